@@ -1,0 +1,16 @@
+# Build settings. Put overrides in Make.user, which git ignores.
+
+VERSION := 0.1.0
+
+# The Julia that the fork is made from. Empty: the one on the PATH, else one that make installs.
+JULIA ?=
+# Where make installs the runtimes and tools that it does not find.
+RUNTIMES ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pagescope/runtimes
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+OPTIMIZE ?= -O2 -g1
+WARNINGS ?= -Wall -Wextra -Wshadow -Werror
+LLVM_CONFIG ?= llvm-config-14
+
+-include Make.user

@@ -1,0 +1,41 @@
+# `make` builds usr/bin/pagescope and the fork, usr/bin/julia. Settings are in Make.inc.
+include Make.inc
+
+MAKEFLAGS += -j$(JOBS) --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
+
+CPPFLAGS += -Igc -Isrc -DPAGESCOPE_VERSION='"$(VERSION)"'
+COMMON_FLAGS = $(OPTIMIZE) $(WARNINGS) -fPIC -fvisibility=hidden -pthread
+LIB := usr/lib/pagescope
+
+objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
+FORMAT := $(call objects,src/format/*.cpp)
+RECORDER := $(call objects,gc/recorder/*.cpp)
+
+$(BUILD)/%.cpp.o: %.cpp
+	@mkdir -p $(@D)
+	@echo "  CXX  $<"
+	@$(CXX) -std=c++17 $(CPPFLAGS) $(COMMON_FLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/%.c.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC   $<"
+	@$(CC) -std=c11 $(CPPFLAGS) $(COMMON_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# $(call link,LIBRARIES AND FLAGS)
+define link
+@mkdir -p $(@D)
+@echo "  LINK $@"
+@$(CXX) -pthread $(LDFLAGS) $(filter %.o,$^) $(1) -o $@
+endef
+
+# Each part adds its products to `all`.
+include $(wildcard src/*.mk src/probe/*.mk gc/*.mk gc/*/*.mk test/*.mk scripts/*.mk)
+
+.PHONY: all clean
+all:
+clean:
+	rm -rf $(BUILD) usr
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,69 @@
+// The payload of a pages chunk: one page after another, each a header and its encoded slots.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "page_profiler.h"
+
+namespace pagescope::format {
+
+using PageHeader = pagescope_page;
+using Run = pagescope_run;
+
+constexpr uint64_t kMaxPageBytes = uint64_t{1} << 44;
+constexpr uint64_t kMaxSlotsPerPage = uint64_t{1} << 24;  // on a page with a slot size
+
+constexpr uint32_t state_of(uint32_t code) { return code & 3; }
+constexpr uint32_t name_of(uint32_t code) { return code >> PAGESCOPE_NAME_SHIFT; }
+constexpr uint32_t slot_code(uint32_t name, uint32_t state) {
+  return name << PAGESCOPE_NAME_SHIFT | state;
+}
+
+// 0 on a page without a slot size.
+constexpr uint64_t slot_count(const PageHeader& page) {
+  return page.slot_size ? (page.length - page.first_slot) / page.slot_size : 0;
+}
+
+class PageEncoder {
+ public:
+  // Throws Malformed if the runs do not fit the page.
+  void add(const PageHeader& page, const Run* runs, size_t count);
+  size_t size() const { return bytes_.size(); }
+  // The payload so far. The encoder starts a new one.
+  std::string take();
+
+ private:
+  bool pack_slots(const Run* runs, size_t count, uint64_t slots);
+  void list_runs(const Run* runs, size_t count, bool sized);
+
+  std::string bytes_;
+  std::string slots_;
+  uint64_t previous_end_ = 0;
+};
+
+struct EncodedPage {
+  PageHeader header;
+  std::string_view slots;  // starts with its encoding tag
+};
+
+// Everything here throws Malformed on bad input.
+class PageDecoder {
+ public:
+  explicit PageDecoder(std::string_view payload) : rest_(payload) {}
+  bool done() const { return rest_.empty(); }
+  EncodedPage next();
+
+ private:
+  std::string_view rest_;
+  uint64_t previous_end_ = 0;
+};
+
+// Replaces `runs` with the page's, in address order, each with its size filled in. They fit the
+// page, and what follows the last is empty.
+void decode_slots(const EncodedPage& page, std::vector<Run>& runs);
+
+}  // namespace pagescope::format

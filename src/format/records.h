@@ -1,0 +1,67 @@
+// The payloads other than pages. Each is a protobuf message, so a reader skips unknown fields.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "format/message.h"
+
+namespace pagescope::format {
+
+struct Process {
+  std::string runtime;
+  std::string version;
+  uint64_t pid = 0;
+  std::string host;
+  uint64_t started_unix_ms = 0;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.runtime);
+    visit(2, self.version);
+    visit(3, self.pid);
+    visit(4, self.host);
+    visit(5, self.started_unix_ms);
+  }
+};
+
+struct Name {
+  uint32_t id = 0;  // 0 is never listed: it is the unknown type
+  std::string text;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.id);
+    visit(2, self.text);
+  }
+};
+
+struct Names {
+  std::vector<Name> names;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.names);
+  }
+};
+
+struct Commit {
+  uint32_t chunks = 0;  // that the snapshot has before this one
+  std::string trigger;  // "exit", "api", ...
+  bool exact = false;
+  uint64_t time_us = 0;  // since the capture began
+  std::optional<uint64_t> rss;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.chunks);
+    visit(2, self.trigger);
+    visit(3, self.exact);
+    visit(4, self.time_us);
+    visit(5, self.rss);
+  }
+};
+
+}  // namespace pagescope::format
