@@ -7,6 +7,9 @@ JULIA ?=
 # Where make installs the runtimes and tools that it does not find.
 RUNTIMES ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pagescope/runtimes
 
+# Whether make installs the Debian packages in scripts/packages that are missing.
+INSTALL_PACKAGES ?= yes
+
 BUILD ?= build
 JOBS ?= $(shell nproc)
 OPTIMIZE ?= -O2 -g1

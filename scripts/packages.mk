@@ -1,0 +1,20 @@
+# Installs the Debian packages that the goals need. make brings an included file up to date before
+# it builds anything, so including the stamp puts this first.
+export JULIA RUNTIMES
+
+PACKAGE_LISTS := build
+PACKAGE_LISTS += $(if $(filter test% bench% lint% %/unit-tests,$(MAKECMDGOALS)),test)
+PACKAGE_LISTS += $(if $(filter lint%,$(MAKECMDGOALS)),lint)
+PACKAGE_STAMP := $(BUILD)/packages/$(subst $() ,-,$(strip $(PACKAGE_LISTS))).mk
+
+ifeq ($(INSTALL_PACKAGES)$(MAKE_RESTARTS),yes)
+ifneq ($(MAKECMDGOALS),clean)
+$(PACKAGE_STAMP): $(PACKAGE_LISTS:%=scripts/packages/%.txt) $(wildcard /var/lib/dpkg/status)
+	@scripts/install-packages $(filter %.txt,$^)
+	@touch $@
+
+# An old stamp stands in for a missing one, which make would add a complaint about.
+$(if $(wildcard $(PACKAGE_STAMP)),,$(shell mkdir -p $(BUILD)/packages && touch -d @1 $(PACKAGE_STAMP)))
+include $(PACKAGE_STAMP)
+endif
+endif

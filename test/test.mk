@@ -1,0 +1,18 @@
+# `make test` runs the unit tests, then pytest. `make test-all` adds the long runs and every runtime.
+UNIT_TESTS := $(BUILD)/unit-tests
+UNIT_TEST_OBJECTS := $(call objects,$(sort $(shell find test -name '*_test.cpp' -o -name '*_test.c')))
+# own_memory.cpp is for profiled processes, and the other two folders are programs.
+TESTED_OBJECTS := $(filter-out %/own_memory.cpp.o $(BUILD)/src/cli/% $(BUILD)/src/probe/%, \
+  $(RECORDER) $(call objects,$(sort $(shell find src -name '*.cpp'))))
+UNIT_TEST_LIBS += -lgmock_main -lgmock -lgtest -lrapidcheck -lzstd -lfmt -lz
+
+$(UNIT_TEST_OBJECTS): CPPFLAGS += -Itest
+$(UNIT_TEST_OBJECTS): OPTIMIZE := -O1 -g1
+$(UNIT_TESTS): $(UNIT_TEST_OBJECTS) $(TESTED_OBJECTS)
+	$(call link,$(UNIT_TEST_LIBS))
+
+.PHONY: test test-all
+test: all $(UNIT_TESTS)
+	@scripts/run-tests $(UNIT_TESTS) test -m "not long"
+test-all: all $(UNIT_TESTS)
+	@scripts/run-tests $(UNIT_TESTS) test --all
