@@ -1,0 +1,28 @@
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support.julia import VERSIONS, Julia  # noqa: E402
+from support.process import isolated_environment  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests marked long")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--all"):
+        return
+    config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("long")])
+    items[:] = [i for i in items if not i.get_closest_marker("long")]
+
+
+@pytest.fixture(scope="session")
+def environment(tmp_path_factory):
+    """Variables for a runtime, with one home (so one Julia depot) for the whole test run."""
+    return isolated_environment(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session", params=VERSIONS)
+def julia(request, environment):
+    return Julia.find(request.param, environment)

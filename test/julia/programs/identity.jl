@@ -1,0 +1,17 @@
+# Prints what could tell one Julia from another.
+using Distributed, LinearAlgebra, Random
+
+println("version=", VERSION, " ", Base.GIT_VERSION_INFO.commit)
+println("image=", realpath(unsafe_string(Base.JLOptions().image_file)))
+println("stdlib=", realpath(Sys.STDLIB))
+println("threads=", Threads.nthreads(), " ", Threads.maxthreadid(), " ", Threads.ngcthreads())
+println("load path=", join(LOAD_PATH, '|'))
+println("environment=", repr(join(sort!(["$name=$value" for (name, value) in ENV]), '|')))
+println("numbers=", det(rand(Xoshiro(1), 4, 4)))
+println("compiled=", isdir(joinpath(DEPOT_PATH[1], "compiled")))
+
+if "workers" in ARGS
+    worker = only(addprocs(1))
+    println("worker=", remotecall_fetch(realpath, worker, "/proc/self/exe"))
+    rmprocs(worker)
+end
