@@ -19,7 +19,7 @@ namespace {
 
 constexpr int kExitError = 2;
 // Change it whenever the same query could get another answer, to retire cached ones.
-constexpr llvm::StringLiteral kAnswerRevision = "1";
+constexpr llvm::StringLiteral kAnswerRevision = "2";
 
 struct Query {
   std::vector<std::string> symbols;

@@ -55,7 +55,8 @@ llvm::DWARFDie TypeIndex::find_record(llvm::StringRef name) {
       if (is_record(type)) return type;
     }
   } while (index_next_unit());
-  return {};
+  // Compilers drop a typedef that no code uses, such as Julia's for `struct _jl_tls_states_t`.
+  return typedefs_.count(name) ? llvm::DWARFDie() : tags_.lookup(("_" + name).str());
 }
 
 llvm::DWARFDie TypeIndex::resolve(llvm::DWARFDie type) {

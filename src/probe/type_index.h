@@ -20,7 +20,7 @@ class TypeIndex {
  public:
   explicit TypeIndex(const llvm::object::ObjectFile& object);
 
-  // The record that has this tag or typedef, whichever comes first.
+  // The record that has this tag or typedef, whichever comes first; else the tag `_name`.
   llvm::DWARFDie find_record(llvm::StringRef name);
   // `type` without typedefs and qualifiers; if its unit only declares it, another's definition.
   llvm::DWARFDie resolve(llvm::DWARFDie type);
