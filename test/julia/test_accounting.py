@@ -13,7 +13,7 @@ from support.report import report, total, types
 def varied(julia, tmp_path_factory):
     folder = tmp_path_factory.mktemp("accounting")
     printed = facts(julia.run_fork(PROGRAMS / "accounting.jl", cwd=folder))
-    return folder, printed, report(folder / "heap.pgs")
+    return printed, report(folder / "heap.pgs")
 
 
 def heap_snapshot_counts(path):
@@ -23,20 +23,22 @@ def heap_snapshot_counts(path):
 
 
 def test_live_bytes_agree_with_gc_live_bytes(varied):
-    _, printed, summary = varied
+    printed, summary = varied
     assert total(summary, "live_bytes") == pytest.approx(int(printed["live_bytes"]), rel=0.03)
 
 
-def test_live_counts_agree_with_the_heap_snapshot(varied):
-    folder, _, summary = varied
-    theirs, ours = heap_snapshot_counts(folder / "heap.heapsnapshot"), types(summary)
+@pytest.mark.long
+def test_live_counts_agree_with_the_heap_snapshot(julia, tmp_path):
+    julia.run_fork(PROGRAMS / "accounting.jl", "heap.heapsnapshot", cwd=tmp_path)
+    theirs = heap_snapshot_counts(tmp_path / "heap.heapsnapshot")
+    ours = types(report(tmp_path / "heap.pgs"))
     # The heap snapshot also counts the system image, which has none of the program's own types.
     for name in ["Main.Tree", "Main.Account", "Main.Wide", "Main.Boxed"]:
         assert ours[name]["live"] == theirs[name] > 0, name
 
 
 def test_array_data_adds_bytes_but_no_objects_to_its_array(varied):
-    arrays = types(varied[2])["Vector{Main.Sample}"]
+    arrays = types(varied[1])["Vector{Main.Sample}"]
     assert 40 <= arrays["live"] <= 41
     assert arrays["live_bytes"] == pytest.approx(40 << 20, rel=0.001)
 

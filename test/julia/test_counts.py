@@ -38,7 +38,8 @@ def test_live_and_garbage_counts_are_exact(planted, earlier):
 def test_bytes_are_the_count_times_the_slot_size(planted):
     for by_name in map(types, planted[1].values()):
         for size in SLOT_SIZES:
-            kept, dead = (by_name[f"Main.{name}{{{size // 8 - 1}}}"] for name in ("Kept", "DiesOld"))
+            words = size // 8 - 1
+            kept, dead = by_name[f"Main.Kept{{{words}}}"], by_name[f"Main.DiesOld{{{words}}}"]
             assert kept["live_bytes"] == kept["live"] * size
             assert dead["garbage_bytes"] == dead["garbage"] * size
         for size in BIG_SIZES:

@@ -1,4 +1,4 @@
-# A varied heap, with Julia's own figures for it.
+# A varied heap, with Julia's own figures for it. An argument names a heap snapshot to write.
 using PageScope, Profile
 
 mutable struct Tree; left::Union{Tree,Nothing}; right::Union{Tree,Nothing}; end
@@ -24,7 +24,7 @@ function main()
     PageScope.snapshot("heap.pgs")
     live_bytes = Base.gc_live_bytes()
     println("live_bytes=", live_bytes)
-    Profile.take_heap_snapshot("heap.heapsnapshot")
+    foreach(Profile.take_heap_snapshot, ARGS)
 end
 
 main()

@@ -6,7 +6,8 @@ println("image=", realpath(unsafe_string(Base.JLOptions().image_file)))
 println("stdlib=", realpath(Sys.STDLIB))
 println("threads=", Threads.nthreads(), " ", Threads.maxthreadid(), " ", Threads.ngcthreads())
 println("load path=", join(LOAD_PATH, '|'))
-println("environment=", repr(join(sort!(["$name=$value" for (name, value) in ENV]), '|')))
+# Hashed, so that a failure puts no secret in a log.
+println("environment=", join(sort!(["$name:$(hash(value))" for (name, value) in ENV]), '|'))
 println("numbers=", det(rand(Xoshiro(1), 4, 4)))
 println("compiled=", isdir(joinpath(DEPOT_PATH[1], "compiled")))
 

@@ -17,7 +17,8 @@ for parameter in Any[Int, Vector{Float64}, Matrix{Int}, Array{Int,3}, Dict{Symbo
                      true, Union{}, Union{Int,String}, Tuple{Int,Vararg{String}}, Tuple{},
                      Outer.Inner.Leaf, typeof(sin)]
     keep(Tag{parameter}, 3)
-    println(sprint(show, Tag{parameter}; context=:module => nothing))
+    qualified = sprint(show, Tag{parameter}; context=:module => nothing)
+    println(replace(qualified, "Core." => "", r"Base\.(?=Vector|Matrix)" => ""))
 end
 
 for name in ["hostile \"quoted\" \\", "hostile\nline\ttab", "hostile\e[2J\e]0;title\a",
