@@ -1,0 +1,26 @@
+#include "analysis/packing.h"
+
+#include <algorithm>
+
+#include "analysis/waste.h"
+
+namespace pagescope {
+
+void Packing::add(const Page& page) {
+  if (!page.live || !traits_of(page.header).packable) return;
+  AlikePages& alike = by_slot_size_and_length_[{page.header.slot_size, page.header.length}];
+  ++alike.count;
+  alike.live_bytes += page.live_bytes;
+  alike.least_capacity = std::min(alike.least_capacity, capacity_of(page.header));
+}
+
+Bytes Packing::reclaimable_bytes() const {
+  Bytes freed = 0;
+  for (const auto& [shape, alike] : by_slot_size_and_length_) {
+    const uint64_t needed = (alike.live_bytes + alike.least_capacity - 1) / alike.least_capacity;
+    if (needed < alike.count) freed += (alike.count - needed) * shape.second;
+  }
+  return freed;
+}
+
+}  // namespace pagescope

@@ -1,0 +1,26 @@
+// What packing some survivors together would free.
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "capture/snapshot.h"
+
+namespace pagescope {
+
+class Packing {
+ public:
+  // A page on which nothing lives but the survivors in question.
+  void add(const Page& page);
+  Bytes reclaimable_bytes() const;
+
+ private:
+  struct AlikePages {
+    uint64_t count = 0;
+    Bytes live_bytes = 0;
+    Bytes least_capacity = UINT64_MAX;
+  };
+  std::map<std::pair<uint32_t, Bytes>, AlikePages> by_slot_size_and_length_;
+};
+
+}  // namespace pagescope

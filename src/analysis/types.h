@@ -1,0 +1,25 @@
+// What each type occupies, and the waste that it is to blame for.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "capture/snapshot.h"
+
+namespace pagescope {
+
+struct TypeUsage {
+  std::string name;
+  uint64_t live = 0;
+  Bytes live_bytes = 0;
+  uint64_t garbage = 0;
+  Bytes garbage_bytes = 0;
+  uint64_t pages = 0;  // with a live one
+  Bytes pinned_bytes = 0;
+  Bytes reclaimable_bytes = 0;
+};
+
+// The types that have objects, those with the most live and pinned bytes first.
+std::vector<TypeUsage> usage_by_type(const Snapshot& snapshot);
+
+}  // namespace pagescope

@@ -1,0 +1,152 @@
+#include "capture/capture.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <utility>
+
+#include "capture/errors.h"
+#include "capture/snapshot_builder.h"
+
+namespace pagescope {
+
+using format::ChunkKind;
+using format::Malformed;
+
+Capture::Capture(std::string path) : file_(std::move(path)) { read_index(); }
+
+void Capture::read_index() {
+  std::map<uint32_t, std::vector<Chunk>> uncommitted;
+  uint64_t offset = format::kFileHeaderSize;
+  bool closed = false;
+  try {
+    while (!closed) {
+      const std::optional<Chunk> chunk = file_.chunk_at(offset);
+      if (!chunk) break;
+      const ChunkKind kind = chunk->header.kind;
+      if ((kind == ChunkKind::process) != (offset == format::kFileHeaderSize))
+        throw Malformed("the record of the process is out of place");
+      std::vector<Chunk>& siblings = uncommitted[chunk->header.snapshot];
+      if (kind == ChunkKind::process) {
+        process_ = format::decode<format::Process>(file_.payload(*chunk));
+      } else if (kind == ChunkKind::commit) {
+        add_snapshot(*chunk, std::exchange(siblings, {}));
+      } else {
+        siblings.push_back(*chunk);
+        closed = kind == ChunkKind::end;
+      }
+      offset = end_of(*chunk);
+    }
+    if (closed && offset < file_.size()) throw Malformed("bytes follow the end of the capture");
+  } catch (const Malformed& cause) {
+    bad_ending_ = fmt::format("{} is damaged at byte {} ({})", path(), offset, cause.what());
+  }
+
+  bool inside_snapshot = offset < file_.size();
+  for (const auto& [number, chunks] : uncommitted) {
+    inside_snapshot |= number != 0 && !chunks.empty();
+    loose_chunks_.insert(loose_chunks_.end(), chunks.begin(), chunks.end());
+  }
+  if (closed || bad_ending_) return;
+  bad_ending_ = inside_snapshot
+                    ? fmt::format("{} ends in the middle of snapshot {} (was the process killed?)",
+                                  path(), snapshots_.size())
+                    : path() + " was cut short (was the process killed, or is it still running?)";
+}
+
+void Capture::add_snapshot(const Chunk& commit, std::vector<Chunk> chunks) {
+  SnapshotEntry& entry = snapshots_.emplace_back();
+  entry.chunks = std::move(chunks);
+  try {
+    entry.commit = format::decode<format::Commit>(file_.payload(commit));
+    if (entry.commit.chunks != entry.chunks.size())
+      entry.damage =
+          fmt::format("it has {} chunks in place of {}", entry.chunks.size(), entry.commit.chunks);
+  } catch (const Malformed& cause) {
+    entry.damage = cause.what();
+  }
+}
+
+size_t Capture::choose(std::optional<size_t> wanted) const {
+  if (snapshots_.empty()) {
+    if (bad_ending_) throw Damaged(*bad_ending_ + "; it has no complete snapshot");
+    throw Error(path() + " has no snapshot: profiling ended before one was taken");
+  }
+  const size_t last = snapshots_.size() - 1;
+  if (wanted && *wanted > last)
+    throw Error(fmt::format("{} has no snapshot {}; choose from 0 to {}", path(), *wanted, last));
+  if (wanted) return *wanted;
+  std::optional<size_t> last_inexact;
+  for (size_t index = snapshots_.size(); index-- > 0;) {
+    if (snapshots_[index].damage) continue;
+    if (snapshots_[index].commit.exact) return index;
+    if (!last_inexact) last_inexact = index;
+  }
+  return last_inexact.value_or(last);
+}
+
+std::vector<std::string> Capture::warnings(size_t chosen) const {
+  std::vector<std::string> warnings;
+  for (size_t index = 0; index < snapshots_.size(); ++index)
+    if (const auto& damage = snapshots_[index].damage)
+      warnings.push_back(describe_damage(index, *damage));
+  if (bad_ending_) warnings.push_back(*bad_ending_);
+  for (std::string& warning : warnings) warning += fmt::format("; reporting snapshot {}", chosen);
+  return warnings;
+}
+
+Snapshot Capture::load(size_t index, Detail detail) const {
+  try {
+    return decode(snapshots_.at(index), detail);
+  } catch (const Malformed& cause) {
+    throw Damaged(describe_damage(index, cause.what()) + (snapshots_.size() > 1
+                                                              ? "; choose another with --snapshot"
+                                                              : "; copy or record it again"));
+  }
+}
+
+Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
+  if (entry.damage) throw Malformed(*entry.damage);
+  TypeTable types;
+  for (const Chunk& chunk : entry.chunks) {
+    if (chunk.header.kind != ChunkKind::names) continue;
+    for (const format::Name& name : format::decode<format::Names>(file_.payload(chunk)).names)
+      types.define(name.id, name.text);
+  }
+  SnapshotBuilder builder(std::move(types), detail);
+  for (const Chunk& chunk : entry.chunks) {
+    if (chunk.header.kind != ChunkKind::pages) continue;
+    const std::string payload = file_.payload(chunk);
+    for (format::PageDecoder pages(payload); !pages.done();) builder.add(pages.next());
+  }
+  return std::move(builder).finish();
+}
+
+std::vector<std::string> Capture::verify() const {
+  std::vector<std::string> faults;
+  for (size_t index = 0; index < snapshots_.size(); ++index) {
+    try {
+      // Decoding alone would pass over the kinds of chunk that we do not know.
+      for (const Chunk& chunk : snapshots_[index].chunks) file_.payload(chunk);
+      decode(snapshots_[index], Detail::tallies);
+    } catch (const Malformed& cause) {
+      faults.push_back(describe_damage(index, cause.what()));
+    }
+  }
+  for (const Chunk& chunk : loose_chunks_) {
+    try {
+      file_.payload(chunk);
+    } catch (const Malformed& cause) {
+      faults.push_back(
+          fmt::format("{} is damaged at byte {} ({})", path(), chunk.offset, cause.what()));
+    }
+  }
+  if (bad_ending_) faults.push_back(*bad_ending_);
+  return faults;
+}
+
+std::string Capture::describe_damage(size_t index, const std::string& cause) const {
+  return fmt::format("snapshot {} of {} is damaged ({})", index, path(), cause);
+}
+
+}  // namespace pagescope

@@ -1,0 +1,55 @@
+// A capture on disk. Opening it reads only chunk headers and commits.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "capture/chunk_file.h"
+#include "capture/snapshot.h"
+#include "format/records.h"
+
+namespace pagescope {
+
+struct SnapshotEntry {
+  format::Commit commit;
+  std::vector<Chunk> chunks;
+  std::optional<std::string> damage;  // as far as the index shows; it keeps its number
+};
+
+// Everything here throws Error on bad input.
+class Capture {
+ public:
+  explicit Capture(std::string path);
+
+  const std::string& path() const { return file_.path(); }
+  const format::Process& process() const { return process_; }
+  // In the order of their commits, which is how users number them.
+  const std::vector<SnapshotEntry>& snapshots() const { return snapshots_; }
+  // Why the index stops short of an orderly end, as a sentence that names the file.
+  const std::optional<std::string>& bad_ending() const { return bad_ending_; }
+
+  // `wanted` if there is such a snapshot. By default the last exact one, else the last.
+  size_t choose(std::optional<size_t> wanted = std::nullopt) const;
+  // What someone who looks at that snapshot should know about the rest of the file.
+  std::vector<std::string> warnings(size_t chosen) const;
+  Snapshot load(size_t index, Detail detail = Detail::tallies) const;
+
+  // Reads every chunk, and returns a sentence for each fault.
+  std::vector<std::string> verify() const;
+
+ private:
+  void read_index();
+  void add_snapshot(const Chunk& commit, std::vector<Chunk> chunks);
+  Snapshot decode(const SnapshotEntry& entry, Detail detail) const;
+  std::string describe_damage(size_t index, const std::string& cause) const;
+
+  ChunkFile file_;
+  format::Process process_;
+  std::vector<SnapshotEntry> snapshots_;
+  std::vector<Chunk> loose_chunks_;  // outside any complete snapshot
+  std::optional<std::string> bad_ending_;
+};
+
+}  // namespace pagescope

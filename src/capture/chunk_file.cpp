@@ -1,0 +1,78 @@
+#include "capture/chunk_file.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "capture/errors.h"
+
+namespace pagescope {
+namespace {
+
+[[noreturn]] void fail_to_read(const std::string& path) {
+  throw Error(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+}
+
+}  // namespace
+
+ChunkFile::ChunkFile(std::string path) : path_(std::move(path)) {
+  struct stat status {};
+  if (stat(path_.c_str(), &status) != 0) fail_to_read(path_);
+  if (S_ISDIR(status.st_mode)) throw Error(path_ + " is a folder; name a capture (*.pgs) in it");
+  if (!S_ISREG(status.st_mode))
+    throw Error(path_ + " is a pipe or a device; save the capture to a file first");
+  file_.reset(std::fopen(path_.c_str(), "rbe"));
+  if (!file_) fail_to_read(path_);
+  size_ = status.st_size;
+  check_file_header();
+}
+
+void ChunkFile::check_file_header() const {
+  const std::string header = read(0, format::kFileHeaderSize);
+  if (header.empty())
+    throw Error(path_ + " is empty (was the disk full?); record it again with `pagescope run`");
+  const std::string_view magic = std::string_view(header).substr(0, format::kMagic.size());
+  if (magic != format::kMagic.substr(0, magic.size())) {
+    if (magic.find("PGS") != std::string_view::npos)
+      throw Damaged(path_ + " has an altered header (was it copied as text?); copy it as binary");
+    throw Error(path_ + " is not a pagescope capture; record one with `pagescope run`");
+  }
+  if (header.size() < format::kFileHeaderSize)
+    throw Damaged(path_ + " ends in the middle of its header; copy or record it again");
+  const std::optional<uint32_t> version = format::decode_file_header(header);
+  if (!version) throw Damaged(path_ + " has a damaged header; copy or record it again");
+  if (*version > format::kVersion)
+    throw Error(fmt::format(
+        "{} has the newer format version {}, and this pagescope reads up to {}; upgrade pagescope",
+        path_, *version, format::kVersion));
+}
+
+std::optional<Chunk> ChunkFile::chunk_at(uint64_t offset) const {
+  if (offset + format::kChunkHeaderSize > size_) return std::nullopt;
+  const auto header = format::decode_chunk_header(read(offset, format::kChunkHeaderSize));
+  if (!header) throw format::Malformed("a chunk's header fails its checksum");
+  if (header->stored_size > format::kMaxChunkBytes)
+    throw format::Malformed("a chunk is over the limit of 64 MiB");
+  const Chunk chunk{offset, *header};
+  if (end_of(chunk) > size_) return std::nullopt;
+  return chunk;
+}
+
+std::string ChunkFile::payload(const Chunk& chunk) const {
+  return format::decode_chunk_payload(
+      chunk.header, read(chunk.offset + format::kChunkHeaderSize, chunk.header.stored_size));
+}
+
+std::string ChunkFile::read(uint64_t offset, size_t count) const {
+  std::string bytes(count, '\0');
+  const ssize_t got = pread(fileno(file_.get()), bytes.data(), count, static_cast<off_t>(offset));
+  if (got < 0) fail_to_read(path_);
+  bytes.resize(got);
+  return bytes;
+}
+
+}  // namespace pagescope

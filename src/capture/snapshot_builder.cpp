@@ -1,0 +1,83 @@
+#include "capture/snapshot_builder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "format/chunk.h"
+
+namespace pagescope {
+namespace {
+
+// Low enough that no sum of sizes overflows.
+constexpr Bytes kMaxSnapshotBytes = Bytes{1} << 60;
+
+uint32_t checked_count(uint64_t objects) {
+  if (objects > UINT32_MAX) throw format::Malformed("a page is over the limit of 2^32 objects");
+  return static_cast<uint32_t>(objects);
+}
+
+// A page that is listed twice would be counted twice.
+void check_disjoint(const std::vector<Page>& sorted) {
+  uint64_t end = 0;
+  for (const Page& page : sorted) {
+    if (traits_of(page.header).group != PageGroup::pages) continue;
+    if (page.header.address < end) throw format::Malformed("two pages overlap");
+    end = page.header.address + page.header.length;
+  }
+}
+
+}  // namespace
+
+SnapshotBuilder::SnapshotBuilder(TypeTable types, Detail detail)
+    : snapshot_{std::move(types), {}}, detail_(detail), sums_(snapshot_.types.names().size()) {}
+
+void SnapshotBuilder::add(const format::EncodedPage& encoded) {
+  total_bytes_ += encoded.header.length;
+  if (total_bytes_ > kMaxSnapshotBytes)
+    throw format::Malformed("the pages add up to over the limit of 1 EiB");
+  format::decode_slots(encoded, runs_);
+  sum_runs();
+  Page& page = snapshot_.pages.emplace_back();
+  page.header = encoded.header;
+  if (detail_ == Detail::slots) page.slots = encoded.slots;
+  take_tallies(page);
+}
+
+void SnapshotBuilder::sum_runs() {
+  for (const format::Run& run : runs_) {
+    const TypeId type = snapshot_.types.resolve(format::name_of(run.code));
+    Sums& sums = sums_[index_of(type)];
+    if (!sums.on_page) {
+      sums.on_page = true;
+      types_on_page_.push_back(type);
+    }
+    sums.slots[format::state_of(run.code)] += run.count;
+    sums.bytes[format::state_of(run.code)] += run.count * run.size;
+  }
+}
+
+void SnapshotBuilder::take_tallies(Page& page) {
+  std::sort(types_on_page_.begin(), types_on_page_.end());
+  page.tallies.reserve(types_on_page_.size());
+  for (const TypeId type : types_on_page_) {
+    const Sums sums = std::exchange(sums_[index_of(type)], {});
+    const Tally tally{type, checked_count(sums.slots[PAGESCOPE_SLOT_LIVE]),
+                      checked_count(sums.slots[PAGESCOPE_SLOT_GARBAGE]),
+                      sums.bytes[PAGESCOPE_SLOT_LIVE], sums.bytes[PAGESCOPE_SLOT_GARBAGE]};
+    if (tally.live == 0 && tally.garbage == 0) continue;
+    page.tallies.push_back(tally);
+    page.live = checked_count(uint64_t{page.live} + tally.live);
+    page.live_bytes += tally.live_bytes;
+    page.garbage_bytes += tally.garbage_bytes;
+  }
+  types_on_page_.clear();
+}
+
+Snapshot SnapshotBuilder::finish() && {
+  std::sort(snapshot_.pages.begin(), snapshot_.pages.end(),
+            [](const Page& a, const Page& b) { return a.header.address < b.header.address; });
+  check_disjoint(snapshot_.pages);
+  return std::move(snapshot_);
+}
+
+}  // namespace pagescope

@@ -1,0 +1,10 @@
+# usr/bin/pagescope. The probe is a program of its own, so that only it needs LLVM.
+CORE := $(call objects,$(filter-out src/cli/% src/probe/%,$(wildcard src/*/*.cpp)))
+CORE_LIBS := -lzstd -lfmt
+
+all: usr/bin/pagescope
+usr/bin/pagescope: $(call objects,src/cli/*.cpp) $(CORE)
+	$(call link,$(CORE_LIBS) -luv)
+
+# CLI11 runs once, and optimising it would double the slowest step of the build.
+$(BUILD)/src/cli/arguments.cpp.o: OPTIMIZE := -O0

@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "cli/console.h"
+#include "cli/environment.h"
+#include "cli/profiled_run.h"
+#include "cli/runtimes.h"
+#include "cli/signals.h"
+#include "cli/verbs.h"
+#include "report/units.h"
+
+namespace pagescope::cli {
+namespace {
+
+constexpr const char* kDefaultPattern = "pagescope-%p.pgs";
+
+// The program may change its folder before the recorder opens the file.
+std::string absolute_pattern(const std::string& pattern) {
+  if (pattern.front() == '/') return pattern;
+  return std::filesystem::path(literal_pattern(std::filesystem::current_path())) / pattern;
+}
+
+void explain_no_capture(const std::string& program, const Ending& ending) {
+  const std::string cause = ending.signal
+                                ? describe(ending) + " before it began one"
+                                : fmt::format(
+                                      "started no runtime that we profile ({}), or the profiler "
+                                      "stayed off; `pagescope doctor` checks a runtime",
+                                      runtime_names());
+  tell(fmt::format("no capture was written: {} {}", program, cause));
+}
+
+// Whatever goes wrong here, the exit status stays the program's.
+void report_first(const std::vector<std::string>& captures) try {
+  const Capture capture(captures.front());
+  const Report report = make_report(capture, capture.choose());
+  std::fprintf(stderr, "\n%s\n", render_text(report, style_for(STDERR_FILENO)).c_str());
+  tell_each(report.warnings);
+  tell("the capture is in " + captures.front());
+  if (captures.size() > 1)
+    tell(fmt::format("there {} {} too, such as {}", captures.size() == 2 ? "is" : "are",
+                     format_count(captures.size() - 1, "other capture"), captures[1]));
+} catch (const std::exception& error) {
+  tell(fmt::format("no report: {}", error.what()));
+}
+
+int run(Arguments& arguments) {
+  std::string pattern = variable("PAGESCOPE_OUT");
+  if (pattern.empty()) pattern = kDefaultPattern;
+  arguments.optional(
+      "-o,--output", "FILE", pattern,
+      fmt::format("%p is the process id, %h the host (default: {})", kDefaultPattern));
+  const std::vector<std::string> words = arguments.parse_up_to_command();
+
+  try {
+    const auto [ending, captures] = run_profiled({words}, absolute_pattern(pattern));
+    std::signal(SIGPIPE, SIG_IGN);
+    if (captures.empty()) {
+      explain_no_capture(words.front(), ending);
+    } else {
+      report_first(captures);
+    }
+    if (ending.signal) die_by(ending.signal);
+    return ending.status;
+  } catch (const CannotStart& failure) {
+    tell(failure.what());
+    return failure.status();
+  }
+}
+
+}  // namespace
+
+const Verb kRun{"run", "Run a program with the profiler loaded, then print its report",
+                "  pagescope run -- julia app.jl\n"
+                "  pagescope run -o heap.pgs -- julia --project -t 4 app.jl input.csv",
+                run};
+
+}  // namespace pagescope::cli

@@ -1,0 +1,31 @@
+// What the commands know about each runtime that can be profiled.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pagescope::cli {
+
+struct Runtime {
+  std::string command;
+  std::vector<std::string> trivial_program;  // arguments that make it start and exit
+  std::string how_to_get;
+};
+
+// The first is the default.
+inline const std::vector<Runtime>& runtimes() {
+  static const std::vector<Runtime> kRuntimes{
+      {"julia",
+       {"--startup-file=no", "-e", "1"},
+       "use Julia 1.10 or 1.12 with its symbols intact, such as conda-forge's"},
+  };
+  return kRuntimes;
+}
+
+inline std::string runtime_names() {
+  std::string names;
+  for (const Runtime& runtime : runtimes()) names += (names.empty() ? "" : ", ") + runtime.command;
+  return names;
+}
+
+}  // namespace pagescope::cli

@@ -1,0 +1,25 @@
+// Each verb is defined in a file of its own, and listed in main.cpp.
+#pragma once
+
+#include "cli/arguments.h"
+
+namespace pagescope::cli {
+
+constexpr int kExitDone = 0;
+constexpr int kExitFoundFault = 1;
+constexpr int kExitBadInput = 2;
+
+struct Verb {
+  const char* name;
+  const char* summary;
+  const char* examples;
+  int (*run)(Arguments& arguments);  // returns the exit status, or throws Error
+};
+
+extern const Verb kRun;
+extern const Verb kReport;
+extern const Verb kExport;
+extern const Verb kVerify;
+extern const Verb kDoctor;
+
+}  // namespace pagescope::cli

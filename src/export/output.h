@@ -1,0 +1,35 @@
+// A file that appears whole or not at all.
+#pragma once
+
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+namespace pagescope {
+
+// Everything here throws Error.
+class Output {
+ public:
+  // "-" is standard output. Like a pipe or a device, it is written in place.
+  explicit Output(const std::string& path);
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  // Leaves the path as it was, unless committed.
+  ~Output();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string name_;  // as the user knows it
+  std::string target_;
+  std::string draft_;  // empty when writing in place
+  FILE* file_ = nullptr;
+};
+
+// Throws Error if writing `output` would replace `input`.
+void refuse_to_overwrite(const std::string& input, const std::string& output);
+
+}  // namespace pagescope

@@ -1,0 +1,116 @@
+#include <rapidjson/prettywriter.h>
+#include <rapidjson/stringbuffer.h>
+
+#include "report/escape.h"
+#include "report/report.h"
+
+namespace pagescope {
+namespace {
+
+using Writer = rapidjson::PrettyWriter<rapidjson::StringBuffer>;
+
+void write(Writer& json, uint64_t number) { json.Uint64(number); }
+void write(Writer& json, bool flag) { json.Bool(flag); }
+void write(Writer& json, const std::string& bytes) {
+  const std::string text = valid_utf8(bytes);
+  json.String(text.data(), text.size());
+}
+void write(Writer& json, const format::Process& process);
+void write(Writer& json, const PageTotals& totals);
+void write(Writer& json, const SizeClass& size_class);
+void write(Writer& json, const TypeUsage& type);
+
+template <class Value>
+void field(Writer& json, const char* key, const Value& value) {
+  json.Key(key);
+  write(json, value);
+}
+
+template <class Values>
+void list(Writer& json, const char* key, const Values& values) {
+  json.Key(key);
+  json.StartArray();
+  for (const auto& value : values) write(json, value);
+  json.EndArray();
+}
+
+void write(Writer& json, const format::Process& process) {
+  json.StartObject();
+  field(json, "name", process.runtime);
+  if (!process.version.empty()) field(json, "version", process.version);
+  json.EndObject();
+}
+
+void write_sizes(Writer& json, const PageTotals& totals) {
+  field(json, "bytes", totals.bytes);
+  field(json, "live_bytes", totals.live_bytes);
+  field(json, "garbage_bytes", totals.garbage_bytes);
+  field(json, "empty_bytes", totals.empty_bytes);
+  field(json, "waste_bytes", totals.waste_bytes);
+}
+
+void write(Writer& json, const PageTotals& totals) {
+  json.StartObject();
+  field(json, "count", totals.count);
+  write_sizes(json, totals);
+  json.EndObject();
+}
+
+void write(Writer& json, const SizeClass& size_class) {
+  json.StartObject();
+  if (size_class.slot_size) field(json, "slot_size", uint64_t{size_class.slot_size});
+  field(json, "pages", size_class.pages.count);
+  field(json, "live", size_class.live);
+  write_sizes(json, size_class.pages);
+  list(json, "occupancy", size_class.occupancy);
+  json.EndObject();
+}
+
+void write(Writer& json, const TypeUsage& type) {
+  json.StartObject();
+  field(json, "name", type.name);
+  field(json, "live", type.live);
+  field(json, "live_bytes", type.live_bytes);
+  field(json, "garbage", type.garbage);
+  field(json, "garbage_bytes", type.garbage_bytes);
+  field(json, "pages", type.pages);
+  field(json, "pinned_bytes", type.pinned_bytes);
+  field(json, "reclaimable_bytes", type.reclaimable_bytes);
+  json.EndObject();
+}
+
+void write_snapshot(Writer& json, const Report& report) {
+  json.Key("snapshot");
+  json.StartObject();
+  field(json, "index", report.snapshot_index);
+  field(json, "exact", report.commit.exact);
+  field(json, "trigger", report.commit.trigger);
+  field(json, "time_us", report.commit.time_us);
+  if (report.commit.rss) field(json, "rss", *report.commit.rss);
+  json.EndObject();
+}
+
+}  // namespace
+
+std::string render_json(const Report& report) {
+  rapidjson::StringBuffer buffer;
+  Writer json(buffer);
+  json.SetIndent(' ', 2);
+  json.StartObject();
+  field(json, "runtime", report.process);
+  field(json, "processes", uint64_t{1});
+  if (report.process.pid) field(json, "pid", report.process.pid);
+  field(json, "snapshots", report.snapshot_count);
+  write_snapshot(json, report);
+  if (!report.warnings.empty()) list(json, "warnings", report.warnings);
+  field(json, "pages", report.pages);
+  field(json, "large", report.large);
+  if (report.free.count) field(json, "free", report.free);
+  list(json, "size_classes", report.size_classes);
+  field(json, "type_count", report.type_count);
+  list(json, "types", report.types);
+  json.EndObject();
+  return std::string(buffer.GetString(), buffer.GetSize()) + '\n';
+}
+
+}  // namespace pagescope

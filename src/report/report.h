@@ -1,0 +1,42 @@
+// The figures of a report. Text and JSON render this one struct, so they cannot disagree.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/occupancy.h"
+#include "analysis/totals.h"
+#include "analysis/types.h"
+#include "capture/capture.h"
+
+namespace pagescope {
+
+constexpr size_t kDefaultTop = 15;
+
+struct Report {
+  format::Process process;
+  size_t snapshot_count = 0;
+  size_t snapshot_index = 0;
+  format::Commit commit;
+  std::vector<std::string> warnings;
+
+  PageTotals pages;
+  PageTotals large;
+  PageTotals free;
+  std::vector<SizeClass> size_classes;
+  std::vector<TypeUsage> types;  // the first `top` of `type_count`
+  size_t type_count = 0;
+  size_t top = 0;  // rows that a list may have; 0 for no limit
+};
+
+Report make_report(const Capture& capture, size_t snapshot_index, size_t top = kDefaultTop);
+
+struct TextStyle {
+  size_t columns = 100;
+  bool colour = false;
+};
+
+std::string render_text(const Report& report, const TextStyle& style);
+std::string render_json(const Report& report);
+
+}  // namespace pagescope

@@ -1,0 +1,15 @@
+// The parts of the text report. Each returns whole lines, or nothing if it has nothing to say.
+#pragma once
+
+#include <string>
+
+#include "report/report.h"
+
+namespace pagescope {
+
+std::string heading_section(const Report& report, const TextStyle& style);
+std::string totals_section(const Report& report, const TextStyle& style);
+std::string occupancy_section(const Report& report, const TextStyle& style);
+std::string types_section(const Report& report, const TextStyle& style);
+
+}  // namespace pagescope

@@ -1,0 +1,16 @@
+// Fitting names into columns. Both take text that is already printable.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace pagescope {
+
+size_t display_width(std::string_view text);
+
+// Folds the most deeply nested parameters first, as in `Dict{String, Vector{…}}`, then cuts out
+// the middle.
+std::string shorten(std::string_view name, size_t width);
+
+}  // namespace pagescope
