@@ -47,6 +47,12 @@ def test_bytes_are_the_count_times_the_slot_size(planted):
             assert size <= kept["live_bytes"] / kept["live"] <= size + 128  # header and alignment
 
 
+def test_the_plan_covers_every_size_class(planted):
+    for summary in planted[1].values():
+        in_use = {size_class["slot_size"] for size_class in summary["size_classes"]}
+        assert in_use - set(STRING_SLOT_SIZES) == set(SLOT_SIZES)
+
+
 def test_pinned_bytes_add_up_to_the_waste(planted):
     for summary in planted[1].values():
         assert total(summary, "pinned_bytes") == summary["pages"]["waste_bytes"] > 0
