@@ -1,0 +1,84 @@
+"""
+Records every slot of every heap page from the collector's sweep phase. See [`snapshot`](@ref),
+[`enable`](@ref), [`report`](@ref) and [`take_page_profile`](@ref).
+"""
+module PageScope
+
+include("library.jl")
+
+"""
+    snapshot(path; holders=true) -> path
+
+Run a full collection and write one exact snapshot of it. An older capture at `path` is replaced,
+unless it is the one that [`enable`](@ref) opened: then the snapshot is added to it.
+"""
+function snapshot(path::AbstractString; holders::Bool=true)::AbstractString
+    ask() do reply
+        ccall(entry(:pagescope_julia_snapshot), Cvoid, (Ref{Reply}, Cstring), reply, path)
+    end
+    return path
+end
+
+"""
+    enable(path; at=:gc) -> path
+
+Write snapshots to `path` until [`disable`](@ref). `at` is a trigger, or a list of them.
+"""
+function enable(path::AbstractString; at::Union{Symbol,AbstractString,Tuple,Vector}=:gc)::String
+    triggers = at isa Union{Tuple,Vector} ? join(at, ',') : string(at)
+    return ask() do reply
+        ccall(entry(:pagescope_julia_enable), Cvoid, (Ref{Reply}, Cstring, Cstring),
+              reply, path, triggers)
+    end
+end
+
+"Stop profiling and close the capture."
+disable()::Nothing = ccall(entry(:pagescope_julia_disable), Cvoid, ())
+
+"Whether profiling is on, by [`enable`](@ref), `PAGESCOPE_OUT` or `pagescope run`."
+isenabled()::Bool = ccall(entry(:pagescope_julia_is_enabled), Cint, ()) != 0
+
+"The report of one snapshot, which is in the temporary file `path`."
+struct Report
+    path::String
+end
+
+Base.show(io::IO, report::Report) = print(io, command("report", report.path))
+
+"Take a snapshot now. The result displays as its report."
+report()::Report = Report(snapshot(tempname()))
+
+"""
+    take_page_profile(io_or_path)
+
+Write the JSON that `Profile.take_page_profile` is meant to, on any version of Julia.
+"""
+function take_page_profile(io::IO)::Nothing
+    iswritable(io) || throw(Error("the stream is closed or read-only; pass one open for writing"))
+    write(io, page_profile())
+    return nothing
+end
+
+function take_page_profile(path::AbstractString)::AbstractString
+    json = page_profile()  # first, so that a failure leaves the file as it was
+    try
+        open(io -> (write(io, json); flush(io)), path, "w")
+    catch error
+        error isa SystemError || rethrow()
+        throw(Error("cannot write $path: $(Libc.strerror(error.errnum))"))
+    end
+    return path
+end
+
+page_profile()::String =
+    ask(reply -> ccall(entry(:pagescope_julia_page_profile), Cvoid, (Ref{Reply},), reply))
+
+function __init__()::Nothing
+    ccall(:jl_generating_output, Cint, ()) == 0 || return nothing
+    load_library()
+    ccall(entry(:pagescope_julia_read_environment), Cvoid, ())
+end
+
+precompile(snapshot, (String,))
+
+end

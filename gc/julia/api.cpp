@@ -1,0 +1,80 @@
+// The functions that the fork, the preload shim and the PageScope package call.
+#include <cstdlib>
+#include <filesystem>
+
+#include "julia/collector.h"
+#include "julia/lifecycle.h"
+#include "julia/page_profile.h"
+#include "recorder/output_path.h"
+#include "recorder/session.h"
+#include "recorder/tools.h"
+
+#define PAGESCOPE_API extern "C" __attribute__((visibility("default")))
+
+using namespace pagescope;
+using namespace pagescope::julia;
+
+namespace {
+
+// The package passes this, and frees `text` with free().
+struct Reply {
+  char* text;
+  size_t length;
+  bool failed;
+};
+
+// The reply is what `work` returns, or why it failed.
+template <class Work>
+void answer(Reply* reply, Work work) noexcept {
+  const auto set = [&](std::string_view text, bool failed) {
+    auto* copy = static_cast<char*>(malloc(text.size() + 1));
+    *reply = {copy, copy ? text.copy(copy, text.size()) : 0, failed || !copy};
+  };
+  guarded([&] { set(work(), false); }, [&](const char* reason) { set(reason, true); });
+}
+
+}  // namespace
+
+// Runs before Julia starts.
+PAGESCOPE_API void pagescope_julia_boot(int argc, char** argv, int is_fork) {
+  guarded(
+      [&] {
+        if (is_fork) serve_built_in_page_profile();
+        enable_when_julia_is_up(argc, argv);
+      },
+      say_profiling_is_off);
+}
+
+PAGESCOPE_API void pagescope_julia_read_environment() { enable_from_environment(); }
+
+PAGESCOPE_API void pagescope_julia_snapshot(Reply* reply, const char* path) {
+  answer(reply, [&] {
+    const std::shared_ptr<Session> session = Session::current();
+    std::error_code no_such_file;
+    const bool is_enabled_capture =
+        session && std::filesystem::equivalent(path, session->capture->path(), no_such_file);
+    const auto capture = is_enabled_capture
+                             ? session->capture
+                             : std::make_shared<Capture>(path, runtime_name(), Publish::when_whole);
+    take_snapshot({capture, "api", Spelling::usual, {}});
+    if (!is_enabled_capture) capture->close();
+    return std::string();
+  });
+}
+
+PAGESCOPE_API void pagescope_julia_enable(Reply* reply, const char* path, const char* at) {
+  answer(reply, [&] {
+    enable({path, parse_triggers(at)}, false);
+    return expand_path(path);
+  });
+}
+
+PAGESCOPE_API void pagescope_julia_disable() { Session::stop(); }
+
+PAGESCOPE_API int pagescope_julia_is_enabled() { return Session::current() != nullptr; }
+
+PAGESCOPE_API void pagescope_julia_page_profile(Reply* reply) { answer(reply, page_profile_json); }
+
+PAGESCOPE_API void pagescope_julia_command(Reply* reply, char** words, int count) {
+  answer(reply, [&] { return run_pagescope({words, words + count}); });
+}

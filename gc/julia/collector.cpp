@@ -1,0 +1,199 @@
+#include "julia/collector.h"
+
+#include <algorithm>
+#include <array>
+#include <thread>
+
+#include "julia/detour.h"
+#include "julia/heap_walk.h"
+#include "recorder/session.h"
+
+namespace pagescope::julia {
+namespace {
+
+constexpr int kFullCollection = 1;  // JL_GC_FULL
+constexpr int kMaxAttempts = 1000;
+
+// One snapshot, from the collection that it is taken in until it is written.
+struct Recording {
+  explicit Recording(Request wanted) : request(std::move(wanted)) {}
+
+  Request request;
+  std::shared_ptr<Session> session;  // set if it rides one of the program's own collections
+  std::optional<Snapshot> snapshot;
+  std::unique_ptr<HeapWalk> walk;
+  bool is_last_pass = false;
+  bool exact = false;
+  bool walked = false;
+  std::string failure;
+};
+
+const Runtime* attached = nullptr;
+
+// The hooks run on the thread that started the collection, so what that thread asked for needs no
+// lock. It is owned here because a Julia exception unwinds our frames without running destructors.
+thread_local std::shared_ptr<Recording> recording;
+
+void fail(Recording& failed, const char* reason) noexcept {
+  failed.walked = true;
+  guarded([&] { failed.failure = reason; }, say);
+}
+
+void on_sweep(Address /*sentinel*/) {
+  Recording& now = *recording;
+  guarded(
+      [&] {
+        if (!attached->survives([&] {
+              now.is_last_pass ? now.walk->last_pass() : now.walk->first_of_two_passes();
+            }))
+          throw Failure("the heap of this Julia build could not be read");
+        now.walked = now.is_last_pass;
+      },
+      [&](const char* reason) { fail(now, reason); });
+  if (now.walked) now.walk.reset();
+}
+
+// An object outside the heap is never marked, so when it is scheduled the collector calls the sweep
+// function of its type: with the world stopped, the marks final and no page swept yet.
+class Sentinel {
+ public:
+  explicit Sentinel(const Runtime& julia) {
+    // A foreign type's layout is followed by its mark function and its sweep function.
+    store(layout_.data(), julia.type.layout_size + sizeof(Address), &on_sweep);
+    store(type_.data(), julia.type.layout.offset(), layout_.data());
+    store(object_.data(), 0, type_.data());
+  }
+  Address object() const { return reinterpret_cast<Address>(object_.data()) + kHeaderSize; }
+
+ private:
+  template <class Pointer>
+  static void store(char* base, size_t offset, Pointer pointer) {
+    std::memcpy(base + offset, &pointer, sizeof(Address));
+  }
+
+  alignas(16) std::array<char, 256> type_{}, layout_{}, object_{};
+};
+
+void ride_if_wanted() {
+  const std::shared_ptr<Session> session = Session::current();
+  if (!session || !session->settings.at.gc) return;
+  recording = std::make_shared<Recording>(Request{session->capture, "gc", Spelling::usual, {}});
+  recording->session = session;
+}
+
+void begin_pass(int kind) {
+  static const Sentinel sentinel(*attached);
+  if (!recording) ride_if_wanted();
+  if (!recording || recording->walked) return;
+  Recording& now = *recording;
+  if (!now.snapshot) {
+    now.snapshot.emplace(now.request.capture, now.request.trigger);
+    now.walk = std::make_unique<HeapWalk>(*attached, *now.snapshot, now.request.spelling);
+  }
+  // Only after a full sweep does marking start from nothing. Otherwise a full collection goes
+  // twice.
+  now.exact = load<int>(attached->symbol.prev_sweep_full);
+  now.is_last_pass = now.exact || kind != kFullCollection;
+  attached->call.schedule_sweep(attached->current_thread(), sentinel.object());
+}
+
+void on_scan_roots(int kind) {
+  guarded([&] { begin_pass(kind); },
+          [](const char* reason) { recording ? fail(*recording, reason) : say(reason); });
+}
+
+void write(Recording& finished) {
+  if (!finished.failure.empty()) throw Failure(finished.failure);
+  finished.snapshot->commit(finished.exact);
+}
+
+// The world is running again, so compressing and writing delay this thread alone.
+void after_collection(int /*kind*/) {
+  if (!recording || !recording->session) return;
+  const std::shared_ptr<Recording> finished = std::move(recording);
+  guarded([&] { write(*finished); }, [&](const char* reason) { finished->session->fail(reason); });
+}
+
+bool other_threads_stop_within(std::chrono::milliseconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto is_running = [](Address thread) {
+    return thread && attached->thread.gc_state(thread) == 0;
+  };
+  reinterpret_cast<void (*)()>(attached->symbol.wake_libuv)();
+  for (;;) {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    const Words threads = attached->threads();
+    if (std::none_of(threads.begin(), threads.end(), is_running)) return true;
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+}
+
+// Julia would wait for ever on a thread in a loop that has no safepoint. We may not, so a
+// collection of ours backs out, as it does when another thread has started one first.
+int (*julia_start_gc)(Address task) = nullptr;
+int start_gc(Address task) {
+  if (!julia_start_gc(task)) return 0;
+  if (!recording || recording->snapshot || !recording->request.patience ||
+      other_threads_stop_within(*recording->request.patience))
+    return 1;
+  reinterpret_cast<void (*)()>(attached->symbol.end_gc)();
+  fail(*recording, "a thread is in a loop or a C call with no safepoint, so Julia cannot collect");
+  return 0;
+}
+
+void hook_collector(const Runtime& julia) {
+  void (*set_root_scanner)(void (*)(int), int) = nullptr;
+  void (*set_post_gc)(void (*)(int), int) = nullptr;
+  bind_export(set_root_scanner, "jl_gc_set_cb_root_scanner");
+  bind_export(set_post_gc, "jl_gc_set_cb_post_gc");
+  detour(reinterpret_cast<void*>(julia.symbol.start_gc), start_gc, julia_start_gc);
+  attached = &julia;
+  set_post_gc(after_collection, 1);
+  set_root_scanner(on_scan_roots, 1);
+}
+
+}  // namespace
+
+const Runtime& attach() {
+  static std::mutex mutex;
+  static auto* const refusal = new std::string;
+  // Whoever holds the lock may start a collection, which would wait for a thread that blocks here.
+  void (*safepoint)() = nullptr;
+  bind_export(safepoint, "jl_gc_safepoint");
+  while (!mutex.try_lock()) safepoint();
+  const std::lock_guard lock(mutex, std::adopt_lock);
+  if (!attached && refusal->empty()) {
+    guarded(
+        [] {
+          auto julia = std::make_unique<Runtime>();
+          hook_collector(*julia);
+          attached = julia.release();
+        },
+        [](const char* reason) { *refusal = reason; });
+  }
+  if (!attached) throw Failure(*refusal);
+  return *attached;
+}
+
+RuntimeName runtime_name() {
+  return {"julia", reinterpret_cast<const char* (*)()>(exported("jl_ver_string"))()};
+}
+
+void take_snapshot(const Request& request) {
+  const Runtime& julia = attach();
+  const auto mine = std::make_shared<Recording>(request);
+  const auto outer = std::exchange(recording, mine);  // we may be inside a finalizer
+  // Julia returns at once if another thread is collecting, and then our hooks did not run.
+  for (int attempt = 0; attempt < kMaxAttempts && !mine->walked; ++attempt) {
+    if (!julia.call.gc_is_enabled()) break;
+    julia.call.collect(kFullCollection);
+    if (!mine->walked) std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  recording = outer;
+  if (!mine->walked)
+    throw Failure("the collector is disabled, so there is no snapshot; call GC.enable(true) first");
+  write(*mine);
+}
+
+}  // namespace pagescope::julia

@@ -1,0 +1,29 @@
+# The Julia adapter, its preload shim, and the fork.
+
+JULIA_PACKAGE := $(shell find gc/julia/PageScope -type f)
+JULIA_ADAPTER := $(LIB)/libpagescope-julia.so $(LIB)/libpagescope-preload.so
+FORK_SOURCES := scripts/make-fork gc/julia/launch/fork_main.c $(JULIA_PACKAGE)
+
+all: $(JULIA_ADAPTER) usr/bin/julia
+
+$(LIB)/libpagescope-julia.so: $(call objects,gc/julia/*.cpp) $(RECORDER) $(FORMAT) gc/adapter.map
+	$(call link,$(ADAPTER_FLAGS) -Xlinker -soname=$(@F) -z defs)
+
+$(LIB)/libpagescope-preload.so: $(call objects,gc/julia/launch/preload.c)
+	$(call link,-shared -Xlinker --as-needed)
+
+# Changes only when another Julia is asked for.
+$(BUILD)/forked-julia: FORCE
+	@mkdir -p $(@D)
+	@JULIA='$(JULIA)' scripts/find-julia > $@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+usr/bin/julia: $(BUILD)/forked-julia $(FORK_SOURCES) | $(JULIA_ADAPTER)
+	@echo "  FORK $@"
+	@scripts/make-fork "$$(cat $<)" usr
+
+$(BUILD)/forks/%/bin/julia: $(FORK_SOURCES) | $(JULIA_ADAPTER)
+	@echo "  FORK $@"
+	@scripts/make-fork "$$(scripts/runtime $*)/bin/julia" $(BUILD)/forks/$*
+
+.PHONY: FORCE

@@ -1,0 +1,158 @@
+#include "julia/layout.h"
+
+namespace pagescope::julia {
+namespace {
+
+Library probe() {
+  return {{"alloc_map", "prev_sweep_full", "jl_all_tls_states", "oldest_generation_of_bigvals",
+           "big_objects_marked", "thread0_exit_signo", "jl_safepoint_start_gc",
+           "jl_safepoint_end_gc", "jl_wake_libuv", "ijl_small_typeof"},
+          {"jl_gc_pagemeta_t", "jl_gc_pool_t", "_jl_tls_states_t", "bigval_t", "mallocarray_t",
+           "arraylist_t", "small_arraylist_t", "jl_datatype_t", "jl_datatype_layout_t",
+           "jl_typename_t", "jl_methtable_t", "jl_module_t", "jl_binding_t", "jl_globalref_t",
+           "jl_sym_t", "jl_task_t", "jl_array_t", "jl_genericmemory_t"}};
+}
+
+void read_collector(const Library& library, Layout& layout) {
+  // Builds without jl_get_pg_size have 16 KiB pages, and the self-test would notice otherwise.
+  auto* page_size = reinterpret_cast<uint64_t (*)()>(find_export("jl_get_pg_size"));
+  layout.page_size = page_size ? page_size() : 16384;
+  layout.pool_size = library.size_of("jl_gc_pool_t");
+  layout.list = {library.field({"arraylist_t.len"}), library.field({"arraylist_t.items"})};
+  layout.small_list = {library.field({"small_arraylist_t.len"}),
+                       library.field({"small_arraylist_t.items"})};
+
+  auto& symbol = layout.symbol;
+  symbol.alloc_map = library.symbol({"alloc_map"});
+  symbol.prev_sweep_full = library.symbol({"prev_sweep_full"});
+  symbol.all_threads = library.symbol({"jl_all_tls_states"});
+  symbol.thread_count = reinterpret_cast<Address>(exported("jl_n_threads"));
+  symbol.old_big_objects = library.symbol({"oldest_generation_of_bigvals", "big_objects_marked"});
+  symbol.exit_signal = library.symbol({"thread0_exit_signo"});
+  symbol.start_gc = library.symbol({"jl_safepoint_start_gc"});
+  symbol.end_gc = library.symbol({"jl_safepoint_end_gc"});
+  symbol.wake_libuv = library.symbol({"jl_wake_libuv"});
+  symbol.small_types = library.symbol({"ijl_small_typeof"});
+
+  layout.page.pool = library.field({"jl_gc_pagemeta_t.pool_n"});
+  layout.page.free_count = library.field({"jl_gc_pagemeta_t.nfree"});
+  layout.page.slot_size = library.field({"jl_gc_pagemeta_t.osize"});
+  layout.page.first_free = library.field({"jl_gc_pagemeta_t.fl_begin_offset"});
+  layout.page.thread = library.field({"jl_gc_pagemeta_t.thread_n"});
+  layout.page.data = library.field({"jl_gc_pagemeta_t.data"});
+  layout.pool.free_list = library.field({"jl_gc_pool_t.freelist"});
+  layout.pool.fresh = library.field({"jl_gc_pool_t.newpages"});
+  layout.pool.slot_size = library.field({"jl_gc_pool_t.osize"});
+
+  layout.thread.pools = library.field(
+      {"_jl_tls_states_t.gc_tls.heap.norm_pools", "_jl_tls_states_t.heap.norm_pools"});
+  layout.thread.big_objects =
+      library.field({"_jl_tls_states_t.gc_tls.heap.young_generation_of_bigvals",
+                     "_jl_tls_states_t.heap.big_objects"});
+  layout.thread.malloced = library.field(
+      {"_jl_tls_states_t.gc_tls_common.heap.mallocarrays", "_jl_tls_states_t.heap.mallocarrays"});
+  layout.thread.gc_state = library.field({"_jl_tls_states_t.gc_state"});
+
+  layout.big.next = library.field({"bigval_t.next"});
+  layout.big.size = library.field({"bigval_t.sz"});
+  layout.big.header = library.field({"bigval_t.header"});
+  layout.big.lists_start_with_sentinel = library.find_symbol({"oldest_generation_of_bigvals"});
+  if (layout.thread.malloced.size() == sizeof(Address)) {
+    layout.malloced.array = library.field({"mallocarray_t.a"});
+    layout.malloced.next = library.field({"mallocarray_t.next"});
+  }
+}
+
+void read_types(const Library& library, Layout& layout) {
+  auto& type = layout.type;
+  type.name = library.field({"jl_datatype_t.name"});
+  type.parameters = library.field({"jl_datatype_t.parameters"});
+  type.layout = library.field({"jl_datatype_t.layout"});
+  type.hash = library.field({"jl_datatype_t.hash"});
+  type.instance = library.field({"jl_datatype_t.instance"});
+  type.size = library.field({"jl_datatype_layout_t.size"});
+  type.field_count = library.field({"jl_datatype_layout_t.nfields"});
+  type.pointer_count = library.field({"jl_datatype_layout_t.npointers"});
+  type.first_pointer = library.field({"jl_datatype_layout_t.first_ptr"});
+  type.descriptor_kind = library.field(
+      {"jl_datatype_layout_t.flags.fielddesc_type", "jl_datatype_layout_t.fielddesc_type"});
+  type.layout_size = library.size_of("jl_datatype_layout_t");
+
+  auto& name = layout.type_name;
+  name.name = library.field({"jl_typename_t.name"});
+  name.module = library.field({"jl_typename_t.module"});
+  name.wrapper = library.field({"jl_typename_t.wrapper"});
+  name.function_name = library.find_field({"jl_typename_t.singletonname"});
+  if (!name.function_name) {
+    name.method_table = library.field({"jl_typename_t.mt"});
+    name.method_table_name = library.field({"jl_methtable_t.name"});
+  }
+
+  layout.module.name = library.field({"jl_module_t.name"});
+  layout.module.parent = library.field({"jl_module_t.parent"});
+  layout.module.bindings = library.field({"jl_module_t.bindings"});
+  layout.binding.global_ref = library.field({"jl_binding_t.globalref"});
+  layout.binding.global_ref_name = library.field({"jl_globalref_t.name"});
+  layout.task.thread = library.field({"jl_task_t.ptls"});
+  layout.symbol_size = library.size_of("jl_sym_t");
+}
+
+void read_arrays(const Library& library, Layout& layout) {
+  auto& array = layout.array;
+  array.memory = library.find_field({"jl_array_t.ref.mem"});
+  if (array.memory) {
+    layout.memory.length = library.field({"jl_genericmemory_t.length"});
+    layout.memory.data = library.field({"jl_genericmemory_t.ptr"});
+    layout.type.elements_boxed = library.field({"jl_datatype_layout_t.flags.arrayelem_isboxed"});
+    layout.type.elements_union = library.field({"jl_datatype_layout_t.flags.arrayelem_isunion"});
+    return;
+  }
+  array.data = library.field({"jl_array_t.data"});
+  array.length = library.field({"jl_array_t.length"});
+  array.capacity = library.field({"jl_array_t.maxsize"});
+  array.offset = library.field({"jl_array_t.offset"});
+  array.element_size = library.field({"jl_array_t.elsize"});
+  array.how = library.field({"jl_array_t.flags.how"});
+  array.dimensions = library.field({"jl_array_t.flags.ndims"});
+  array.boxed = library.field({"jl_array_t.flags.ptrarray"});
+  array.has_pointers = library.field({"jl_array_t.flags.hasptr"});
+}
+
+Address global(const char* name) { return *static_cast<Address*>(exported(name)); }
+
+}  // namespace
+
+Layout::Layout() {
+  const Library library = probe();
+  read_collector(library, *this);
+  read_types(library, *this);
+  read_arrays(library, *this);
+}
+
+Builtins::Builtins()
+    : data_type(global("jl_datatype_type")),
+      union_type(global("jl_uniontype_type")),
+      union_all(global("jl_unionall_type")),
+      type_var(global("jl_tvar_type")),
+      vararg(global("jl_vararg_type")),
+      bottom_type(global("jl_typeofbottom_type")),
+      any(global("jl_any_type")),
+      symbol(global("jl_symbol_type")),
+      module(global("jl_module_type")),
+      string(global("jl_string_type")),
+      simple_vector(global("jl_simplevector_type")),
+      task(global("jl_task_type")),
+      int64(global("jl_int64_type")),
+      boolean(global("jl_bool_type")),
+      array_name(global("jl_array_typename")),
+      memory_name(find_export("jl_genericmemory_typename") ? global("jl_genericmemory_typename")
+                                                           : 0),
+      tuple_name(global("jl_tuple_typename")),
+      named_tuple_name(global("jl_namedtuple_typename")),
+      main(global("jl_main_module")),
+      core(global("jl_core_module")),
+      base(global("jl_base_module")),
+      bottom(global("jl_bottom_type")),
+      buffer_tag(reinterpret_cast<Address (*)()>(exported("jl_get_buff_tag"))()) {}
+
+}  // namespace pagescope::julia

@@ -1,0 +1,107 @@
+#include "julia/library.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "recorder/failure.h"
+#include "recorder/tools.h"
+
+namespace pagescope::julia {
+namespace {
+
+struct Loaded {
+  std::string path;
+  Address base = 0;
+};
+
+Loaded find_loaded() {
+  Loaded found;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t, void* result) {
+        if (!std::strstr(library->dlpi_name, "/libjulia-internal")) return 0;
+        *static_cast<Loaded*>(result) = {library->dlpi_name, library->dlpi_addr};
+        return 1;
+      },
+      &found);
+  if (found.path.empty()) throw Failure("this process has not loaded libjulia-internal");
+  return found;
+}
+
+Failure missing(const std::string& name) {
+  return Failure{"this Julia build has no " + name + "; use a build that the README lists"};
+}
+
+template <class Value>
+Value first_of(const std::map<std::string, Value>& table, Library::Names names) {
+  for (const char* name : names)
+    if (const auto found = table.find(name); found != table.end()) return found->second;
+  return {};
+}
+
+}  // namespace
+
+void* find_export(const std::string& name) {
+  static void* const library = dlopen(find_loaded().path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  // The `ijl_` spelling is the function itself; libjulia's `jl_` only jumps to it.
+  void* function = dlsym(library, ("i" + name).c_str());
+  return function ? function : dlsym(library, name.c_str());
+}
+
+void* exported(const std::string& name) {
+  void* address = find_export(name);
+  if (!address) throw missing(name);
+  return address;
+}
+
+Library::Library(Names symbols, Names structs) {
+  const Loaded loaded = find_loaded();
+  const char* probe = getenv("PAGESCOPE_PROBE");
+  std::vector<std::string> command{probe ? probe : beside_library("pagescope-probe"), loaded.path};
+  // An exported symbol shows whether the file on disk is still the one that was loaded.
+  constexpr const char* kWitness = "ijl_gc_collect";
+  command.push_back(std::string("symbol:") + kWitness);
+  for (const char* name : symbols) command.push_back(std::string("symbol:") + name);
+  for (const char* name : structs) command.push_back(std::string("struct:") + name);
+
+  std::istringstream lines(run_tool(command));
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    std::string kind;
+    std::string name;
+    uint64_t first = 0;
+    uint32_t second = 0;
+    words >> kind >> name >> first >> second;
+    if (kind == "symbol") symbols_[name] = loaded.base + first;
+    if (kind == "struct") sizes_[name] = first;
+    if (kind == "field") fields_[name] = {static_cast<uint32_t>(first), second};
+  }
+  if (symbol({kWitness}) != reinterpret_cast<Address>(exported("jl_gc_collect")))
+    throw Failure(loaded.path + " has changed since Julia loaded it; restart Julia");
+}
+
+Address Library::find_symbol(Names names) const { return first_of(symbols_, names); }
+
+Address Library::symbol(Names names) const {
+  const Address address = find_symbol(names);
+  if (!address) throw missing(*names.begin());
+  return address;
+}
+
+Field Library::find_field(Names names) const { return first_of(fields_, names); }
+
+Field Library::field(Names names) const {
+  const Field found = find_field(names);
+  if (!found) throw missing(*names.begin());
+  return found;
+}
+
+uint64_t Library::size_of(const char* name) const {
+  const uint64_t size = first_of(sizes_, {name});
+  if (!size) throw missing(name);
+  return size;
+}
+
+}  // namespace pagescope::julia

@@ -1,0 +1,40 @@
+#include "julia/runtime.h"
+
+#include "julia/self_test.h"
+
+namespace pagescope::julia {
+namespace {
+
+std::unordered_set<Address> exports_of(const Runtime& julia, Address module) {
+  int (*exports)(Address, Address) = nullptr;
+  bind_export(exports, "jl_module_exports_p");
+  std::vector<Address> names;
+  check_layout("modules", julia.survives([&] {
+    for (const Address binding : elements_of(julia.module.bindings(module))) {
+      // Unused entries are null or `nothing`, which has no fields.
+      if (!binding || !julia.type.size(julia.type.layout(julia.type_of(binding)))) continue;
+      names.push_back(julia.binding.global_ref_name(julia.binding.global_ref(binding)));
+      check_layout("bindings", julia.type_of(names.back()) == julia.builtin.symbol);
+    }
+  }));
+  std::unordered_set<Address> exported_names;
+  for (const Address name : names)
+    if (exports(module, name)) exported_names.insert(name);
+  return exported_names;
+}
+
+}  // namespace
+
+Runtime::Runtime() {
+  bind_export(call.collect, "jl_gc_collect");
+  bind_export(call.gc_is_enabled, "jl_gc_is_enabled");
+  bind_export(call.current_task, "jl_get_current_task");
+  bind_export(call.set_safe_restore, "jl_set_safe_restore");
+  bind_export(call.get_safe_restore, "jl_get_safe_restore");
+  bind_export(call.schedule_sweep, "jl_gc_schedule_foreign_sweepfunc");
+  bind_export(call.is_identifier, "jl_is_identifier");
+  core_exports = exports_of(*this, builtin.core);
+  self_test(*this);
+}
+
+}  // namespace pagescope::julia

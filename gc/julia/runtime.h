@@ -1,0 +1,95 @@
+// The running Julia: its layout, the functions that we call, and ways to read its objects.
+#pragma once
+
+#include <csetjmp>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "julia/layout.h"
+
+namespace pagescope::julia {
+
+// A word before each object holds its type, and the collector's bits in the low four.
+constexpr Address kHeaderSize = sizeof(Address);
+constexpr Address kHeaderBits = 15;
+constexpr Address kMarked = 1;
+constexpr Address kSmallTagLimit = 1024;  // tags below it index a table of common types
+
+inline Address header_of(Address object) { return load(object - kHeaderSize); }
+inline Address tag_of(Address object) { return header_of(object) & ~kHeaderBits; }
+inline bool is_marked(Address object) { return header_of(object) & kMarked; }
+
+// Pointers that lie next to each other.
+struct Words {
+  const Address* first = nullptr;
+  size_t count = 0;
+
+  const Address* begin() const { return first; }
+  const Address* end() const { return first + count; }
+  Address operator[](size_t index) const { return first[index]; }
+};
+
+inline Words words_at(Address first, size_t count) {
+  return {reinterpret_cast<const Address*>(first), count};
+}
+// A SimpleVector is its length, then its elements.
+inline Words elements_of(Address vector) {
+  return words_at(vector + sizeof(Address), load(vector));
+}
+inline Words items_of(Address list, const ListLayout& layout) {
+  return words_at(layout.items(list), layout.length(list));
+}
+
+struct Runtime : Layout {
+  // Probes this Julia and checks the result against planted objects; throws if they disagree.
+  // Call it from a Julia thread, outside a collection.
+  Runtime();
+
+  Builtins builtin;
+  std::unordered_set<Address> core_exports;  // symbols that are written without `Core.`
+
+  struct {
+    void (*collect)(int kind);
+    int (*gc_is_enabled)();
+    Address (*current_task)();
+    void (*set_safe_restore)(sigjmp_buf*);
+    sigjmp_buf* (*get_safe_restore)();
+    void (*schedule_sweep)(Address thread, Address object);
+    int (*is_identifier)(const char*);
+  } call{};
+
+  Address type_for_tag(Address tag) const {
+    return tag < kSmallTagLimit ? load(symbol.small_types + tag) : tag;
+  }
+  Address type_of(Address object) const { return type_for_tag(tag_of(object)); }
+  Words parameters_of(Address data_type) const { return elements_of(type.parameters(data_type)); }
+  const char* text_of(Address name) const {
+    return reinterpret_cast<const char*>(name + symbol_size);
+  }
+
+  Address current_thread() const { return task.thread(call.current_task()); }
+  // Some entries are null.
+  Words threads() const {
+    const int count = load<int>(symbol.thread_count);  // first: the table grows before the count
+    return words_at(load(symbol.all_threads), count);
+  }
+
+  // Returns false if `work` touched memory that is not there. Julia's own fault handler jumps back,
+  // past any destructor, so `work` holds no lock while it reads, and may not reach a safepoint.
+  template <class Work>
+  bool survives(Work&& work) const {
+    struct Restore {
+      const Runtime& julia;
+      sigjmp_buf* outer = julia.call.get_safe_restore();
+      ~Restore() { julia.call.set_safe_restore(outer); }
+    } const restore{*this};
+    sigjmp_buf landing;
+    if (sigsetjmp(landing, 0)) return false;
+    call.set_safe_restore(&landing);
+    work();
+    return true;
+  }
+};
+
+}  // namespace pagescope::julia

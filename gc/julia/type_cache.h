@@ -1,0 +1,44 @@
+// Each type's interned name. It is keyed by address, so it must not outlive one pause.
+#pragma once
+
+#include "julia/type_names.h"
+#include "recorder/address_map.h"
+#include "recorder/snapshot.h"
+
+namespace pagescope::julia {
+
+struct TypeInfo {
+  pagescope_name name = 0;
+  bool is_array = false;
+};
+
+class TypeCache {
+ public:
+  TypeCache(const Runtime& julia, Snapshot& snapshot, Spelling spelling)
+      : julia_(julia), snapshot_(snapshot), spelling_(spelling) {}
+
+  TypeInfo operator[](Address tag) {
+    if (const TypeInfo* known = known_.find(tag)) return *known;
+    return resolve(tag);
+  }
+
+ private:
+  TypeInfo resolve(Address tag) {
+    const std::string name = type_name(julia_, tag, spelling_);
+    TypeInfo info;
+    if (!name.empty()) {
+      info.name = snapshot_.intern(name);
+      info.is_array = tag != julia_.builtin.buffer_tag &&
+                      julia_.type.name(julia_.type_for_tag(tag)) == julia_.builtin.array_name;
+    }
+    if (tag) known_[tag] = info;
+    return info;
+  }
+
+  const Runtime& julia_;
+  Snapshot& snapshot_;
+  const Spelling spelling_;
+  AddressMap<TypeInfo> known_;
+};
+
+}  // namespace pagescope::julia

@@ -1,0 +1,28 @@
+#include "recorder/failure.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <system_error>
+
+#include "recorder/descriptor.h"
+
+namespace pagescope {
+
+Failure system_failure(const std::string& what, int error) {
+  return Failure{what + ": " + std::generic_category().message(error)};
+}
+
+void say(std::string_view message) noexcept {
+  std::array<char, 2048> line;  // on the stack: the trouble may be a lack of memory
+  const int length = static_cast<int>(std::min(message.size(), line.size() - 16));
+  const int size = snprintf(line.data(), line.size(), "pagescope: %.*s\n", length, message.data());
+  write_all(STDERR_FILENO, {line.data(), static_cast<size_t>(size)});
+}
+
+void say_profiling_is_off(const char* reason) noexcept {
+  guarded([&] { say(std::string(reason) + " (profiling is off)"); }, say);
+}
+
+}  // namespace pagescope

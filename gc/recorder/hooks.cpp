@@ -1,0 +1,99 @@
+// The C ABI of page_profiler.h.
+#include <atomic>
+#include <memory>
+
+#include "page_profiler.h"
+#include "recorder/serializer.h"
+
+using pagescope::guarded;
+
+struct pagescope_capture : pagescope::Capture {
+  using Capture::Capture;
+
+  void switch_off(const char* reason) noexcept {
+    if (!off.exchange(true)) pagescope::say_profiling_is_off(reason);
+  }
+
+  std::atomic<bool> off = false;
+  std::shared_ptr<pagescope_capture> self;  // the caller's share; each snapshot has one too
+};
+
+struct pagescope_snapshot : pagescope::Snapshot {
+  pagescope_snapshot(pagescope_capture& parent, const char* trigger)
+      : Snapshot(parent.self, trigger), owner(parent) {}
+
+  pagescope_capture& owner;
+};
+
+namespace {
+
+pagescope::Serializer* whole(pagescope_serializer* serializer) {
+  return static_cast<pagescope::Serializer*>(serializer);
+}
+
+}  // namespace
+
+pagescope_capture* pagescope_open(const char* path, const char* runtime, const char* version) {
+  std::shared_ptr<pagescope_capture> capture;
+  if (!path) return nullptr;
+  guarded(
+      [&] {
+        capture = std::make_shared<pagescope_capture>(
+            path, pagescope::RuntimeName{runtime, version}, pagescope::Publish::as_written);
+        capture->self = capture;
+      },
+      pagescope::say_profiling_is_off);
+  return capture.get();
+}
+
+void pagescope_close(pagescope_capture* capture) {
+  if (capture) std::exchange(capture->self, nullptr);
+}
+
+pagescope_snapshot* pagescope_begin_snapshot(pagescope_capture* capture, const char* trigger) {
+  pagescope_snapshot* snapshot = nullptr;
+  if (!capture || capture->off) return nullptr;
+  guarded([&] { snapshot = new pagescope_snapshot(*capture, trigger); },
+          [&](const char* reason) { capture->switch_off(reason); });
+  return snapshot;
+}
+
+pagescope_name pagescope_intern(pagescope_snapshot* snapshot, const char* name, size_t length) {
+  pagescope_name id = 0;
+  if (!snapshot) return id;
+  guarded(
+      [&] {
+        id = snapshot->intern({name, length});
+      },
+      [&](const char* reason) { snapshot->fail(reason); });
+  return id;
+}
+
+int pagescope_end_snapshot(pagescope_snapshot* snapshot, int exact) {
+  const std::unique_ptr<pagescope_snapshot> owned(snapshot);
+  if (!snapshot) return 0;
+  int written = 1;
+  guarded([&] { snapshot->commit(exact); },
+          [&](const char* reason) {
+            written = 0;
+            snapshot->owner.switch_off(reason);
+          });
+  return written;
+}
+
+pagescope_serializer* pagescope_begin_thread(pagescope_snapshot* snapshot) {
+  pagescope_serializer* serializer = nullptr;
+  if (!snapshot) return nullptr;
+  guarded([&] { serializer = new pagescope::Serializer(*snapshot); },
+          [&](const char* reason) { snapshot->fail(reason); });
+  return serializer;
+}
+
+void pagescope_end_thread(pagescope_serializer* serializer) {
+  if (serializer) whole(serializer)->flush();
+  delete whole(serializer);
+}
+
+void pagescope_grow_runs(pagescope_serializer* serializer) { whole(serializer)->grow(); }
+
+void pagescope_encode_page(pagescope_serializer* serializer) { whole(serializer)->encode_page(); }

@@ -1,0 +1,72 @@
+#include "recorder/output_path.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+namespace pagescope {
+namespace {
+
+std::string own_id() { return std::to_string(getpid()); }
+
+std::string with_own_id(std::filesystem::path path) {
+  return path.replace_extension(own_id() + path.extension().string());
+}
+
+// The manifest is how `pagescope run` learns of captures: paths, each ended by a NUL.
+const char* manifest() { return getenv("PAGESCOPE_MANIFEST"); }
+
+bool is_in_manifest(const std::string& path) {
+  return manifest() && ('\0' + read_file(manifest())).find('\0' + path + '\0') != std::string::npos;
+}
+
+void add_to_manifest(const std::string& path) {
+  if (!manifest()) return;
+  const Descriptor file(open(manifest(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW));
+  write_all(file.get(), path + '\0');
+}
+
+}  // namespace
+
+std::string expand_path(const std::string& pattern) {
+  if (pattern.empty()) throw Failure("the capture's path is empty; name a file such as heap.pgs");
+  std::string path;
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    const char code = pattern[i] == '%' ? pattern[i + 1] : '\0';
+    if (code == 'p')
+      path += own_id();
+    else if (code == 'h')
+      path += host_name();
+    else
+      path += pattern[i];
+    i += code == 'p' || code == 'h' || code == '%';
+  }
+  return std::filesystem::absolute(path);
+}
+
+bool has_profiled_ancestor() {
+  setenv("PAGESCOPE_FIRST_PID", own_id().c_str(), 0);
+  const char* first = getenv("PAGESCOPE_FIRST_PID");
+  return first && first != own_id();
+}
+
+std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeName& runtime,
+                                      bool shared) {
+  const auto open_at = [&](const std::string& path) {
+    auto capture = std::make_shared<Capture>(path, runtime, Publish::as_written);
+    if (shared) add_to_manifest(path);
+    return capture;
+  };
+  const std::string path = expand_path(pattern);
+  if (!shared || pattern.find("%p") != std::string::npos) return open_at(path);
+  if (has_profiled_ancestor() || is_in_manifest(path)) return open_at(with_own_id(path));
+  try {
+    return open_at(path);
+  } catch (const PathInUse&) {
+    return open_at(with_own_id(path));
+  }
+}
+
+}  // namespace pagescope

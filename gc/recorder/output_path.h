@@ -1,0 +1,22 @@
+// Which file a process writes, when several were given the same setting.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "recorder/capture.h"
+
+namespace pagescope {
+
+// Absolute, with %p, %h and %% replaced.
+std::string expand_path(const std::string& pattern);
+
+// Opens the capture for `pattern`. If `shared`, other processes may have the same pattern, and all
+// but the first add their id to the name.
+std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeName& runtime,
+                                      bool shared);
+
+// Whether a profiled process started this one. The first call leaves the mark for children to see.
+bool has_profiled_ancestor();
+
+}  // namespace pagescope

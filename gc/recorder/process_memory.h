@@ -1,0 +1,11 @@
+// What the kernel says about this process's memory.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace pagescope {
+
+std::optional<uint64_t> resident_bytes();
+
+}  // namespace pagescope

@@ -1,0 +1,29 @@
+// One sweeping thread's buffers: the runs of the page at hand, and the pages encoded so far.
+#pragma once
+
+#include <vector>
+
+#include "format/pages.h"
+#include "page_profiler.h"
+#include "recorder/snapshot.h"
+
+namespace pagescope {
+
+class Serializer : public pagescope_serializer {
+ public:
+  explicit Serializer(Snapshot& snapshot);
+  Serializer(const Serializer&) = delete;
+
+  // None of these throws: a failure is left with the snapshot.
+  void grow() noexcept;
+  void encode_page() noexcept;
+  // Hands the encoded pages to the snapshot.
+  void flush() noexcept;
+
+ private:
+  Snapshot& snapshot_;
+  std::vector<pagescope_run> storage_;
+  format::PageEncoder encoder_;
+};
+
+}  // namespace pagescope

@@ -1,0 +1,47 @@
+// A snapshot while it is being recorded. Any thread may add to it.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "format/records.h"
+#include "recorder/capture.h"
+
+namespace pagescope {
+
+class Snapshot {
+ public:
+  Snapshot(std::shared_ptr<Capture> capture, std::string trigger);
+  ~Snapshot();
+
+  pagescope_name intern(std::string_view text);
+  // Payloads wait for commit(), which runs after the pause, unless too many pile up.
+  void add(format::ChunkKind kind, std::string payload);
+  // For hooks, which cannot throw: commit() will, with the first reason given.
+  void fail(const char* reason) noexcept;
+  void commit(bool exact);
+
+ private:
+  struct Payload {
+    format::ChunkKind kind;
+    std::string bytes;
+  };
+
+  void add_names();
+  void write_waiting();
+
+  const std::shared_ptr<Capture> capture_;
+  const uint32_t number_;
+  std::mutex mutex_;
+  format::Commit commit_;
+  std::unordered_set<pagescope_name> names_;  // each holds one reference
+  std::vector<Payload> waiting_;
+  size_t waiting_bytes_ = 0;
+  bool failed_ = false;
+  std::string failure_;
+};
+
+}  // namespace pagescope
