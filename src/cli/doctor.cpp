@@ -98,7 +98,8 @@ int doctor(Arguments& arguments) {
   show_output(log.path());
   if (status != kExitDone) show("to fix", runtime.how_to_get);
   // A launcher may have started further runtimes, each with a capture beside ours.
-  for (const std::string& path : run.captures) unlink(path.c_str());
+  for (const std::string& path : run.captures)
+    if (path.rfind(capture.path(), 0) == 0) unlink(path.c_str());
   return status;
 }
 
