@@ -31,6 +31,12 @@ def test_an_unwritable_capture_under_run(julia, tmp_path):
 
 
 def test_a_disk_that_fills_during_the_snapshot(julia, tmp_path):
+    result = julia.run_fork(APP, "limit", env={"PAGESCOPE_OUT": "heap.pgs"}, cwd=tmp_path,
+                            stdin="typed")
+    assert_unharmed(result, "too large")
+
+
+def test_a_file_size_limit_from_the_start(julia, tmp_path):
     options = dict(env={"PAGESCOPE_OUT": "heap.pgs"}, cwd=tmp_path, stdin="typed", status=3)
     julia.run_fork(APP, "exit", **options)  # the probe's cache must not be what hits the limit
     result = julia.run("prlimit", "--fsize=200", julia.fork, APP, "exit", **options)

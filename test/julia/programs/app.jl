@@ -19,5 +19,7 @@ if ARGS[1] == "wait"
 end
 println("input=", readline())
 ARGS[1] == "disable" && GC.enable(false)
+const RLIMIT_FSIZE = 1
+ARGS[1] == "limit" && ccall(:setrlimit, Cint, (Cint, Ptr{Culong}), RLIMIT_FSIZE, Culong[200, 200])
 ARGS[1] == "exit" && exit(3)
 ARGS[1] == "throw" && error("the program failed")

@@ -3,7 +3,7 @@ using Distributed, LinearAlgebra, Random
 
 println("version=", VERSION, " ", Base.GIT_VERSION_INFO.commit)
 println("image=", realpath(unsafe_string(Base.JLOptions().image_file)))
-println("stdlib=", realpath(Sys.STDLIB))
+println("stdlib=", realpath(joinpath(Sys.STDLIB, "Random")))
 println("threads=", Threads.nthreads(), " ", Threads.maxthreadid(), " ", Threads.ngcthreads())
 println("load path=", join(LOAD_PATH, '|'))
 # Hashed, so that a failure puts no secret in a log.

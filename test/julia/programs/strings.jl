@@ -1,4 +1,5 @@
-# Only strings use the size classes that are not multiples of 16. Arguments: COUNT SLOT_SIZE...
+# Only strings use size classes that are not multiples of 16, on 1.10.
+# Arguments: COUNT SLOT_SIZE...
 using PageScope
 
 const COUNT, SLOT_SIZES... = parse.(Int, ARGS)
@@ -17,9 +18,10 @@ function main()
     PageScope.snapshot("warm.pgs")
     PageScope.snapshot("before.pgs")
     PageScope.snapshot("idle.pgs")
-    plant()
+    allocated = @allocated plant()
     fill!(DOOMED, nothing)
     PageScope.snapshot("after.pgs")
+    println("allocated=", allocated)
 end
 
 main()
