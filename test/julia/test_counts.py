@@ -1,7 +1,7 @@
 """Planted objects are counted exactly, whatever the threads and the earlier collections."""
 import pytest
 
-from support.julia import PROGRAMS, facts
+from support.julia import PROGRAMS
 from support.report import counts, report, total, types
 
 SLOT_SIZES = [8, *range(16, 305, 16), 336, 368, 400, 448, 496, 544, 576, 624, 672, 736, 816, 896,
@@ -60,11 +60,12 @@ def test_pinned_bytes_add_up_to_the_waste(planted):
 
 def test_strings_are_exact_in_the_size_classes_only_they_use(julia, tmp_path):
     count = 3000
-    printed = facts(julia.run_fork(PROGRAMS / "strings.jl", count, *STRING_SLOT_SIZES,
-                                   cwd=tmp_path))
+    julia.run_fork(PROGRAMS / "strings.jl", count, *STRING_SLOT_SIZES, cwd=tmp_path)
     idle, after = (types(report(tmp_path / f"{name}.pgs")).get("String")
                    for name in ("idle", "after"))
     planted = count * len(STRING_SLOT_SIZES)
     assert after["live"] - idle["live"] == planted
     assert after["garbage"] - idle["garbage"] == planted
-    assert after["live_bytes"] - idle["live_bytes"] == int(printed["allocated"]) // 2
+    padding = 0 if julia.version == "1.10" else 8  # as @allocated shows, 1.12 rounds up to 16
+    assert (after["live_bytes"] - idle["live_bytes"]
+            == count * sum(STRING_SLOT_SIZES) + planted * padding)

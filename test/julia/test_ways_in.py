@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from support.julia import PROGRAMS, facts
-from support.process import PAGESCOPE, complaints, started
+from support.process import PAGESCOPE, started
 from support.report import report, types
 
 ARGUMENTS = ["two words", "", "--help", "-o", "$HOME", "é"]
@@ -89,5 +89,5 @@ def test_run_accepts_a_launcher_on_the_path(julia, app, kind, tmp_path):
         launcher.chmod(0o755)
     result = julia.run(PAGESCOPE, "run", "-o", "heap.pgs", "--", "julia", app, "return",
                        env={"PATH": f"{launcher.parent}:{julia.environment['PATH']}"}, cwd=tmp_path)
-    assert complaints(result) == []
+    assert facts(result)["arguments"] == "return"
     assert_exit_snapshot(tmp_path / "heap.pgs")

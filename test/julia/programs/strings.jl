@@ -18,10 +18,9 @@ function main()
     PageScope.snapshot("warm.pgs")
     PageScope.snapshot("before.pgs")
     PageScope.snapshot("idle.pgs")
-    allocated = @allocated plant()
+    plant()
     fill!(DOOMED, nothing)
     PageScope.snapshot("after.pgs")
-    println("allocated=", allocated)
 end
 
 main()
