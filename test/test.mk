@@ -12,7 +12,9 @@ $(UNIT_TESTS): $(UNIT_TEST_OBJECTS) $(TESTED_OBJECTS)
 	$(call link,$(UNIT_TEST_LIBS))
 
 .PHONY: test test-all
-test: all $(UNIT_TESTS)
+TEST_FORKS := $(BUILD)/forks/julia-1.10/bin/julia $(BUILD)/forks/julia-1.12/bin/julia
+test test-all: all $(UNIT_TESTS) $(TEST_FORKS)
+test:
 	@scripts/run-tests $(UNIT_TESTS) test -m "not long"
-test-all: all $(UNIT_TESTS)
+test-all:
 	@scripts/run-tests $(UNIT_TESTS) test --all

@@ -11,8 +11,8 @@
 
 #define PAGESCOPE_API extern "C" __attribute__((visibility("default")))
 
-using namespace pagescope;
-using namespace pagescope::julia;
+using namespace pagescope::gc;
+using namespace pagescope::gc::julia;
 
 namespace {
 

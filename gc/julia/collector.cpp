@@ -8,7 +8,7 @@
 #include "julia/heap_walk.h"
 #include "recorder/session.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 constexpr int kFullCollection = 1;  // JL_GC_FULL
@@ -196,4 +196,4 @@ void take_snapshot(const Request& request) {
   write(*mine);
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

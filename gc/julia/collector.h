@@ -9,7 +9,7 @@
 #include "julia/type_names.h"
 #include "recorder/capture.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 // Checks the layout and hooks the collector, the first time. Throws if that failed.
 const Runtime& attach();
@@ -26,4 +26,4 @@ struct Request {
 // Runs a full collection and writes an exact snapshot of it. Call it from a Julia thread.
 void take_snapshot(const Request& request);
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -7,7 +7,7 @@
 
 #include "recorder/failure.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 constexpr size_t kNearJumpSize = 5;
@@ -94,4 +94,4 @@ void replace(void* function, void* replacement) {
   detour(function, replacement, static_cast<void**>(nullptr));
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

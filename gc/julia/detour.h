@@ -1,7 +1,7 @@
 // Sends calls of one of the runtime's functions to one of ours. x86-64 only.
 #pragma once
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 // From now on `function` jumps to `replacement`.
 void replace(void* function, void* replacement);
@@ -16,4 +16,4 @@ void detour(void* function, Function* replacement, Function*& original) {
     detour(function, reinterpret_cast<void*>(replacement), reinterpret_cast<void**>(&original));
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 // Slots are compared by key: an object's tag with its mark bit, or a ready slot code with kReady.
@@ -162,4 +162,4 @@ void HeapWalk::last_pass() {
   serializer_.flush();
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

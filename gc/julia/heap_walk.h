@@ -14,7 +14,7 @@
 #include "julia/type_cache.h"
 #include "recorder/serializer.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 class HeapWalk {
  public:
@@ -51,4 +51,4 @@ class HeapWalk {
   std::vector<uint32_t> earlier_codes_;
 };
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

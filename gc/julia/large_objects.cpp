@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 constexpr uint64_t kDataInBuffer = 1;  // a value of an array's `how`, before 1.11
@@ -72,4 +72,4 @@ Address storage_of(const Runtime& julia, Address array) {
   return julia.array.how(array) == kDataInBuffer ? block_of_array(julia, array) : 0;
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -6,7 +6,7 @@
 #include "julia/runtime.h"
 #include "page_profiler.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 struct LargeObject {
   Address object;  // its mark says whether the block lives
@@ -23,4 +23,4 @@ std::vector<LargeObject> list_large_objects(const Runtime& julia);
 // The Memory or buffer object that holds an Array's data, or 0 if there is no such object.
 Address storage_of(const Runtime& julia, Address array);
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -1,6 +1,6 @@
 #include "julia/layout.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 Library probe() {
@@ -94,6 +94,7 @@ void read_types(const Library& library, Layout& layout) {
   layout.binding.global_ref = library.field({"jl_binding_t.globalref"});
   layout.binding.global_ref_name = library.field({"jl_globalref_t.name"});
   layout.task.thread = library.field({"jl_task_t.ptls"});
+  layout.task.world_age = library.field({"jl_task_t.world_age"});
   layout.symbol_size = library.size_of("jl_sym_t");
 }
 
@@ -155,4 +156,4 @@ Builtins::Builtins()
       bottom(global("jl_bottom_type")),
       buffer_tag(reinterpret_cast<Address (*)()>(exported("jl_get_buff_tag"))()) {}
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -5,7 +5,7 @@
 
 #include "julia/library.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 // An arraylist_t or a small_arraylist_t.
 struct ListLayout {
@@ -58,7 +58,7 @@ struct Layout {
     Field global_ref, global_ref_name;
   } binding;
   struct {
-    Field thread;
+    Field thread, world_age;
   } task;
   uint64_t symbol_size = 0;
 
@@ -83,4 +83,4 @@ struct Builtins {
   Address buffer_tag;  // in the header of a buffer, in place of a type
 };
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -9,7 +9,7 @@
 #include "recorder/failure.h"
 #include "recorder/tools.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 struct Loaded {
@@ -104,4 +104,4 @@ uint64_t Library::size_of(const char* name) const {
   return size;
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 using Address = uintptr_t;
 
@@ -70,4 +70,4 @@ class Library {
   std::map<std::string, uint64_t> sizes_;
 };
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

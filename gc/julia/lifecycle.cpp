@@ -7,7 +7,7 @@
 #include "julia/detour.h"
 #include "recorder/session.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 constexpr std::chrono::milliseconds kPatienceAtExit{1000};
@@ -76,4 +76,4 @@ void enable_when_julia_is_up(int argc, char** argv) {
     detour(exported("jl_set_ARGS"), set_args, julia_set_args);
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -3,7 +3,7 @@
 
 #include "recorder/settings.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 // Call these from a Julia thread.
 void enable(const Settings& settings, bool from_environment);
@@ -13,4 +13,4 @@ void enable_from_environment() noexcept;
 // Before Julia starts: arranges for enable_from_environment() to run just ahead of the program.
 void enable_when_julia_is_up(int argc, char** argv);
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

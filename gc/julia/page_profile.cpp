@@ -8,7 +8,7 @@
 #include "recorder/scratch_capture.h"
 #include "recorder/tools.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 void write_to_stream(void* stream) {
@@ -45,4 +45,4 @@ void serve_built_in_page_profile() {
     replace(built_in, reinterpret_cast<void*>(take_page_profile));
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

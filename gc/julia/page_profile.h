@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 // Takes a snapshot, and returns it as the built-in's JSON.
 std::string page_profile_json();
@@ -11,4 +11,4 @@ std::string page_profile_json();
 // Makes the built-in, where there is one, call us.
 void serve_built_in_page_profile();
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

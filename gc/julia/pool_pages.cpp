@@ -2,7 +2,7 @@
 
 #include "julia/self_test.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 // alloc_map has three levels. The top one starts at address bit 46, and a leaf has 65,536 states.
@@ -68,4 +68,4 @@ PoolPage read_pool_page(const Runtime& julia, Address start) {
   return page;
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -5,7 +5,7 @@
 
 #include "julia/runtime.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 constexpr Address kFirstSlot = 8;  // a page starts with a pointer to its record
 
@@ -25,4 +25,4 @@ struct PoolPage {
 // Throws if the page's record makes no sense.
 PoolPage read_pool_page(const Runtime& julia, Address start);
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

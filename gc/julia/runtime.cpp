@@ -1,8 +1,10 @@
 #include "julia/runtime.h"
 
+#include <utility>
+
 #include "julia/self_test.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 std::unordered_set<Address> exports_of(const Runtime& julia, Address module) {
@@ -18,8 +20,14 @@ std::unordered_set<Address> exports_of(const Runtime& julia, Address module) {
     }
   }));
   std::unordered_set<Address> exported_names;
+  // The answer depends on the task's world, and before the program starts that is the first one.
+  auto* world = reinterpret_cast<size_t*>(julia.task.world_age.in(julia.call.current_task()));
+  const size_t latest = reinterpret_cast<size_t (*)()>(exported("jl_get_world_counter"))();
+  check_layout("tasks", *world <= latest);
+  const size_t own_world = std::exchange(*world, latest);
   for (const Address name : names)
     if (exports(module, name)) exported_names.insert(name);
+  *world = own_world;
   return exported_names;
 }
 
@@ -37,4 +45,4 @@ Runtime::Runtime() {
   self_test(*this);
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

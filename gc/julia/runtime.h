@@ -8,7 +8,7 @@
 
 #include "julia/layout.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 // A word before each object holds its type, and the collector's bits in the low four.
 constexpr Address kHeaderSize = sizeof(Address);
@@ -92,4 +92,4 @@ struct Runtime : Layout {
   }
 };
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

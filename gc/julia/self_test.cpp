@@ -7,7 +7,7 @@
 #include "julia/type_names.h"
 #include "recorder/failure.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 constexpr size_t kSmallString = 111;
@@ -97,4 +97,4 @@ void self_test(const Runtime& julia) {
   }));
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -3,10 +3,10 @@
 
 #include "julia/runtime.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 // Throws, naming the part of the layout that is wrong.
 void self_test(const Runtime& julia);
 void check_layout(const char* part, bool holds);
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

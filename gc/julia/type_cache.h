@@ -5,7 +5,7 @@
 #include "recorder/address_map.h"
 #include "recorder/snapshot.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 struct TypeInfo {
   pagescope_name name = 0;
@@ -41,4 +41,4 @@ class TypeCache {
   AddressMap<TypeInfo> known_;
 };
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

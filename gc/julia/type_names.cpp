@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 namespace {
 
 constexpr size_t kMaxLength = 16384;
@@ -316,4 +316,4 @@ std::string module_name(const Runtime& julia, Address module) {
   return printer.text;
 }
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

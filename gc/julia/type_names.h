@@ -5,7 +5,7 @@
 
 #include "julia/runtime.h"
 
-namespace pagescope::julia {
+namespace pagescope::gc::julia {
 
 enum class Spelling {
   usual,     // Vector{Int64}, Main.Shop.Order
@@ -18,4 +18,4 @@ std::string type_name(const Runtime& julia, Address tag, Spelling spelling);
 
 std::string module_name(const Runtime& julia, Address module);
 
-}  // namespace pagescope::julia
+}  // namespace pagescope::gc::julia

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace pagescope {
+namespace pagescope::gc {
 
 template <class Value>
 class AddressMap {
@@ -58,4 +58,4 @@ class AddressMap {
   size_t size_ = 0;
 };
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -5,7 +5,7 @@
 
 #include "format/records.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 using std::chrono::duration_cast;
 
@@ -49,4 +49,4 @@ uint64_t Capture::elapsed_us() const {
       .count();
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -9,7 +9,7 @@
 #include "recorder/string_table.h"
 #include "recorder/writer.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 struct RuntimeName {
   std::string name;
@@ -40,4 +40,4 @@ class Capture {
 
 std::string host_name();
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -8,7 +8,7 @@
 #include <csignal>
 #include <ctime>
 
-namespace pagescope {
+namespace pagescope::gc {
 
 Descriptor::~Descriptor() {
   if (fd_ >= 0) close(fd_);
@@ -48,4 +48,4 @@ std::string read_file(const std::string& path) {
   return read_all(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)).get());
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-namespace pagescope {
+namespace pagescope::gc {
 
 class Descriptor {
  public:
@@ -32,4 +32,4 @@ std::string read_all(int fd);
 // Empty if the file cannot be read.
 std::string read_file(const std::string& path);
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -8,7 +8,7 @@
 
 #include "recorder/descriptor.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 Failure system_failure(const std::string& what, int error) {
   return Failure{what + ": " + std::generic_category().message(error)};
@@ -25,4 +25,4 @@ void say_profiling_is_off(const char* reason) noexcept {
   guarded([&] { say(std::string(reason) + " (profiling is off)"); }, say);
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace pagescope {
+namespace pagescope::gc {
 
 // The message names the cause and, where there is one, the way out.
 struct Failure : std::runtime_error {
@@ -35,4 +35,4 @@ void guarded(Work&& work, OnFailure&& on_failure) noexcept {
   errno = host_errno;
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -5,20 +5,20 @@
 #include "page_profiler.h"
 #include "recorder/serializer.h"
 
-using pagescope::guarded;
+using pagescope::gc::guarded;
 
-struct pagescope_capture : pagescope::Capture {
+struct pagescope_capture : pagescope::gc::Capture {
   using Capture::Capture;
 
   void switch_off(const char* reason) noexcept {
-    if (!off.exchange(true)) pagescope::say_profiling_is_off(reason);
+    if (!off.exchange(true)) pagescope::gc::say_profiling_is_off(reason);
   }
 
   std::atomic<bool> off = false;
   std::shared_ptr<pagescope_capture> self;  // the caller's share; each snapshot has one too
 };
 
-struct pagescope_snapshot : pagescope::Snapshot {
+struct pagescope_snapshot : pagescope::gc::Snapshot {
   pagescope_snapshot(pagescope_capture& parent, const char* trigger)
       : Snapshot(parent.self, trigger), owner(parent) {}
 
@@ -27,8 +27,8 @@ struct pagescope_snapshot : pagescope::Snapshot {
 
 namespace {
 
-pagescope::Serializer* whole(pagescope_serializer* serializer) {
-  return static_cast<pagescope::Serializer*>(serializer);
+pagescope::gc::Serializer* whole(pagescope_serializer* serializer) {
+  return static_cast<pagescope::gc::Serializer*>(serializer);
 }
 
 }  // namespace
@@ -39,10 +39,10 @@ pagescope_capture* pagescope_open(const char* path, const char* runtime, const c
   guarded(
       [&] {
         capture = std::make_shared<pagescope_capture>(
-            path, pagescope::RuntimeName{runtime, version}, pagescope::Publish::as_written);
+            path, pagescope::gc::RuntimeName{runtime, version}, pagescope::gc::Publish::as_written);
         capture->self = capture;
       },
-      pagescope::say_profiling_is_off);
+      pagescope::gc::say_profiling_is_off);
   return capture.get();
 }
 
@@ -84,7 +84,7 @@ int pagescope_end_snapshot(pagescope_snapshot* snapshot, int exact) {
 pagescope_serializer* pagescope_begin_thread(pagescope_snapshot* snapshot) {
   pagescope_serializer* serializer = nullptr;
   if (!snapshot) return nullptr;
-  guarded([&] { serializer = new pagescope::Serializer(*snapshot); },
+  guarded([&] { serializer = new pagescope::gc::Serializer(*snapshot); },
           [&](const char* reason) { snapshot->fail(reason); });
   return serializer;
 }

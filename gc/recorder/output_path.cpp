@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-namespace pagescope {
+namespace pagescope::gc {
 namespace {
 
 std::string own_id() { return std::to_string(getpid()); }
@@ -69,4 +69,4 @@ std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeN
   }
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -6,7 +6,7 @@
 
 #include "recorder/capture.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 // Absolute, with %p, %h and %% replaced.
 std::string expand_path(const std::string& pattern);
@@ -19,4 +19,4 @@ std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeN
 // Whether a profiled process started this one. The first call leaves the mark for children to see.
 bool has_profiled_ancestor();
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -14,7 +14,7 @@ constexpr size_t kHeader = alignof(std::max_align_t);
 constexpr size_t kMapFrom = 32U << 10;
 
 std::atomic<uint64_t>& counter(size_t size) {
-  return size < kMapFrom ? pagescope::own_malloc_bytes : pagescope::own_mapped_bytes;
+  return size < kMapFrom ? pagescope::gc::own_malloc_bytes : pagescope::gc::own_mapped_bytes;
 }
 
 }  // namespace

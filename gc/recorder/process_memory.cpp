@@ -6,7 +6,7 @@
 
 #include "recorder/descriptor.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 std::optional<uint64_t> resident_bytes() {
   std::istringstream statm(read_file("/proc/self/statm"));
@@ -16,4 +16,4 @@ std::optional<uint64_t> resident_bytes() {
   return resident * getpagesize();
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 
-namespace pagescope {
+namespace pagescope::gc {
 
 std::optional<uint64_t> resident_bytes();
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -10,7 +10,7 @@
 
 #include "recorder/capture.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 struct ScratchCapture {
   explicit ScratchCapture(const RuntimeName& runtime)
@@ -26,4 +26,4 @@ struct ScratchCapture {
   std::shared_ptr<Capture> capture;
 };
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -1,6 +1,6 @@
 #include "recorder/serializer.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 namespace {
 
 constexpr size_t kFirstBufferBytes = 4096;
@@ -38,4 +38,4 @@ void Serializer::flush() noexcept {
           [&](const char* reason) { snapshot_.fail(reason); });
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

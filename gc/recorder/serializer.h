@@ -7,7 +7,7 @@
 #include "page_profiler.h"
 #include "recorder/snapshot.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 class Serializer : public pagescope_serializer {
  public:
@@ -26,4 +26,4 @@ class Serializer : public pagescope_serializer {
   format::PageEncoder encoder_;
 };
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -4,7 +4,7 @@
 
 #include "recorder/output_path.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 namespace {
 
 struct Registry {
@@ -44,4 +44,4 @@ void Session::fail(const char* reason) noexcept {
   say_profiling_is_off(reason);
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

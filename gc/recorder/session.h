@@ -6,7 +6,7 @@
 #include "recorder/capture.h"
 #include "recorder/settings.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 struct Session {
   Settings settings;
@@ -21,4 +21,4 @@ struct Session {
   void fail(const char* reason) noexcept;
 };
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -5,7 +5,7 @@
 
 #include "recorder/failure.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 Triggers parse_triggers(std::string_view comma_separated) {
   Triggers at;
@@ -30,4 +30,4 @@ std::optional<Settings> settings_from_environment() {
   return settings;
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

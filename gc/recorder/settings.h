@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace pagescope {
+namespace pagescope::gc {
 
 struct Triggers {
   bool exit = false;
@@ -22,4 +22,4 @@ Triggers parse_triggers(std::string_view comma_separated);
 // Nothing unless PAGESCOPE_OUT is set.
 std::optional<Settings> settings_from_environment();
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

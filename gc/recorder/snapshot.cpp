@@ -4,7 +4,7 @@
 
 #include "recorder/process_memory.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 namespace {
 
 constexpr size_t kMaxWaitingBytes = 3U << 20;
@@ -74,4 +74,4 @@ void Snapshot::commit(bool exact) {
   capture_->write(format::ChunkKind::commit, number_, format::encode(commit_));
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -10,7 +10,7 @@
 #include "format/records.h"
 #include "recorder/capture.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 class Snapshot {
  public:
@@ -44,4 +44,4 @@ class Snapshot {
   std::string failure_;
 };
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -3,7 +3,7 @@
 #include "format/chunk.h"
 #include "recorder/failure.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 pagescope_name StringTable::acquire(std::string_view text) {
   text = text.substr(0, format::kMaxNameBytes);
@@ -44,4 +44,4 @@ size_t StringTable::size() const {
   return ids_.size();
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

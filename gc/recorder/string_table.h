@@ -11,7 +11,7 @@
 
 #include "page_profiler.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 class StringTable {
  public:
@@ -34,4 +34,4 @@ class StringTable {
   std::vector<pagescope_name> unused_;
 };
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

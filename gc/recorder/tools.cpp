@@ -7,22 +7,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <filesystem>
 
 #include "recorder/descriptor.h"
 #include "recorder/failure.h"
 
-namespace pagescope {
-namespace {
-
-std::string contents(const Descriptor& file) {
-  lseek(file.get(), 0, SEEK_SET);
-  return read_all(file.get());
-}
-
-}  // namespace
-
+namespace pagescope::gc {
 std::string beside_library(const std::string& relative) {
   Dl_info library{};
   dladdr(reinterpret_cast<void*>(&beside_library), &library);
@@ -31,9 +23,12 @@ std::string beside_library(const std::string& relative) {
 }
 
 std::string run_tool(const std::vector<std::string>& command) {
-  const Descriptor out(memfd_create("pagescope", MFD_CLOEXEC));
+  std::array<int, 2> ends{-1, -1};
+  const bool piped = pipe2(ends.data(), O_CLOEXEC) == 0;
+  const Descriptor from_tool(ends[0]);
+  Descriptor out(ends[1]);
   const Descriptor errors(memfd_create("pagescope", MFD_CLOEXEC));
-  if (!out || !errors) throw system_failure("cannot run " + command[0]);
+  if (!piped || !errors) throw system_failure("cannot run " + command[0]);
   std::vector<char*> argv;
   argv.reserve(command.size() + 1);
   for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
@@ -57,11 +52,14 @@ std::string run_tool(const std::vector<std::string>& command) {
   posix_spawnattr_destroy(&attributes);
   if (error) throw system_failure("cannot run " + command[0], error);
 
+  close(out.release());
+  std::string output = read_all(from_tool.get());
+
   // A host that ignores SIGCHLD, or reaps every child, leaves no status; the output still tells.
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  std::string output = contents(out);
-  std::string complaint = contents(errors);
+  lseek(errors.get(), 0, SEEK_SET);
+  std::string complaint = read_all(errors.get());
   if (status == 0 && (!output.empty() || complaint.empty())) return output;
   while (!complaint.empty() && complaint.back() == '\n') complaint.pop_back();
   throw Failure(complaint.empty() ? command[0] + " failed" : complaint);
@@ -72,4 +70,4 @@ std::string run_pagescope(std::vector<std::string> arguments) {
   return run_tool(arguments);
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

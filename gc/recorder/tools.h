@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace pagescope {
+namespace pagescope::gc {
 
 // A path relative to the folder of the library that holds this code.
 std::string beside_library(const std::string& relative);
@@ -15,4 +15,4 @@ std::string run_tool(const std::vector<std::string>& command);
 // Runs the `pagescope` command.
 std::string run_pagescope(std::vector<std::string> arguments);
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

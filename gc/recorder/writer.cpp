@@ -9,7 +9,7 @@
 
 #include "format/chunk.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 namespace {
 
 Failure cannot_write(const std::string& path, int error = errno) {
@@ -83,4 +83,4 @@ void Writer::publish() {
   draft_path_.clear();
 }
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -10,7 +10,7 @@
 #include "recorder/descriptor.h"
 #include "recorder/failure.h"
 
-namespace pagescope {
+namespace pagescope::gc {
 
 // Another process is writing to that path.
 struct PathInUse : Failure {
@@ -44,4 +44,4 @@ class Writer {
   off_t size_ = 0;
 };
 
-}  // namespace pagescope
+}  // namespace pagescope::gc

@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <csignal>
 #include <cstdio>
 
 #include "probe/cache.h"
@@ -85,5 +86,6 @@ int run(llvm::ArrayRef<llvm::StringRef> arguments) {
 }  // namespace pagescope::probe
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a cache that cannot be written is no reason to fail
   return pagescope::probe::run(std::vector<llvm::StringRef>(argv + 1, argv + argc));
 }

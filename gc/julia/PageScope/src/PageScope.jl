@@ -54,20 +54,27 @@ report()::Report = Report(snapshot(tempname()))
 Write the JSON that `Profile.take_page_profile` is meant to, on any version of Julia.
 """
 function take_page_profile(io::IO)::Nothing
-    iswritable(io) || throw(Error("the stream is closed or read-only; pass one open for writing"))
-    write(io, page_profile())
-    return nothing
+    isopen(io) && iswritable(io) ||
+        throw(Error("the stream is closed or read-only; pass one that is open for writing"))
+    write_whole(io, page_profile(), "the stream")
 end
 
 function take_page_profile(path::AbstractString)::AbstractString
     json = page_profile()  # first, so that a failure leaves the file as it was
     try
-        open(io -> (write(io, json); flush(io)), path, "w")
+        open(io -> write_whole(io, json, path), path, "w")
     catch error
         error isa SystemError || rethrow()
         throw(Error("cannot write $path: $(Libc.strerror(error.errnum))"))
     end
     return path
+end
+
+# An IOStream reports a full disk only by writing less than it was given.
+function write_whole(io::IO, text::String, name::AbstractString)::Nothing
+    write(io, text) == sizeof(text) || throw(Error("cannot write $name: $(Libc.strerror())"))
+    flush(io)
+    return nothing
 end
 
 page_profile()::String =
