@@ -23,13 +23,11 @@ std::string absolute_pattern(const std::string& pattern) {
 }
 
 void explain_no_capture(const std::string& program, const Ending& ending) {
-  const std::string cause = ending.signal
-                                ? describe(ending) + " before it began one"
-                                : fmt::format(
-                                      "started no runtime that we profile ({}), or the profiler "
-                                      "stayed off; `pagescope doctor` checks a runtime",
-                                      runtime_names());
-  tell(fmt::format("no capture was written: {} {}", program, cause));
+  tell("no capture was written: " +
+       (ending.signal ? fmt::format("{} {} before it began one", program, describe(ending))
+                      : fmt::format("the profiler stayed off for a reason given above, or {} "
+                                    "started no runtime that we profile ({})",
+                                    program, runtime_names())));
 }
 
 // Whatever goes wrong here, the exit status stays the program's.

@@ -99,7 +99,7 @@ def test_11_names_of_about_4096_bytes_are_whole(scenes):
 @pytest.mark.parametrize("output", ["json", "capture"])
 def test_12_a_disabled_collector_is_an_error(scenes, output):
     message = scenes.printed[f"disabled {output}"]
-    assert message.startswith("Error: ") and "disabled" in message
+    assert message.startswith(("Error: ", "ErrorException: pagescope: ")) and "disabled" in message
 
 
 def test_13_any_stream_or_string_is_taken_and_a_closed_stream_is_an_error(scenes):

@@ -27,6 +27,8 @@ def test_an_unwritable_capture(julia, tmp_path, path, cause):
 def test_an_unwritable_capture_under_run(julia, tmp_path):
     result = julia.run(PAGESCOPE, "run", "-o", "missing/heap.pgs", "--", julia.stock, APP, "exit",
                        cwd=tmp_path, stdin="typed", status=3)
+    assert "no capture was written" in result.stderr
+    result.stderr = result.stderr[:result.stderr.index("pagescope: no capture was written")]
     assert_unharmed(result, "No such file")
 
 

@@ -12,7 +12,7 @@
 
 #include "format/pages.h"
 #include "format/records.h"
-#include "toy_collector.h"
+#include "sweep_driver.h"
 
 namespace pagescope::format {
 namespace {
@@ -49,25 +49,25 @@ void add_page(const EncodedPage& page, const std::map<uint32_t, std::string>& na
   }
 }
 
-Tally toy_heap() {
-  const uint64_t each = uint64_t{TOY_ROUNDS} * TOY_TRIPLES;
-  const uint64_t all = each * TOY_THREADS;
+Tally driven_heap() {
+  const uint64_t each = uint64_t{DRIVER_ROUNDS} * DRIVER_TRIPLES;
+  const uint64_t all = each * DRIVER_THREADS;
   Tally tally{{{"Shared", PAGESCOPE_PAGE_POOL, PAGESCOPE_SLOT_GARBAGE}, {all, all * 16}},
               {{"Shared", PAGESCOPE_PAGE_OLD, PAGESCOPE_SLOT_GARBAGE}, {all, all * 24}}};
   const uint32_t old = uint32_t{PAGESCOPE_SLOT_LIVE} | PAGESCOPE_OLD;
-  for (int thread = 0; thread < TOY_THREADS; ++thread) {
+  for (int thread = 0; thread < DRIVER_THREADS; ++thread) {
     const std::string own = "Own" + std::to_string(thread);
     tally[{own, PAGESCOPE_PAGE_POOL, PAGESCOPE_SLOT_LIVE}] = {each, each * 16};
-    tally[{own, PAGESCOPE_PAGE_OLD, old}] = {each, each * 4 * (TOY_TRIPLES + 1)};
+    tally[{own, PAGESCOPE_PAGE_OLD, old}] = {each, each * 4 * (DRIVER_TRIPLES + 1)};
   }
   return tally;
 }
 
-void expect_toy_heap(Payloads snapshot, const std::string& trigger, bool exact) {
+void expect_driven_heap(Payloads snapshot, const std::string& trigger, bool exact) {
   std::map<uint32_t, std::string> names;
   for (const std::string& payload : snapshot[ChunkKind::names])
     for (const Name& name : decode<Names>(payload).names) names[name.id] = name.text;
-  EXPECT_EQ(names.size(), TOY_THREADS + 1U);
+  EXPECT_EQ(names.size(), DRIVER_THREADS + 1U);
 
   Tally tally;
   std::set<uint64_t> addresses;
@@ -78,8 +78,8 @@ void expect_toy_heap(Payloads snapshot, const std::string& trigger, bool exact) 
       add_page(page, names, tally);
     }
   }
-  EXPECT_EQ(addresses.size(), 3U * TOY_THREADS * TOY_ROUNDS);
-  EXPECT_EQ(tally, toy_heap());
+  EXPECT_EQ(addresses.size(), 3U * DRIVER_THREADS * DRIVER_ROUNDS);
+  EXPECT_EQ(tally, driven_heap());
 
   const auto commit = decode<Commit>(snapshot[ChunkKind::commit].at(0));
   EXPECT_EQ(commit.trigger, trigger);
@@ -87,19 +87,19 @@ void expect_toy_heap(Payloads snapshot, const std::string& trigger, bool exact) 
 }
 
 TEST(Hooks, EachSnapshotHoldsAllThatSeveralThreadsWrote) {
-  const std::string path = testing::TempDir() + "toy " + std::to_string(getpid()) + ".pgs";
-  pagescope_capture* capture = pagescope_open(path.c_str(), "toy", "1.0");
-  EXPECT_EQ(toy_collect(capture, "gc", 0), 1);
-  EXPECT_EQ(toy_collect(capture, "exit", 1), 1);
+  const std::string path = testing::TempDir() + "driver " + std::to_string(getpid()) + ".pgs";
+  pagescope_capture* capture = pagescope_open(path.c_str(), "driver", "1.0");
+  EXPECT_EQ(drive_sweep(capture, "gc", 0), 1);
+  EXPECT_EQ(drive_sweep(capture, "exit", 1), 1);
   pagescope_close(capture);
 
   auto chunks = read_chunks(path);
   std::remove(path.c_str());
   ASSERT_EQ(chunks.size(), 3U);
-  EXPECT_EQ(decode<Process>(chunks[0][ChunkKind::process].at(0)).runtime, "toy");
+  EXPECT_EQ(decode<Process>(chunks[0][ChunkKind::process].at(0)).runtime, "driver");
   EXPECT_EQ(chunks[0][ChunkKind::end].size(), 1U);
-  expect_toy_heap(std::next(chunks.begin())->second, "gc", false);
-  expect_toy_heap(chunks.rbegin()->second, "exit", true);
+  expect_driven_heap(std::next(chunks.begin())->second, "gc", false);
+  expect_driven_heap(chunks.rbegin()->second, "exit", true);
 }
 
 TEST(Hooks, NullIsOffAndSilent) {
@@ -107,16 +107,16 @@ TEST(Hooks, NullIsOffAndSilent) {
   EXPECT_EQ(pagescope_begin_snapshot(nullptr, "gc"), nullptr);
   EXPECT_EQ(pagescope_begin_thread(nullptr), nullptr);
   EXPECT_EQ(pagescope_intern(nullptr, "Order", 5), 0U);
-  EXPECT_EQ(toy_collect(nullptr, "gc", 1), 0);
+  EXPECT_EQ(drive_sweep(nullptr, "gc", 1), 0);
   pagescope_close(nullptr);
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }
 
 TEST(Hooks, AFullDiskIsReportedOnceAndThenTheHooksAreOff) {
   testing::internal::CaptureStderr();
-  pagescope_capture* capture = pagescope_open("/dev/full", "toy", "1.0");
-  EXPECT_EQ(toy_collect(capture, "gc", 1), 0);
-  EXPECT_EQ(toy_collect(capture, "gc", 1), 0);
+  pagescope_capture* capture = pagescope_open("/dev/full", "driver", "1.0");
+  EXPECT_EQ(drive_sweep(capture, "gc", 1), 0);
+  EXPECT_EQ(drive_sweep(capture, "gc", 1), 0);
   pagescope_close(capture);
   const std::string said = testing::internal::GetCapturedStderr();
   EXPECT_THAT(said, testing::HasSubstr("No space left"));
