@@ -19,7 +19,10 @@ def varied(julia, tmp_path_factory):
 def heap_snapshot_counts(path):
     heap = json.loads(path.read_text(errors="replace"), strict=False)
     fields = heap["snapshot"]["meta"]["node_fields"]
-    return Counter(heap["strings"][i] for i in heap["nodes"][fields.index("name")::len(fields)])
+    kinds = heap["snapshot"]["meta"]["node_types"][0]
+    nodes = zip(*(heap["nodes"][fields.index(field)::len(fields)] for field in ("type", "name")))
+    # The node of a type has the same name as its instances.
+    return Counter(heap["strings"][name] for kind, name in nodes if kinds[kind] != "jl_datatype_t")
 
 
 def test_live_bytes_agree_with_gc_live_bytes(varied):

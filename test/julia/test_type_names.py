@@ -20,7 +20,7 @@ def names(julia, tmp_path_factory):
 
 
 def matching(counts, text):
-    return sorted(count for name, count in counts.items() if text in name)
+    return sorted(count for name, count in counts.items() if text in name and count)
 
 
 def test_names_are_spelled_as_julia_shows_them(names):
