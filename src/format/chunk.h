@@ -30,6 +30,8 @@ enum class ChunkKind : uint32_t {
   commit = 3,   // last of its snapshot
   names = 4,
   pages = 5,
+  holders = 6,
+  sites = 7,
 };
 
 struct ChunkHeader {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "format/attribution.h"
+#include "format/ledger.h"
 #include "format/message.h"
 
 namespace pagescope::format {
@@ -53,6 +55,7 @@ struct Commit {
   bool exact = false;
   uint64_t time_us = 0;  // since the capture began
   std::optional<uint64_t> rss;
+  std::optional<Ledger> ledger;
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
@@ -61,6 +64,7 @@ struct Commit {
     visit(3, self.exact);
     visit(4, self.time_us);
     visit(5, self.rss);
+    visit(6, self.ledger);
   }
 };
 

@@ -1,0 +1,114 @@
+// The holders and sites chunks: who keeps each page's live objects, and which code made them.
+// A snapshot may have several of each. Their lists join in file order, and indices count from 0
+// across all of them. `type` is a name id, and `page` is the address of one of the snapshot's
+// pages.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace pagescope::format {
+
+struct Holder {
+  std::string root;  // Main.CACHE
+  std::string path;  // Main.CACHE.keys[]; it starts with the root
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.root);
+    visit(2, self.path);
+  }
+};
+
+// Live objects of one type, on one page, with one holder. Those that no entry covers have no named
+// holder.
+struct Held {
+  uint64_t page = 0;
+  uint32_t type = 0;
+  uint32_t holder = 0;
+  uint32_t count = 0;
+  uint64_t bytes = 0;  // 0 on a page with a slot size
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.page);
+    visit(2, self.type);
+    visit(3, self.holder);
+    visit(4, self.count);
+    visit(5, self.bytes);
+  }
+};
+
+struct Holders {
+  std::vector<Holder> holders;
+  std::vector<Held> held;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.holders);
+    visit(2, self.held);
+  }
+};
+
+struct Frame {
+  std::string function;
+  std::string file;
+  uint32_t line = 0;
+  bool is_user_code = false;  // not the standard library or a constructor, and it has a line
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.function);
+    visit(2, self.file);
+    visit(3, self.line);
+    visit(4, self.is_user_code);
+  }
+};
+
+struct Stack {
+  std::vector<uint32_t> frames;  // innermost first; may be empty
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.frames);
+  }
+};
+
+// Sampled allocations of one type from one stack. `count` and `bytes` are already scaled by the
+// chance of being sampled. An array's separate data has bytes and no count.
+struct Sampled {
+  uint64_t page = 0;  // 0 in Sites::allocated
+  uint32_t type = 0;
+  uint32_t stack = 0;
+  double count = 0;
+  double bytes = 0;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.page);
+    visit(2, self.type);
+    visit(3, self.stack);
+    visit(4, self.count);
+    visit(5, self.bytes);
+  }
+};
+
+struct Sites {
+  uint64_t rate = 0;  // about one allocation in this many was sampled; 1 is exact
+  std::vector<Frame> frames;
+  std::vector<Stack> stacks;
+  std::vector<Sampled> survivors;
+  std::vector<Sampled> allocated;  // since sampling began, dead or alive
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.rate);
+    visit(2, self.frames);
+    visit(3, self.stacks);
+    visit(4, self.survivors);
+    visit(5, self.allocated);
+  }
+};
+
+}  // namespace pagescope::format

@@ -1,0 +1,72 @@
+// Where a process's resident memory was. It is part of a snapshot's commit record.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pagescope::format {
+
+// The keys of the parts. A runtime has only some, and a reader shows keys that it does not know.
+namespace part {
+constexpr const char* kLive = "live";        // live objects on pages
+constexpr const char* kWaste = "waste";      // the rest of the pages that they keep in use
+constexpr const char* kGarbage = "garbage";  // pages with nothing alive, and dead large objects
+constexpr const char* kFreePages = "free_pages";
+constexpr const char* kLarge = "large";  // live big objects and array data
+constexpr const char* kMallocUsed = "malloc_used";
+constexpr const char* kMallocFree = "malloc_free";
+constexpr const char* kStacks = "stacks";
+constexpr const char* kCode = "code";
+constexpr const char* kFiles = "files";  // system image, libraries, other mapped files
+constexpr const char* kProfiler = "profiler";
+constexpr const char* kOther = "other";
+}  // namespace part
+
+// Figures that explain a part, and are not parts themselves.
+namespace fact {
+constexpr const char* kMallocTrimmable = "malloc_trimmable";  // of kMallocFree; an estimate
+constexpr const char* kMallocArenas = "malloc_arenas";
+constexpr const char* kTasks = "tasks";                     // that own a stack
+constexpr const char* kPooledStacks = "pooled_stacks";      // of kStacks: kept for reuse
+constexpr const char* kFinalizerBytes = "finalizer_bytes";  // of kMallocUsed; an estimate
+}  // namespace fact
+
+struct Amount {
+  std::string key;
+  uint64_t value = 0;
+  bool estimated = false;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.key);
+    visit(2, self.value);
+    visit(3, self.estimated);
+  }
+};
+
+struct Ledger {
+  uint64_t rss = 0;           // before the collection
+  std::vector<Amount> parts;  // they add up to `rss`
+  // Parts that could not be measured. Their bytes are in kOther.
+  std::vector<std::string> unknown;
+  std::vector<Amount> facts;
+  uint64_t swapped = 0;
+  // These two are only there if we forced the collection.
+  std::optional<uint64_t> rss_after;
+  std::vector<Amount> finalized;  // objects whose finalizers it ran, by type name
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.rss);
+    visit(2, self.parts);
+    visit(3, self.unknown);
+    visit(4, self.facts);
+    visit(5, self.swapped);
+    visit(6, self.rss_after);
+    visit(7, self.finalized);
+  }
+};
+
+}  // namespace pagescope::format
