@@ -80,6 +80,11 @@ int pagescope_end_snapshot(pagescope_snapshot* snapshot, int exact);
 pagescope_serializer* pagescope_begin_thread(pagescope_snapshot* snapshot);
 void pagescope_end_thread(pagescope_serializer* serializer);
 
+/* A whole page with a slot size at once, from one pagescope_run code per slot. It is quicker than
+ * the hooks below where neighbouring slots differ at random. */
+void pagescope_write_slots(pagescope_serializer* serializer, pagescope_page page,
+                           const uint32_t* codes, size_t count);
+
 /* The slow halves of the inline hooks. */
 void pagescope_grow_runs(pagescope_serializer* serializer);
 void pagescope_encode_page(pagescope_serializer* serializer);

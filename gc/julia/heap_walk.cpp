@@ -11,54 +11,81 @@ constexpr Address ready(uint32_t code) { return Address{code} << 4 | kReady; }
 constexpr Address kEmpty = ready(PAGESCOPE_SLOT_EMPTY);
 constexpr Address object_key(Address header) { return header & (~kHeaderBits | kMarked); }
 
+constexpr size_t kMaxRuns = 24;  // past it, a branch per run costs more than a code per slot
 constexpr size_t kClaimed = SIZE_MAX;
+
+// The processor's own prefetcher stops at every 4 KiB boundary, and pages are mostly neighbours.
+void prefetch_ahead(Address slot) { __builtin_prefetch(reinterpret_cast<void*>(slot + 4096)); }
 
 }  // namespace
 
 HeapWalk::HeapWalk(const Runtime& julia, Snapshot& snapshot, Spelling spelling)
     : julia_(julia), types_(julia, snapshot, spelling), serializer_(snapshot) {}
 
-// Calls visit(code, count) for each run of allocated slots to which `classify` gives one key.
-template <class Classify, class Visit>
-void HeapWalk::for_each_run(const PoolPage& page, Classify classify, Visit visit) {
-  const uint32_t size = page.slot_size;
-  Address next_free = page.first_free;
-  Address run_key = kEmpty;
-  uint32_t run_start = 0;
-  uint32_t index = 0;
-  const auto end_run = [&] {
-    const Address first_slot = page.start + kFirstSlot + Address{run_start} * size;
-    if (index > run_start)
-      visit(code_for(run_key, first_slot, index - run_start, size), index - run_start);
-  };
-  for (Address slot = page.start + kFirstSlot; slot < page.fresh; slot += size, ++index) {
-    const Address header = load(slot);
-    const bool is_free = slot == next_free;
-    if (is_free) next_free = header;
-    const Address key = classify(header, is_free, index);
-    if (key == run_key) continue;
-    end_run();
-    run_key = key;
-    run_start = index;
-  }
-  end_run();
+inline const HeapWalk::KnownKey& HeapWalk::look_up(Address key) {
+  KnownKey& known = recent_keys_[key * 0x9e3779b97f4a7c15 >> 56];
+  if (__builtin_expect(known.key == key, 1)) return known;
+  if (key & kReady) return known = {key, static_cast<uint32_t>(key >> 4), false};
+  const TypeInfo type = types_[key & ~kHeaderBits];
+  const uint32_t state = key & kMarked ? PAGESCOPE_SLOT_LIVE : PAGESCOPE_SLOT_GARBAGE;
+  return known = {key, format::slot_code(type.name, state), type.is_array};
 }
 
-uint32_t HeapWalk::code_for(Address key, Address first_slot, uint32_t count, uint32_t slot_size) {
-  if (key & kReady) return key >> 4;
-  const Address tag = key & ~kHeaderBits;
-  const TypeInfo type = types_[tag];
-  // Users think of an array's data as part of the array, whichever object owns the block.
-  for (uint32_t i = 0; type.is_array && i < count; ++i) {
-    const Address array = first_slot + Address{i} * slot_size + kHeaderSize;
-    size_t* index = unowned_storage_.find(storage_of(julia_, array));
-    if (!index || *index == kClaimed || is_marked(large_[*index].object) != (key & kMarked))
-      continue;
-    large_[*index].tag = tag;
-    large_[*index].kind = PAGESCOPE_PAGE_DATA;
-    *index = kClaimed;
+// Users think of an array's data as part of the array, whichever object owns the block.
+void HeapWalk::claim_storage(Address array) {
+  size_t* index = unowned_storage_.find(storage_of(julia_, array));
+  if (!index || *index == kClaimed || is_marked(large_[*index].object) != is_marked(array)) return;
+  large_[*index].tag = tag_of(array);
+  large_[*index].kind = PAGESCOPE_PAGE_DATA;
+  *index = kClaimed;
+}
+
+// Fills `runs_` with the slots that have ever been allocated, unless there are too many runs.
+template <class Classify>
+bool HeapWalk::read_runs(const PoolPage& page, Classify classify) {
+  runs_.clear();
+  const Address size = page.slot_size;
+  const Address end = page.fresh;
+  Address next_free = page.first_free;
+  Address slot = page.start + kFirstSlot;
+  uint32_t index = 0;
+  const auto key_here = [&] { return classify(load(slot), slot == next_free, index); };
+  while (slot < end) {
+    if (runs_.size() == kMaxRuns) return false;
+    const Address key = key_here();
+    const Address run_start = slot;
+    const uint32_t first = index;
+    do {
+      prefetch_ahead(slot);
+      if (slot == next_free) next_free = load(slot);
+      slot += size;
+      ++index;
+    } while (slot < end && key_here() == key);
+    const KnownKey known = look_up(key);
+    runs_.push_back({known.code, index - first, 0});
+    for (Address array = run_start; known.is_array && array < slot; array += size)
+      claim_storage(array + kHeaderSize);
   }
-  return format::slot_code(type.name, key & kMarked ? PAGESCOPE_SLOT_LIVE : PAGESCOPE_SLOT_GARBAGE);
+  return true;
+}
+
+// Fills `codes_` with the same slots.
+template <class Classify>
+void HeapWalk::read_codes(const PoolPage& page, Classify classify) {
+  codes_.resize((page.fresh - page.start - kFirstSlot) / page.slot_size);
+  uint32_t* codes = codes_.data();
+  const auto count = static_cast<uint32_t>(codes_.size());
+  const Address size = page.slot_size;
+  Address next_free = page.first_free;
+  Address slot = page.start + kFirstSlot;
+  for (uint32_t index = 0; index < count; ++index, slot += size) {
+    prefetch_ahead(slot);
+    const Address header = load(slot);
+    const KnownKey& known = look_up(classify(header, slot == next_free, index));
+    next_free = slot == next_free ? header : next_free;
+    codes[index] = known.code;
+    if (known.is_array) claim_storage(slot + kHeaderSize);
+  }
 }
 
 format::PageHeader HeapWalk::header_of_page(const PoolPage& page) const {
@@ -66,53 +93,50 @@ format::PageHeader HeapWalk::header_of_page(const PoolPage& page) const {
 }
 
 void HeapWalk::remember_garbage(const PoolPage& page) {
-  runs_.clear();
-  for_each_run(
-      page,
-      [](Address header, bool is_free, uint32_t) {
-        return is_free || (header & kMarked) ? kEmpty : object_key(header);
-      },
-      [&](uint32_t code, uint32_t count) {
-        runs_.push_back({code, count, 0});
-      });
-  if (runs_.size() > 1 || (runs_.size() == 1 && runs_[0].code != PAGESCOPE_SLOT_EMPTY))
+  const auto classify = [](Address header, bool is_free, uint32_t) {
+    return is_free || (header & kMarked) ? kEmpty : object_key(header);
+  };
+  if (!read_runs(page, classify)) {
+    read_codes(page, classify);
+    first_pass_.add_slots(header_of_page(page), codes_.data(), codes_.size());
+  } else if (runs_.size() > 1 || (runs_.size() == 1 && runs_[0].code != PAGESCOPE_SLOT_EMPTY)) {
     first_pass_.add(header_of_page(page), runs_.data(), runs_.size());
+  }
+}
+
+void HeapWalk::write_runs(const format::PageHeader& page) {
+  pagescope_begin_page(&serializer_, page);
+  for (const format::Run& run : runs_) pagescope_write_run(&serializer_, run.code, run.count, 0);
+  pagescope_end_page(&serializer_);
+}
+
+template <class Classify>
+void HeapWalk::write_slots(const PoolPage& page, Classify classify) {
+  if (read_runs(page, classify)) return write_runs(header_of_page(page));
+  read_codes(page, classify);
+  pagescope_write_slots(&serializer_, header_of_page(page), codes_.data(), codes_.size());
 }
 
 void HeapWalk::write_page(const PoolPage& page) {
-  const auto write = [&](uint32_t code, uint32_t count) {
-    pagescope_write_run(&serializer_, code, count, 0);
-  };
-  pagescope_begin_page(&serializer_, header_of_page(page));
-  if (earlier_ && earlier_->header.address == page.start) {
-    format::decode_slots(*earlier_, runs_);
-    earlier_codes_.assign(format::slot_count(earlier_->header), PAGESCOPE_SLOT_EMPTY);
-    auto next = earlier_codes_.begin();
-    for (const format::Run& run : runs_) next = std::fill_n(next, run.count, run.code);
-    next_earlier_page();
-    for_each_run(
-        page,
-        [codes = earlier_codes_.data()](Address header, bool is_free, uint32_t index) {
-          return is_free ? ready(codes[index]) : object_key(header);
-        },
-        write);
-  } else {
-    for_each_run(
-        page,
-        [](Address header, bool is_free, uint32_t) {
-          return is_free ? kEmpty : object_key(header);
-        },
-        write);
+  if (!earlier_ || earlier_->header.address != page.start) {
+    return write_slots(page, [](Address header, bool is_free, uint32_t) {
+      return is_free ? kEmpty : object_key(header);
+    });
   }
-  pagescope_end_page(&serializer_);
+  format::decode_slots(*earlier_, runs_);
+  earlier_codes_.assign(format::slot_count(earlier_->header), PAGESCOPE_SLOT_EMPTY);
+  auto next = earlier_codes_.begin();
+  for (const format::Run& run : runs_) next = std::fill_n(next, run.count, run.code);
+  next_earlier_page();
+  write_slots(page, [codes = earlier_codes_.data()](Address header, bool is_free, uint32_t index) {
+    return is_free ? ready(codes[index]) : object_key(header);
+  });
 }
 
 // A page on which the first pass found nothing alive is no longer in the heap.
 void HeapWalk::write_earlier_page() {
   format::decode_slots(*earlier_, runs_);
-  pagescope_begin_page(&serializer_, earlier_->header);
-  for (const format::Run& run : runs_) pagescope_write_run(&serializer_, run.code, run.count, 0);
-  pagescope_end_page(&serializer_);
+  write_runs(earlier_->header);
   next_earlier_page();
 }
 

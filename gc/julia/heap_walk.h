@@ -5,6 +5,7 @@
 // the first is remembered and put back in the slots that the last finds free.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,11 +25,23 @@ class HeapWalk {
   void last_pass();
 
  private:
-  template <class Classify, class Visit>
-  void for_each_run(const PoolPage& page, Classify classify, Visit visit);
+  struct KnownKey {
+    Address key = 0;
+    uint32_t code = 0;
+    bool is_array = false;
+  };
+
+  template <class Classify>
+  bool read_runs(const PoolPage& page, Classify classify);
+  template <class Classify>
+  void read_codes(const PoolPage& page, Classify classify);
+  template <class Classify>
+  void write_slots(const PoolPage& page, Classify classify);
+  const KnownKey& look_up(Address key);
+  void claim_storage(Address array);
   format::PageHeader header_of_page(const PoolPage& page) const;
-  uint32_t code_for(Address key, Address first_slot, uint32_t count, uint32_t slot_size);
   void remember_garbage(const PoolPage& page);
+  void write_runs(const format::PageHeader& page);
   void write_page(const PoolPage& page);
   void write_earlier_page();
   void next_earlier_page();
@@ -48,7 +61,8 @@ class HeapWalk {
   format::PageDecoder earlier_decoder_{{}};
   std::optional<format::EncodedPage> earlier_;  // the next page that the first pass remembered
   std::vector<format::Run> runs_;
-  std::vector<uint32_t> earlier_codes_;
+  std::vector<uint32_t> codes_, earlier_codes_;
+  std::array<KnownKey, 256> recent_keys_{};
 };
 
 }  // namespace pagescope::gc::julia

@@ -94,6 +94,12 @@ void pagescope_end_thread(pagescope_serializer* serializer) {
   delete whole(serializer);
 }
 
+void pagescope_write_slots(pagescope_serializer* serializer, pagescope_page page,
+                           const uint32_t* codes, size_t count) {
+  pagescope_begin_page(serializer, page);
+  if (serializer) whole(serializer)->encode_slots(codes, count);
+}
+
 void pagescope_grow_runs(pagescope_serializer* serializer) { whole(serializer)->grow(); }
 
 void pagescope_encode_page(pagescope_serializer* serializer) { whole(serializer)->encode_page(); }

@@ -26,10 +26,18 @@ void Serializer::grow() noexcept {
   capacity = storage_.size();
 }
 
-void Serializer::encode_page() noexcept {
-  guarded([&] { encoder_.add(page, runs, used); },
-          [&](const char* reason) { snapshot_.fail(reason); });
+template <class Encode>
+void Serializer::add_page(Encode encode) noexcept {
+  guarded(encode, [&](const char* reason) { snapshot_.fail(reason); });
   if (encoder_.size() >= kFullBufferBytes) flush();
+}
+
+void Serializer::encode_page() noexcept {
+  add_page([&] { return encoder_.add(page, runs, used); });
+}
+
+void Serializer::encode_slots(const uint32_t* codes, size_t count) noexcept {
+  add_page([&] { return encoder_.add_slots(page, codes, count); });
 }
 
 void Serializer::flush() noexcept {

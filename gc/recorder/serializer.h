@@ -17,10 +17,14 @@ class Serializer : public pagescope_serializer {
   // None of these throws: a failure is left with the snapshot.
   void grow() noexcept;
   void encode_page() noexcept;
+  void encode_slots(const uint32_t* codes, size_t count) noexcept;
   // Hands the encoded pages to the snapshot.
   void flush() noexcept;
 
  private:
+  template <class Encode>
+  void add_page(Encode encode) noexcept;
+
   Snapshot& snapshot_;
   std::vector<pagescope_run> storage_;
   format::PageEncoder encoder_;

@@ -30,18 +30,24 @@ constexpr uint64_t slot_count(const PageHeader& page) {
 
 class PageEncoder {
  public:
-  // Throws Malformed if the runs do not fit the page.
-  void add(const PageHeader& page, const Run* runs, size_t count);
+  // Both return the page's live bytes, and throw Malformed if the slots do not fit the page.
+  uint64_t add(const PageHeader& page, const Run* runs, size_t count);
+  // One code per slot, for a page with a slot size. Quicker where neighbours differ at random.
+  uint64_t add_slots(const PageHeader& page, const uint32_t* codes, size_t count);
   size_t size() const { return bytes_.size(); }
   // The payload so far. The encoder starts a new one.
   std::string take();
 
  private:
-  bool pack_slots(const Run* runs, size_t count, uint64_t slots);
+  bool pack_slots(const uint32_t* codes, size_t count);
   void list_runs(const Run* runs, size_t count, bool sized);
+  void append_page(const PageHeader& page);
 
   std::string bytes_;
   std::string slots_;
+  std::vector<uint32_t> codes_;
+  std::vector<uint8_t> indices_;
+  std::vector<Run> runs_;
   uint64_t previous_end_ = 0;
 };
 

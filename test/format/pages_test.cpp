@@ -60,6 +60,20 @@ std::string encode_page(const Page& page) {
 
 constexpr PageHeader kPoolPage{0x4000, 16384, PAGESCOPE_PAGE_POOL, 48, 8};
 
+RC_GTEST_PROP(PageCodec, ACodePerSlotGivesTheSamePageAsRuns, ()) {
+  const Page page = any_page();
+  RC_PRE(page.header.slot_size != 0U);
+  std::vector<uint32_t> codes;
+  for (const auto& run : page.runs) codes.insert(codes.end(), run.count, run.code);
+  PageEncoder encoder;
+  RC_ASSERT(encoder.add_slots(page.header, codes.data(), codes.size()) ==
+            PageEncoder().add(page.header, page.runs.data(), page.runs.size()));
+  const std::string payload = encoder.take();
+  std::vector<pagescope_run> decoded;
+  decode_slots(PageDecoder(payload).next(), decoded);
+  RC_ASSERT(slots(decoded) == slots(page.runs));
+}
+
 RC_GTEST_PROP(PageCodec, PagesRoundTripInAnyAddressOrder, ()) {
   PageEncoder encoder;
   for (int payloads = 0; payloads < 2; ++payloads) {
