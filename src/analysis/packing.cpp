@@ -14,6 +14,15 @@ void Packing::add(const Page& page) {
   alike.least_capacity = std::min(alike.least_capacity, capacity_of(page.header));
 }
 
+void Packing::add(const Packing& other) {
+  for (const auto& [shape, more] : other.by_slot_size_and_length_) {
+    AlikePages& alike = by_slot_size_and_length_[shape];
+    alike.count += more.count;
+    alike.live_bytes += more.live_bytes;
+    alike.least_capacity = std::min(alike.least_capacity, more.least_capacity);
+  }
+}
+
 Bytes Packing::reclaimable_bytes() const {
   Bytes freed = 0;
   for (const auto& [shape, alike] : by_slot_size_and_length_) {

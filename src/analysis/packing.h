@@ -12,6 +12,7 @@ class Packing {
  public:
   // A page on which nothing lives but the survivors in question.
   void add(const Page& page);
+  void add(const Packing& other);
   Bytes reclaimable_bytes() const;
 
  private:

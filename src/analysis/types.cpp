@@ -39,6 +39,7 @@ std::vector<TypeUsage> usage_by_type(const Snapshot& snapshot) {
     }
   }
   for (size_t index = 0; index < types.size(); ++index) {
+    types[index].id = static_cast<TypeId>(index);
     types[index].name = names[index];
     types[index].reclaimable_bytes = packings[index].reclaimable_bytes();
   }

@@ -4,11 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "analysis/usage.h"
 #include "capture/snapshot.h"
 
 namespace pagescope {
 
 struct TypeUsage {
+  TypeId id = TypeId::unknown;
   std::string name;
   uint64_t live = 0;
   Bytes live_bytes = 0;
@@ -17,6 +19,9 @@ struct TypeUsage {
   uint64_t pages = 0;  // with a live one
   Bytes pinned_bytes = 0;
   Bytes reclaimable_bytes = 0;
+  // Both have the most live and pinned bytes first, and are empty if they were not recorded.
+  std::vector<HolderUsage> holders;  // they add up to the type
+  std::vector<SiteUsage> sites;
 };
 
 // The types that have objects, those with the most live and pinned bytes first.

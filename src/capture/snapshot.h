@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "capture/page_kind.h"
 #include "capture/type_table.h"
+#include "format/attribution.h"
 #include "format/pages.h"
 
 namespace pagescope {
@@ -22,6 +24,37 @@ struct Tally {
   Bytes garbage_bytes = 0;
 };
 
+enum class HolderId : uint32_t { unnamed = 0 };
+enum class StackId : uint32_t {};
+
+constexpr size_t index_of(HolderId holder) { return static_cast<size_t>(holder); }
+constexpr size_t index_of(StackId stack) { return static_cast<size_t>(stack); }
+
+constexpr const char* kUnnamedHolder = "(the runtime)";
+
+// One type's live objects on one page that have the same holder.
+struct HeldShare {
+  TypeId type = TypeId::unknown;
+  HolderId holder = HolderId::unnamed;
+  uint32_t live = 0;  // 0 on a page that counts no objects
+  Bytes live_bytes = 0;
+};
+
+// One type's allocations from one stack, scaled up from the samples.
+struct SampledShare {
+  TypeId type = TypeId::unknown;
+  StackId stack{};
+  double count = 0;
+  double bytes = 0;
+};
+
+struct Samples {
+  uint64_t rate = 1;  // about one allocation in this many was sampled
+  std::vector<format::Frame> frames;
+  std::vector<format::Stack> stacks;    // by StackId
+  std::vector<SampledShare> allocated;  // dead or alive
+};
+
 struct Page {
   format::PageHeader header{};
   uint32_t live = 0;
@@ -29,13 +62,18 @@ struct Page {
   Bytes garbage_bytes = 0;
   std::vector<Tally> tallies;  // in order of type
   std::string slots;           // for format::decode_slots; kept only with Detail::slots
+  // If holders were traced, they add up to the tallies. In order of type, then of holder.
+  std::vector<HeldShare> held;
+  std::vector<SampledShare> sampled;  // survivors
 };
 
 enum class Detail : uint8_t { tallies, slots };
 
 struct Snapshot {
   TypeTable types;
-  std::vector<Page> pages;  // in order of address
+  std::vector<Page> pages;              // in order of address
+  std::vector<format::Holder> holders;  // by HolderId; empty if they were not traced
+  std::optional<Samples> samples;
 };
 
 }  // namespace pagescope

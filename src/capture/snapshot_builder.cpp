@@ -29,7 +29,9 @@ void check_disjoint(const std::vector<Page>& sorted) {
 }  // namespace
 
 SnapshotBuilder::SnapshotBuilder(TypeTable types, Detail detail)
-    : snapshot_{std::move(types), {}}, detail_(detail), sums_(snapshot_.types.names().size()) {}
+    : detail_(detail), sums_(types.names().size()) {
+  snapshot_.types = std::move(types);
+}
 
 void SnapshotBuilder::add(const format::EncodedPage& encoded) {
   total_bytes_ += encoded.header.length;

@@ -1,38 +1,7 @@
-#include <rapidjson/prettywriter.h>
-#include <rapidjson/stringbuffer.h>
-
-#include "report/escape.h"
+#include "report/json_writer.h"
 #include "report/report.h"
 
 namespace pagescope {
-namespace {
-
-using Writer = rapidjson::PrettyWriter<rapidjson::StringBuffer>;
-
-void write(Writer& json, uint64_t number) { json.Uint64(number); }
-void write(Writer& json, bool flag) { json.Bool(flag); }
-void write(Writer& json, const std::string& bytes) {
-  const std::string text = valid_utf8(bytes);
-  json.String(text.data(), text.size());
-}
-void write(Writer& json, const format::Process& process);
-void write(Writer& json, const PageTotals& totals);
-void write(Writer& json, const SizeClass& size_class);
-void write(Writer& json, const TypeUsage& type);
-
-template <class Value>
-void field(Writer& json, const char* key, const Value& value) {
-  json.Key(key);
-  write(json, value);
-}
-
-template <class Values>
-void list(Writer& json, const char* key, const Values& values) {
-  json.Key(key);
-  json.StartArray();
-  for (const auto& value : values) write(json, value);
-  json.EndArray();
-}
 
 void write(Writer& json, const format::Process& process) {
   json.StartObject();
@@ -41,7 +10,7 @@ void write(Writer& json, const format::Process& process) {
   json.EndObject();
 }
 
-void write_sizes(Writer& json, const PageTotals& totals) {
+static void write_sizes(Writer& json, const PageTotals& totals) {
   field(json, "bytes", totals.bytes);
   field(json, "live_bytes", totals.live_bytes);
   field(json, "garbage_bytes", totals.garbage_bytes);
@@ -79,7 +48,7 @@ void write(Writer& json, const TypeUsage& type) {
   json.EndObject();
 }
 
-void write_snapshot(Writer& json, const Report& report) {
+static void write_snapshot(Writer& json, const Report& report) {
   json.Key("snapshot");
   json.StartObject();
   field(json, "index", report.snapshot_index);
@@ -90,12 +59,8 @@ void write_snapshot(Writer& json, const Report& report) {
   json.EndObject();
 }
 
-}  // namespace
-
 std::string render_json(const Report& report) {
-  rapidjson::StringBuffer buffer;
-  Writer json(buffer);
-  json.SetIndent(' ', 2);
+  Writer json;
   json.StartObject();
   field(json, "runtime", report.process);
   field(json, "processes", uint64_t{1});
@@ -110,7 +75,7 @@ std::string render_json(const Report& report) {
   field(json, "type_count", report.type_count);
   list(json, "types", report.types);
   json.EndObject();
-  return std::string(buffer.GetString(), buffer.GetSize()) + '\n';
+  return json.text();
 }
 
 }  // namespace pagescope

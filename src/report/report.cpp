@@ -16,6 +16,7 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top) {
   report.size_classes = size_classes_of(snapshot);
   report.types = usage_by_type(snapshot);
   report.type_count = report.types.size();
+  report.fix_together = fix_together(snapshot, report.types);
   report.top = top;
   if (top && top < report.types.size()) report.types.resize(top);
   return report;

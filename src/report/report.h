@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/fix_together.h"
 #include "analysis/occupancy.h"
 #include "analysis/totals.h"
 #include "analysis/types.h"
@@ -26,6 +27,7 @@ struct Report {
   std::vector<SizeClass> size_classes;
   std::vector<TypeUsage> types;  // the first `top` of `type_count`
   size_t type_count = 0;
+  std::optional<FixTogether> fix_together;
   size_t top = 0;  // rows that a list may have; 0 for no limit
 };
 

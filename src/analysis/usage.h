@@ -1,0 +1,48 @@
+// What some live objects occupy, and what they are to blame for.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "capture/snapshot.h"
+
+namespace pagescope {
+
+struct Usage {
+  uint64_t live = 0;
+  Bytes live_bytes = 0;
+  Bytes pinned_bytes = 0;
+  Bytes reclaimable_bytes = 0;  // not known for a site
+};
+
+struct HolderUsage : Usage {
+  std::string root;
+  std::string path;
+  bool named = true;  // false for kUnnamedHolder
+};
+
+// The innermost frame in the user's code, or the innermost of all if there is none.
+struct Site {
+  std::string file;
+  uint32_t line = 0;
+  std::string function;
+  bool is_user_code = false;
+};
+
+struct SiteUsage : Usage, Site {
+  uint64_t rate = 1;  // above 1, the figures are estimates
+};
+
+// As in "app.jl:8 in load". The file loses its folder.
+std::string describe(const Site& site);
+
+inline Bytes weight_of(const Usage& usage) { return usage.live_bytes + usage.pinned_bytes; }
+
+template <class Row>
+void sort_heaviest_first(std::vector<Row>& rows) {
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const Row& a, const Row& b) { return weight_of(a) > weight_of(b); });
+}
+
+}  // namespace pagescope
