@@ -1,0 +1,46 @@
+"""What the tests of the ledger, holders, sites and the peak share."""
+from dataclasses import dataclass
+from pathlib import Path
+
+from support.process import PAGESCOPE, ROOT
+from support.report import report
+
+CASES = ROOT / "test/julia/cases"
+MIB = 1 << 20
+RUNTIME = "(the runtime)"
+
+
+@dataclass(frozen=True)
+class Profiled:
+    capture: Path
+    text: str  # the report that `run` printed
+    stdout: str
+    summary: dict
+
+
+def profile(julia, folder, *arguments, options=(), env=None):
+    capture = folder / "heap.pgs"
+    result = julia.run(PAGESCOPE, "run", "-o", capture, *options, "--", julia.stock, *arguments,
+                       env=env)
+    return Profiled(capture, result.stderr, result.stdout, report(capture))
+
+
+def check_ledger(summary):
+    ledger = summary["ledger"]
+    assert sum(ledger["parts"].values()) == ledger["rss"], ledger
+    assert ledger["parts"]["other"] < ledger["rss"] / 10, ledger
+    assert not ledger.get("unknown"), ledger
+
+
+def check_holders_add_up(summary):
+    alive = [entry for entry in summary["types"] if entry["live"]]
+    assert len(alive) > 10, alive
+    for entry in alive:
+        for key in ("live", "live_bytes", "pinned_bytes"):
+            assert sum(holder[key] for holder in entry["holders"]) == entry[key], (key, entry)
+
+
+def line_of(program, text):
+    [number] = [number for number, line in enumerate(program.read_text().splitlines(), 1)
+                if text in line]
+    return number
