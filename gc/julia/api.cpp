@@ -47,7 +47,7 @@ PAGESCOPE_API void pagescope_julia_boot(int argc, char** argv, int is_fork) {
 
 PAGESCOPE_API void pagescope_julia_read_environment() { enable_from_environment(); }
 
-PAGESCOPE_API void pagescope_julia_snapshot(Reply* reply, const char* path) {
+PAGESCOPE_API void pagescope_julia_snapshot(Reply* reply, const char* path, int holders) {
   answer(reply, [&] {
     const std::shared_ptr<Session> session = Session::current();
     std::error_code no_such_file;
@@ -56,15 +56,19 @@ PAGESCOPE_API void pagescope_julia_snapshot(Reply* reply, const char* path) {
     const auto capture = is_enabled_capture
                              ? session->capture
                              : std::make_shared<Capture>(path, runtime_name(), Publish::when_whole);
-    take_snapshot({capture, "api", Spelling::usual, {}});
+    take_snapshot({capture, "api", holders != 0});
     if (!is_enabled_capture) capture->close();
     return std::string();
   });
 }
 
-PAGESCOPE_API void pagescope_julia_enable(Reply* reply, const char* path, const char* at) {
+// `holders` is negative for the default.
+PAGESCOPE_API void pagescope_julia_enable(Reply* reply, const char* path, const char* at,
+                                          int holders, const char* sites) {
   answer(reply, [&] {
-    enable({path, parse_triggers(at)}, false);
+    enable({path, parse_triggers(at), holders < 0 ? std::nullopt : std::optional(holders != 0),
+            parse_sites(sites)},
+           false);
     return expand_path(path);
   });
 }

@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "julia/detour.h"
-#include "julia/heap_walk.h"
 #include "recorder/session.h"
 
 namespace pagescope::gc::julia {
@@ -14,43 +13,24 @@ namespace {
 constexpr int kFullCollection = 1;  // JL_GC_FULL
 constexpr int kMaxAttempts = 1000;
 
-// One snapshot, from the collection that it is taken in until it is written.
-struct Recording {
-  explicit Recording(Request wanted) : request(std::move(wanted)) {}
-
-  Request request;
-  std::shared_ptr<Session> session;  // set if it rides one of the program's own collections
-  std::optional<Snapshot> snapshot;
-  std::unique_ptr<HeapWalk> walk;
-  bool is_last_pass = false;
-  bool exact = false;
-  bool walked = false;
-  std::string failure;
-};
-
 const Runtime* attached = nullptr;
 
 // The hooks run on the thread that started the collection, so what that thread asked for needs no
 // lock. It is owned here because a Julia exception unwinds our frames without running destructors.
 thread_local std::shared_ptr<Recording> recording;
 
-void fail(Recording& failed, const char* reason) noexcept {
-  failed.walked = true;
-  guarded([&] { failed.failure = reason; }, say);
-}
+thread_local std::shared_ptr<Session> riding;  // set if `recording` is of the program's collection
+
+bool is_recording() { return recording && !recording->is_done(); }
 
 void on_sweep(Address /*sentinel*/) {
-  Recording& now = *recording;
-  guarded(
-      [&] {
-        if (!attached->survives([&] {
-              now.is_last_pass ? now.walk->last_pass() : now.walk->first_of_two_passes();
-            }))
-          throw Failure("the heap of this Julia build could not be read");
-        now.walked = now.is_last_pass;
-      },
-      [&](const char* reason) { fail(now, reason); });
-  if (now.walked) now.walk.reset();
+  guarded([] { read_heap(*attached, [] { drop_dead_samples(*attached); }); },
+          [](const char* reason) {
+            say_profiling_is_off(reason);
+            sample_into(*attached, nullptr);
+          });
+  if (is_recording())
+    guarded([] { recording->sweep(); }, [](const char* reason) { recording->fail(reason); });
 }
 
 // An object outside the heap is never marked, so when it is scheduled the collector calls the sweep
@@ -76,42 +56,40 @@ class Sentinel {
 
 void ride_if_wanted() {
   const std::shared_ptr<Session> session = Session::current();
-  if (!session || !session->settings.at.gc) return;
-  recording = std::make_shared<Recording>(Request{session->capture, "gc", Spelling::usual, {}});
-  recording->session = session;
+  if (!session) return sample_into(*attached, nullptr);
+  const char* trigger = session->trigger_for_collection();
+  if (!trigger) return;
+  recording = std::make_shared<Recording>(
+      *attached, Request{session->capture, trigger, session->wants_holders(trigger)});
+  riding = session;
 }
 
-void begin_pass(int kind) {
-  static const Sentinel sentinel(*attached);
-  if (!recording) ride_if_wanted();
-  if (!recording || recording->walked) return;
-  Recording& now = *recording;
-  if (!now.snapshot) {
-    now.snapshot.emplace(now.request.capture, now.request.trigger);
-    now.walk = std::make_unique<HeapWalk>(*attached, *now.snapshot, now.request.spelling);
-  }
-  // Only after a full sweep does marking start from nothing. Otherwise a full collection goes
-  // twice.
-  now.exact = load<int>(attached->symbol.prev_sweep_full);
-  now.is_last_pass = now.exact || kind != kFullCollection;
-  attached->call.schedule_sweep(attached->current_thread(), sentinel.object());
+void before_collection(int /*kind*/) {
+  if (!recording) guarded(ride_if_wanted, say);
 }
 
 void on_scan_roots(int kind) {
-  guarded([&] { begin_pass(kind); },
-          [](const char* reason) { recording ? fail(*recording, reason) : say(reason); });
-}
-
-void write(Recording& finished) {
-  if (!finished.failure.empty()) throw Failure(finished.failure);
-  finished.snapshot->commit(finished.exact);
+  static const Sentinel sentinel(*attached);
+  if (is_recording()) {
+    guarded([&] { recording->begin_pass(kind == kFullCollection); },
+            [](const char* reason) { recording->fail(reason); });
+  }
+  if (is_recording() || is_sampling())
+    attached->call.schedule_sweep(attached->current_thread(), sentinel.object());
 }
 
 // The world is running again, so compressing and writing delay this thread alone.
 void after_collection(int /*kind*/) {
-  if (!recording || !recording->session) return;
+  if (!riding) return;
+  const std::shared_ptr<Session> session = std::move(riding);
   const std::shared_ptr<Recording> finished = std::move(recording);
-  guarded([&] { write(*finished); }, [&](const char* reason) { finished->session->fail(reason); });
+  if (!finished->is_done()) return;  // the collector was disabled at the last moment
+  guarded(
+      [&] {
+        finished->write();
+        session->note_snapshot(finished->request.trigger, finished->cost());
+      },
+      [&](const char* reason) { session->fail(reason); });
 }
 
 bool other_threads_stop_within(std::chrono::milliseconds patience) {
@@ -134,23 +112,26 @@ bool other_threads_stop_within(std::chrono::milliseconds patience) {
 int (*julia_start_gc)(Address task) = nullptr;
 int start_gc(Address task) {
   if (!julia_start_gc(task)) return 0;
-  if (!recording || recording->snapshot || !recording->request.patience ||
+  if (!recording || recording->has_begun() || !recording->request.patience ||
       other_threads_stop_within(*recording->request.patience))
     return 1;
   reinterpret_cast<void (*)()>(attached->symbol.end_gc)();
-  fail(*recording, "a thread is in a loop or a C call with no safepoint, so Julia cannot collect");
+  recording->fail("a thread is in a loop or a C call with no safepoint, so Julia cannot collect");
   return 0;
 }
 
 void hook_collector(const Runtime& julia) {
   void (*set_root_scanner)(void (*)(int), int) = nullptr;
   void (*set_post_gc)(void (*)(int), int) = nullptr;
+  void (*set_pre_gc)(void (*)(int), int) = nullptr;
+  bind_export(set_pre_gc, "jl_gc_set_cb_pre_gc");
   bind_export(set_root_scanner, "jl_gc_set_cb_root_scanner");
   bind_export(set_post_gc, "jl_gc_set_cb_post_gc");
   detour(reinterpret_cast<void*>(julia.symbol.start_gc), start_gc, julia_start_gc);
   attached = &julia;
   set_post_gc(after_collection, 1);
   set_root_scanner(on_scan_roots, 1);
+  set_pre_gc(before_collection, 1);
 }
 
 }  // namespace
@@ -182,18 +163,22 @@ RuntimeName runtime_name() {
 
 void take_snapshot(const Request& request) {
   const Runtime& julia = attach();
-  const auto mine = std::make_shared<Recording>(request);
+  const auto mine = std::make_shared<Recording>(julia, request);
   const auto outer = std::exchange(recording, mine);  // we may be inside a finalizer
+  const auto outer_session = std::move(riding);
+  julia.call.enable_finalizers(julia.call.current_task(), 0);
   // Julia returns at once if another thread is collecting, and then our hooks did not run.
-  for (int attempt = 0; attempt < kMaxAttempts && !mine->walked; ++attempt) {
+  for (int attempt = 0; attempt < kMaxAttempts && !mine->is_done(); ++attempt) {
     if (!julia.call.gc_is_enabled()) break;
     julia.call.collect(kFullCollection);
-    if (!mine->walked) std::this_thread::sleep_for(std::chrono::microseconds(100));
+    if (!mine->is_done()) std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
   recording = outer;
-  if (!mine->walked)
+  riding = outer_session;
+  mine->release_finalizers();
+  if (!mine->is_done())
     throw Failure("the collector is disabled, so there is no snapshot; call GC.enable(true) first");
-  write(*mine);
+  mine->write();
 }
 
 }  // namespace pagescope::gc::julia

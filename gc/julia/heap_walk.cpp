@@ -28,7 +28,29 @@ inline const HeapWalk::KnownKey& HeapWalk::look_up(Address key) {
   if (key & kReady) return known = {key, static_cast<uint32_t>(key >> 4), false};
   const TypeInfo type = types_[key & ~kHeaderBits];
   const uint32_t state = key & kMarked ? PAGESCOPE_SLOT_LIVE : PAGESCOPE_SLOT_GARBAGE;
-  return known = {key, format::slot_code(type.name, state), type.is_array};
+  return known = {key, format::slot_code(type.name, state),
+                  type.is_array || (type.is_root && (key & kMarked))};
+}
+
+void HeapWalk::look_at(Address object) {
+  if (!types_[tag_of(object)].is_root)
+    claim_storage(object);
+  else if (live_roots_.empty() || live_roots_.back() < object)  // a page may be read twice
+    live_roots_.push_back(object);
+}
+
+std::vector<Address> HeapWalk::live_roots_of(Address type) const {
+  std::vector<Address> roots;
+  std::copy_if(live_roots_.begin(), live_roots_.end(), std::back_inserter(roots),
+               [&](Address object) { return julia_.type_of(object) == type; });
+  return roots;
+}
+
+std::vector<LargeObject> HeapWalk::large_blocks_of(Address object) const {
+  const auto [first, last] = std::equal_range(
+      large_.begin(), large_.end(), LargeObject{object, 0, 0, {}, 0},
+      [](const LargeObject& a, const LargeObject& b) { return a.object < b.object; });
+  return {first, last};
 }
 
 // Users think of an array's data as part of the array, whichever object owns the block.
@@ -63,8 +85,8 @@ bool HeapWalk::read_runs(const PoolPage& page, Classify classify) {
     } while (slot < end && key_here() == key);
     const KnownKey known = look_up(key);
     runs_.push_back({known.code, index - first, 0});
-    for (Address array = run_start; known.is_array && array < slot; array += size)
-      claim_storage(array + kHeaderSize);
+    for (Address each = run_start; known.needs_a_look && each < slot; each += size)
+      look_at(each + kHeaderSize);
   }
   return true;
 }
@@ -84,7 +106,7 @@ void HeapWalk::read_codes(const PoolPage& page, Classify classify) {
     const KnownKey& known = look_up(classify(header, slot == next_free, index));
     next_free = slot == next_free ? header : next_free;
     codes[index] = known.code;
-    if (known.is_array) claim_storage(slot + kHeaderSize);
+    if (known.needs_a_look) look_at(slot + kHeaderSize);
   }
 }
 

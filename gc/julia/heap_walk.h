@@ -24,11 +24,18 @@ class HeapWalk {
   void first_of_two_passes();
   void last_pass();
 
+  // What the last pass found.
+  TypeCache& types() { return types_; }
+  const std::vector<LargeObject>& large_objects() const { return large_; }
+  std::vector<LargeObject> large_blocks_of(Address object) const;
+  std::vector<Address> live_tasks() const { return live_roots_of(julia_.builtin.task); }
+  std::vector<Address> live_methods() const { return live_roots_of(julia_.builtin.method); }
+
  private:
   struct KnownKey {
     Address key = 0;
     uint32_t code = 0;
-    bool is_array = false;
+    bool needs_a_look = false;
   };
 
   template <class Classify>
@@ -38,6 +45,8 @@ class HeapWalk {
   template <class Classify>
   void write_slots(const PoolPage& page, Classify classify);
   const KnownKey& look_up(Address key);
+  void look_at(Address object);
+  std::vector<Address> live_roots_of(Address type) const;
   void claim_storage(Address array);
   format::PageHeader header_of_page(const PoolPage& page) const;
   void remember_garbage(const PoolPage& page);
@@ -53,6 +62,7 @@ class HeapWalk {
   TypeCache types_;
   Serializer serializer_;
 
+  std::vector<Address> live_roots_;
   std::vector<LargeObject> large_;
   AddressMap<size_t> unowned_storage_;  // indices into `large_`, until an array claims them
 

@@ -6,11 +6,16 @@ namespace {
 Library probe() {
   return {{"alloc_map", "prev_sweep_full", "jl_all_tls_states", "oldest_generation_of_bigvals",
            "big_objects_marked", "thread0_exit_signo", "jl_safepoint_start_gc",
-           "jl_safepoint_end_gc", "jl_wake_libuv", "ijl_small_typeof"},
-          {"jl_gc_pagemeta_t", "jl_gc_pool_t", "_jl_tls_states_t", "bigval_t", "mallocarray_t",
-           "arraylist_t", "small_arraylist_t", "jl_datatype_t", "jl_datatype_layout_t",
-           "jl_typename_t", "jl_methtable_t", "jl_module_t", "jl_binding_t", "jl_globalref_t",
-           "jl_sym_t", "jl_task_t", "jl_array_t", "jl_genericmemory_t"}};
+           "jl_safepoint_end_gc", "jl_wake_libuv", "ijl_small_typeof", "to_finalize", "pool_sizes",
+           "_maybe_record_alloc_to_profile", "g_alloc_profile_enabled",
+           "jl_interpret_toplevel_thunk", "jl_toplevel_eval_flex"},
+          {"jl_gc_pagemeta_t",  "jl_gc_pool_t",   "_jl_tls_states_t",
+           "bigval_t",          "mallocarray_t",  "arraylist_t",
+           "small_arraylist_t", "jl_datatype_t",  "jl_datatype_layout_t",
+           "jl_typename_t",     "jl_methtable_t", "jl_module_t",
+           "jl_binding_t",      "jl_globalref_t", "jl_sym_t",
+           "jl_task_t",         "jl_array_t",     "jl_genericmemory_t",
+           "jl_method_t",       "jl_frame_t",     "jl_binding_partition_t"}};
 }
 
 void read_collector(const Library& library, Layout& layout) {
@@ -93,9 +98,62 @@ void read_types(const Library& library, Layout& layout) {
   layout.module.bindings = library.field({"jl_module_t.bindings"});
   layout.binding.global_ref = library.field({"jl_binding_t.globalref"});
   layout.binding.global_ref_name = library.field({"jl_globalref_t.name"});
-  layout.task.thread = library.field({"jl_task_t.ptls"});
-  layout.task.world_age = library.field({"jl_task_t.world_age"});
   layout.symbol_size = library.size_of("jl_sym_t");
+}
+
+void read_roots(const Library& library, Layout& layout) {
+  layout.symbol.to_finalize = library.symbol({"to_finalize"});
+  layout.type_name.field_names = library.field({"jl_typename_t.names"});
+  layout.method.name = library.field({"jl_method_t.name"});
+  layout.method.module = library.field({"jl_method_t.module"});
+  layout.method.roots = library.field({"jl_method_t.roots"});
+
+  auto& binding = layout.binding;
+  binding.value = library.field({"jl_binding_t.value"});
+  binding.owner = library.find_field({"jl_binding_t.owner"});
+  if (binding.owner) return;
+  binding.partitions = library.field({"jl_binding_t.partitions"});
+  binding.restriction = library.field({"jl_binding_partition_t.restriction"});
+  binding.partition_kind = library.field({"jl_binding_partition_t.kind"});
+  binding.next_partition = library.field({"jl_binding_partition_t.next"});
+}
+
+void read_tasks(const Library& library, Layout& layout) {
+  auto& task = layout.task;
+  task.thread = library.field({"jl_task_t.ptls"});
+  task.thread_id = library.field({"jl_task_t.tid"});
+  task.world_age = library.field({"jl_task_t.world_age"});
+  task.function = library.field({"jl_task_t.start"});
+  task.frames = library.field({"jl_task_t.gcstack"});
+  task.exceptions = library.field({"jl_task_t.excstack"});
+  task.stack = library.field({"jl_task_t.ctx.stkbuf", "jl_task_t.stkbuf"});
+  task.stack_size = library.field({"jl_task_t.ctx.bufsz", "jl_task_t.bufsz"});
+  task.copied_bytes = library.field({"jl_task_t.ctx.copy_stack", "jl_task_t.copy_stack"});
+
+  auto& thread = layout.thread;
+  thread.root_task = library.field({"_jl_tls_states_t.root_task"});
+  thread.stack_base = library.field({"_jl_tls_states_t.stackbase"});
+  thread.tasks = library.field(
+      {"_jl_tls_states_t.gc_tls_common.heap.live_tasks", "_jl_tls_states_t.heap.live_tasks"});
+  thread.free_stacks = library.field(
+      {"_jl_tls_states_t.gc_tls_common.heap.free_stacks", "_jl_tls_states_t.heap.free_stacks"});
+  layout.small_list_size = library.size_of("small_arraylist_t");
+  layout.symbol.stack_pool_sizes = library.symbol({"pool_sizes"});
+}
+
+void read_sites(const Library& library, Layout& layout) {
+  auto& symbol = layout.symbol;
+  symbol.allocation_hook = library.symbol({"_maybe_record_alloc_to_profile"});
+  symbol.allocation_hook_is_on = library.symbol({"g_alloc_profile_enabled"});
+  symbol.top_level_file = reinterpret_cast<Address>(exported("jl_filename"));
+  symbol.top_level_line = reinterpret_cast<Address>(exported("jl_lineno"));
+  symbol.interpreter = library.extent_of("jl_interpret_toplevel_thunk");
+  symbol.top_level = library.extent_of("jl_toplevel_eval_flex");
+  layout.frame.function = library.field({"jl_frame_t.func_name"});
+  layout.frame.file = library.field({"jl_frame_t.file_name"});
+  layout.frame.line = library.field({"jl_frame_t.line"});
+  layout.frame.is_c = library.field({"jl_frame_t.fromC"});
+  layout.frame.size = library.size_of("jl_frame_t");
 }
 
 void read_arrays(const Library& library, Layout& layout) {
@@ -128,6 +186,9 @@ Layout::Layout() {
   read_collector(library, *this);
   read_types(library, *this);
   read_arrays(library, *this);
+  read_roots(library, *this);
+  read_tasks(library, *this);
+  read_sites(library, *this);
 }
 
 Builtins::Builtins()
@@ -143,6 +204,9 @@ Builtins::Builtins()
       string(global("jl_string_type")),
       simple_vector(global("jl_simplevector_type")),
       task(global("jl_task_type")),
+      method(global("jl_method_type")),
+      binding(global("jl_binding_type")),
+      weak_ref(global("jl_weakref_type")),
       int64(global("jl_int64_type")),
       boolean(global("jl_bool_type")),
       array_name(global("jl_array_typename")),
@@ -154,6 +218,13 @@ Builtins::Builtins()
       core(global("jl_core_module")),
       base(global("jl_base_module")),
       bottom(global("jl_bottom_type")),
-      buffer_tag(reinterpret_cast<Address (*)()>(exported("jl_get_buff_tag"))()) {}
+      buffer_tag(reinterpret_cast<Address (*)()>(exported("jl_get_buff_tag"))()) {
+  for (const std::string name :
+       {"datatype", "unionall", "uniontype", "tvar", "vararg", "typename", "method",
+        "method_instance", "code_instance", "methtable", "methcache", "typemap_entry",
+        "typemap_level", "binding", "binding_partition", "globalref"})
+    if (void* type = find_export("jl_" + name + "_type"))
+      compiler_types.push_back(*static_cast<Address*>(type));
+}
 
 }  // namespace pagescope::gc::julia

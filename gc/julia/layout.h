@@ -19,10 +19,13 @@ struct Layout {
   uint64_t page_size = 0;
   uint64_t pool_size = 0;  // of a jl_gc_pool_t
   ListLayout list, small_list;
+  uint64_t small_list_size = 0;
 
   struct {
     Address alloc_map, prev_sweep_full, all_threads, thread_count, old_big_objects, exit_signal;
-    Address start_gc, end_gc, wake_libuv, small_types;
+    Address start_gc, end_gc, wake_libuv, small_types, to_finalize, stack_pool_sizes;
+    Address allocation_hook, allocation_hook_is_on, top_level_file, top_level_line;
+    Range interpreter, top_level;  // the code of two functions
   } symbol{};
 
   struct {
@@ -32,7 +35,7 @@ struct Layout {
     Field free_list, fresh, slot_size;
   } pool;
   struct {
-    Field pools, big_objects, malloced, gc_state;
+    Field pools, big_objects, malloced, gc_state, root_task, tasks, free_stacks, stack_base;
   } thread;
   struct {
     Field next, size, header;
@@ -49,17 +52,27 @@ struct Layout {
     uint64_t layout_size = 0;
   } type;
   struct {
-    Field name, module, wrapper, function_name, method_table, method_table_name;
+    Field name, module, wrapper, field_names, function_name, method_table, method_table_name;
   } type_name;
   struct {
     Field name, parent, bindings;
   } module;
   struct {
-    Field global_ref, global_ref_name;
+    Field global_ref, global_ref_name, value;
+    Field owner;                                                    // before 1.12
+    Field partitions, restriction, partition_kind, next_partition;  // since 1.12
   } binding;
   struct {
-    Field thread, world_age;
+    Field thread, thread_id, world_age, function, frames, exceptions;
+    Field stack, stack_size, copied_bytes;
   } task;
+  struct {
+    Field name, module, roots;
+  } method;
+  struct {
+    Field function, file, line, is_c;
+    uint64_t size = 0;
+  } frame;
   uint64_t symbol_size = 0;
 
   struct {
@@ -76,11 +89,12 @@ struct Builtins {
   Builtins();
 
   Address data_type, union_type, union_all, type_var, vararg, bottom_type, any;
-  Address symbol, module, string, simple_vector, task;
+  Address symbol, module, string, simple_vector, task, method, binding, weak_ref;
   Address int64, boolean;
   Address array_name, memory_name, tuple_name, named_tuple_name;
   Address main, core, base, bottom;
   Address buffer_tag;  // in the header of a buffer, in place of a type
+  std::vector<Address> compiler_types;
 };
 
 }  // namespace pagescope::gc::julia

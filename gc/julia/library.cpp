@@ -75,7 +75,7 @@ Library::Library(Names symbols, Names structs) {
     uint32_t second = 0;
     words >> kind >> name >> first >> second;
     if (kind == "symbol") symbols_[name] = loaded.base + first;
-    if (kind == "struct") sizes_[name] = first;
+    if (kind != "field") sizes_[name] = kind == "struct" ? first : second;
     if (kind == "field") fields_[name] = {static_cast<uint32_t>(first), second};
   }
   if (symbol({kWitness}) != reinterpret_cast<Address>(exported("jl_gc_collect")))

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "recorder/residency.h"
+
 namespace pagescope::gc::julia {
 
 using Address = uintptr_t;
@@ -62,7 +64,10 @@ class Library {
   Address symbol(Names names) const;
   Field find_field(Names names) const;
   Field field(Names names) const;
-  uint64_t size_of(const char* name) const;
+  uint64_t size_of(const char* name) const;  // a struct or a symbol
+  Range extent_of(const char* name) const {
+    return {symbol({name}), symbol({name}) + size_of(name)};
+  }
 
  private:
   std::map<std::string, Address> symbols_;

@@ -24,7 +24,8 @@ void finish_session() {
         const bool is_safe = !load<int>(julia.symbol.exit_signal) && julia.call.current_task();
         if (!is_safe) return;
         if (session->settings.at.exit)
-          take_snapshot({session->capture, "exit", Spelling::usual, kPatienceAtExit});
+          take_snapshot({session->capture, "exit", session->wants_holders("exit"), Spelling::usual,
+                         kPatienceAtExit});
         Session::stop();
       },
       [&](const char* reason) { session->fail(reason); });
@@ -53,11 +54,11 @@ bool is_precompiling(int argc, char** argv) {
 }  // namespace
 
 void enable(const Settings& settings, bool from_environment) {
-  attach();
+  const Runtime& julia = attach();
   static std::once_flag hooked;
   std::call_once(hooked,
                  [] { detour(exported("jl_atexit_hook"), atexit_hook, julia_atexit_hook); });
-  Session::start(settings, runtime_name(), from_environment);
+  sample_into(julia, Session::start(settings, runtime_name(), from_environment)->sites);
 }
 
 void enable_from_environment() noexcept {

@@ -13,8 +13,7 @@ std::unordered_set<Address> exports_of(const Runtime& julia, Address module) {
   std::vector<Address> names;
   check_layout("modules", julia.survives([&] {
     for (const Address binding : elements_of(julia.module.bindings(module))) {
-      // Unused entries are null or `nothing`, which has no fields.
-      if (!binding || !julia.type.size(julia.type.layout(julia.type_of(binding)))) continue;
+      if (!binding || julia.type_of(binding) != julia.builtin.binding) continue;
       names.push_back(julia.binding.global_ref_name(julia.binding.global_ref(binding)));
       check_layout("bindings", julia.type_of(names.back()) == julia.builtin.symbol);
     }
@@ -40,6 +39,8 @@ Runtime::Runtime() {
   bind_export(call.set_safe_restore, "jl_set_safe_restore");
   bind_export(call.get_safe_restore, "jl_get_safe_restore");
   bind_export(call.schedule_sweep, "jl_gc_schedule_foreign_sweepfunc");
+  bind_export(call.enable_finalizers, "jl_gc_enable_finalizers");
+  bind_export(call.function_info, "jl_getFunctionInfo");
   bind_export(call.is_identifier, "jl_is_identifier");
   core_exports = exports_of(*this, builtin.core);
   self_test(*this);

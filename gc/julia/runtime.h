@@ -14,6 +14,7 @@ namespace pagescope::gc::julia {
 constexpr Address kHeaderSize = sizeof(Address);
 constexpr Address kHeaderBits = 15;
 constexpr Address kMarked = 1;
+constexpr Address kInImage = 4;           // in the system image or a package image
 constexpr Address kSmallTagLimit = 1024;  // tags below it index a table of common types
 
 inline Address header_of(Address object) { return load(object - kHeaderSize); }
@@ -56,6 +57,8 @@ struct Runtime : Layout {
     void (*set_safe_restore)(sigjmp_buf*);
     sigjmp_buf* (*get_safe_restore)();
     void (*schedule_sweep)(Address thread, Address object);
+    void (*enable_finalizers)(Address task, int on);
+    int (*function_info)(char** frames, Address code, int skip_c, int no_inlined);
     int (*is_identifier)(const char*);
   } call{};
 

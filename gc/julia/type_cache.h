@@ -10,6 +10,7 @@ namespace pagescope::gc::julia {
 struct TypeInfo {
   pagescope_name name = 0;
   bool is_array = false;
+  bool is_root = false;  // a task or a method
 };
 
 class TypeCache {
@@ -30,6 +31,8 @@ class TypeCache {
       info.name = snapshot_.intern(name);
       info.is_array = tag != julia_.builtin.buffer_tag &&
                       julia_.type.name(julia_.type_for_tag(tag)) == julia_.builtin.array_name;
+      const Address type = julia_.type_for_tag(tag);
+      info.is_root = type == julia_.builtin.task || type == julia_.builtin.method;
     }
     if (tag) known_[tag] = info;
     return info;

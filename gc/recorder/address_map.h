@@ -52,9 +52,9 @@ class AddressMap {
       if (entry.key) entries_[position(entry.key)] = std::move(entry);
   }
 
-  std::vector<Entry> entries_ = std::vector<Entry>(64);
-  unsigned shift_ = 64 - 6;
-  size_t mask_ = 63;
+  std::vector<Entry> entries_ = std::vector<Entry>(4);
+  unsigned shift_ = 64 - 2;
+  size_t mask_ = 3;
   size_t size_ = 0;
 };
 

@@ -53,8 +53,13 @@ void pagescope_close(pagescope_capture* capture) {
 pagescope_snapshot* pagescope_begin_snapshot(pagescope_capture* capture, const char* trigger) {
   pagescope_snapshot* snapshot = nullptr;
   if (!capture || capture->off) return nullptr;
-  guarded([&] { snapshot = new pagescope_snapshot(*capture, trigger); },
-          [&](const char* reason) { capture->switch_off(reason); });
+  guarded(
+      [&] {
+        auto begun = std::make_unique<pagescope_snapshot>(*capture, trigger);
+        begun->open_ledger().freeze();
+        snapshot = begun.release();
+      },
+      [&](const char* reason) { capture->switch_off(reason); });
   return snapshot;
 }
 

@@ -28,7 +28,8 @@ void Serializer::grow() noexcept {
 
 template <class Encode>
 void Serializer::add_page(Encode encode) noexcept {
-  guarded(encode, [&](const char* reason) { snapshot_.fail(reason); });
+  guarded([&] { snapshot_.weigh_page(page, encode()); },
+          [&](const char* reason) { snapshot_.fail(reason); });
   if (encoder_.size() >= kFullBufferBytes) flush();
 }
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "recorder/chunk_batch.h"
 #include "recorder/process_memory.h"
 
 namespace pagescope::gc {
 namespace {
 
 constexpr size_t kMaxWaitingBytes = 3U << 20;
-constexpr size_t kNamesChunkBytes = 1U << 20;
 
 }  // namespace
 
@@ -38,6 +38,11 @@ void Snapshot::add(format::ChunkKind kind, std::string payload) {
   if (waiting_bytes_ > kMaxWaitingBytes) write_waiting();
 }
 
+void Snapshot::weigh_page(const format::PageHeader& page, uint64_t live_bytes) {
+  const std::lock_guard lock(mutex_);
+  if (ledger_) ledger_->add_page(page, live_bytes);
+}
+
 void Snapshot::fail(const char* reason) noexcept {
   const std::lock_guard lock(mutex_);
   if (!std::exchange(failed_, true)) guarded([&] { failure_ = reason; }, [](const char*) {});
@@ -54,15 +59,12 @@ void Snapshot::write_waiting() {
 void Snapshot::add_names() {
   std::vector<pagescope_name> ids(names_.begin(), names_.end());
   std::sort(ids.begin(), ids.end());
-  format::Names chunk;
-  size_t bytes = 0;
+  ChunkBatch<format::Names> batch(*this, format::ChunkKind::names);
   for (const pagescope_name id : ids) {
-    chunk.names.push_back({id, capture_->names().text(id)});
-    bytes += chunk.names.back().text.size() + sizeof(uint64_t);
-    if (bytes < kNamesChunkBytes && id != ids.back()) continue;
-    add(format::ChunkKind::names, format::encode(std::exchange(chunk, {})));
-    bytes = 0;
+    const format::Name name{id, capture_->names().text(id)};
+    batch.add(&format::Names::names, name, name.text.size());
   }
+  batch.flush();
 }
 
 void Snapshot::commit(bool exact) {
@@ -71,6 +73,7 @@ void Snapshot::commit(bool exact) {
   if (failed_) throw Failure(failure_);
   write_waiting();
   commit_.exact = exact;
+  if (ledger_) commit_.rss = commit_.ledger.emplace(ledger_->finish()).rss;
   capture_->write(format::ChunkKind::commit, number_, format::encode(commit_));
 }
 

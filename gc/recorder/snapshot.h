@@ -9,6 +9,7 @@
 
 #include "format/records.h"
 #include "recorder/capture.h"
+#include "recorder/ledger.h"
 
 namespace pagescope::gc {
 
@@ -20,6 +21,10 @@ class Snapshot {
   pagescope_name intern(std::string_view text);
   // Payloads wait for commit(), which runs after the pause, unless too many pile up.
   void add(format::ChunkKind kind, std::string payload);
+  // Takes the picture of memory, so call it before the collection changes anything.
+  Ledger& open_ledger() { return ledger_.emplace(); }
+  Ledger* ledger() { return ledger_ ? &*ledger_ : nullptr; }
+  void weigh_page(const format::PageHeader& page, uint64_t live_bytes);
   // For hooks, which cannot throw: commit() will, with the first reason given.
   void fail(const char* reason) noexcept;
   void commit(bool exact);
@@ -37,6 +42,7 @@ class Snapshot {
   const uint32_t number_;
   std::mutex mutex_;
   format::Commit commit_;
+  std::optional<Ledger> ledger_;
   std::unordered_set<pagescope_name> names_;  // each holds one reference
   std::vector<Payload> waiting_;
   size_t waiting_bytes_ = 0;

@@ -14,21 +14,26 @@ unless it is the one that [`enable`](@ref) opened: then the snapshot is added to
 """
 function snapshot(path::AbstractString; holders::Bool=true)::AbstractString
     ask() do reply
-        ccall(entry(:pagescope_julia_snapshot), Cvoid, (Ref{Reply}, Cstring), reply, path)
+        ccall(entry(:pagescope_julia_snapshot), Cvoid, (Ref{Reply}, Cstring, Cint),
+              reply, path, holders)
     end
     return path
 end
 
 """
-    enable(path; at=:gc) -> path
+    enable(path; at=:gc, holders=nothing, sites=0) -> path
 
-Write snapshots to `path` until [`disable`](@ref). `at` is a trigger, or a list of them.
+Write snapshots to `path` until [`disable`](@ref). `at` is a trigger, or a list of them. Holders are
+traced by default at every trigger but `:gc`. `sites=N` samples about one allocation in `N`, and
+`sites=true` one in 1,000.
 """
-function enable(path::AbstractString; at::Union{Symbol,AbstractString,Tuple,Vector}=:gc)::String
+function enable(path::AbstractString; at::Union{Symbol,AbstractString,Tuple,Vector}=:gc,
+                holders::Union{Bool,Nothing}=nothing, sites::Integer=0)::String
     triggers = at isa Union{Tuple,Vector} ? join(at, ',') : string(at)
+    rate = string(sites isa Bool ? 1000sites : sites)
     return ask() do reply
-        ccall(entry(:pagescope_julia_enable), Cvoid, (Ref{Reply}, Cstring, Cstring),
-              reply, path, triggers)
+        ccall(entry(:pagescope_julia_enable), Cvoid, (Ref{Reply}, Cstring, Cstring, Cint, Cstring),
+              reply, path, triggers, something(holders, -1), rate)
     end
 end
 

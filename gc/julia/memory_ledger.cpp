@@ -1,0 +1,59 @@
+#include "julia/memory_ledger.h"
+
+#include <algorithm>
+
+#include "julia/pool_pages.h"
+
+namespace pagescope::gc::julia {
+namespace {
+
+namespace part = format::part;
+
+void claim_stacks(const Runtime& julia, Ledger& ledger) {
+  uint64_t tasks = 0;
+  uint64_t pooled = 0;
+  const auto claim_stack_of = [&](Address task) {
+    const Address stack = task ? julia.task.stack(task) : 0;
+    if (!stack || julia.task.copied_bytes(task)) return false;  // a copy is an object on the heap
+    ledger.claim(part::kStacks, {stack, stack + julia.task.stack_size(task)});
+    return true;
+  };
+  for (const Address thread : julia.threads()) {
+    if (!thread) continue;
+    claim_stack_of(julia.thread.root_task(thread));
+    for (const Address task : items_of(julia.thread.tasks.in(thread), julia.small_list))
+      tasks += claim_stack_of(task);
+    for (uint64_t pool = 0; pool < julia.thread.free_stacks.size() / julia.small_list_size;
+         ++pool) {
+      const Address list = julia.thread.free_stacks.in(thread) + pool * julia.small_list_size;
+      const auto size = load<uint32_t>(julia.symbol.stack_pool_sizes + pool * sizeof(uint32_t));
+      for (const Address stack : items_of(list, julia.small_list))
+        pooled += ledger.claim(part::kStacks, {stack, stack + size});
+    }
+  }
+  ledger.note(format::fact::kTasks, tasks);
+  ledger.note(format::fact::kPooledStacks, pooled);
+}
+
+}  // namespace
+
+void claim_runtime_memory(const Runtime& julia, Ledger& ledger) {
+  claim_stacks(julia, ledger);
+  // Even a freed page stays resident until the kernel wants it: Julia frees with MADV_FREE.
+  for (const PageState state : {PageState::lazily_freed, PageState::freed})
+    for (const Address page : pages_in_state(julia, state))
+      ledger.claim(part::kFreePages, {page, page + julia.page_size});
+}
+
+std::vector<Address> awaiting_finalizers(const Runtime& julia) {
+  // The list holds pairs of object and finalizer. Bit 0 marks a C finalizer, bit 1 a non-object.
+  const Words pairs = items_of(julia.symbol.to_finalize, julia.list);
+  std::vector<Address> objects;
+  for (size_t i = 0; i < pairs.count; i += 2)
+    if (pairs[i] && !(pairs[i] & 2)) objects.push_back(pairs[i] & ~Address{1});
+  std::sort(objects.begin(), objects.end());
+  objects.erase(std::unique(objects.begin(), objects.end()), objects.end());
+  return objects;
+}
+
+}  // namespace pagescope::gc::julia

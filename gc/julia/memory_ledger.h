@@ -1,0 +1,18 @@
+// The parts of the ledger that only Julia can point to.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "julia/runtime.h"
+#include "recorder/ledger.h"
+
+namespace pagescope::gc::julia {
+
+// Call it with the world stopped and nothing swept, since the sweep frees pooled stacks.
+void claim_runtime_memory(const Runtime& julia, Ledger& ledger);
+
+// Objects that the collection found dead, and keeps until their finalizers have run.
+std::vector<Address> awaiting_finalizers(const Runtime& julia);
+
+}  // namespace pagescope::gc::julia

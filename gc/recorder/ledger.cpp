@@ -1,0 +1,125 @@
+#include "recorder/ledger.h"
+
+#include <algorithm>
+
+#include "recorder/own_memory.h"
+#include "recorder/process_memory.h"
+
+namespace pagescope::gc {
+namespace {
+
+namespace part = format::part;
+
+constexpr size_t kMaxFinalizedTypes = 100;
+
+bool is_inside(const std::vector<Range>& sorted, uint64_t address) {
+  const auto range = std::partition_point(sorted.begin(), sorted.end(),
+                                          [&](const Range& r) { return r.end <= address; });
+  return range != sorted.end() && range->contains(address);
+}
+
+// Takes up to `wanted` out of `pool`.
+uint64_t take(uint64_t& pool, uint64_t wanted) {
+  wanted = std::min(pool, wanted);
+  pool -= wanted;
+  return wanted;
+}
+
+}  // namespace
+
+uint64_t Ledger::own_bytes(bool mapped) { return mapped ? own_mapped_bytes : own_malloc_bytes; }
+
+uint64_t Ledger::claim(const char* part, Range range) {
+  const uint64_t bytes = residency_.claim(range);
+  parts_[part] += bytes;
+  return bytes;
+}
+
+void Ledger::note(const char* fact, uint64_t value, bool estimated) {
+  result_.facts.push_back({fact, value, estimated});
+}
+
+void Ledger::freeze() {
+  for (const Mapping& mapping : residency_.mappings()) {
+    if (mapping.kind == Mapping::Kind::file) claim(part::kFiles, mapping.range);
+    if (mapping.kind == Mapping::Kind::code) claim(part::kCode, mapping.range);
+    if (mapping.kind == Mapping::Kind::main_stack) claim(part::kStacks, mapping.range);
+  }
+  residency_.freeze();
+  malloc_ = survey_malloc(residency_);
+  if (!malloc_) return;
+  for (const Range range : malloc_->arenas) arena_resident_ += residency_.claim(range);
+  for (const Range range : malloc_->mapped_chunks) chunks_resident_ += residency_.claim(range);
+}
+
+// The resident bytes of a block of the collector's, taken from whichever part would have had them.
+uint64_t Ledger::take_resident(Range range) {
+  const uint64_t resident = residency_.resident_in(range);
+  if (malloc_ && is_inside(malloc_->arenas, range.start)) {
+    take(malloc_->used_in_arenas, range.end - range.start);
+    return take(arena_resident_, resident);
+  }
+  // A small block shares its kernel pages with its neighbours, so what it claims goes to a pool.
+  chunks_resident_ += residency_.claim(range);
+  return take(chunks_resident_, resident);
+}
+
+void Ledger::add_page(const format::PageHeader& page, uint64_t live_bytes) {
+  uint64_t resident = take_resident({page.address, page.address + page.length});
+  switch (page.kind) {
+    case PAGESCOPE_PAGE_FREE:
+      parts_[part::kFreePages] += resident;
+      return;
+    case PAGESCOPE_PAGE_LARGE:
+    case PAGESCOPE_PAGE_DATA:
+      parts_[live_bytes ? part::kLarge : part::kGarbage] += resident;
+      return;
+    default:
+      const bool is_kept =
+          page.kind == PAGESCOPE_PAGE_POOL || page.kind == PAGESCOPE_PAGE_HUMONGOUS;
+      parts_[part::kLive] += take(resident, live_bytes);
+      parts_[live_bytes && is_kept ? part::kWaste : part::kGarbage] += resident;
+  }
+}
+
+void Ledger::note_released(const std::map<std::string, uint64_t>& finalized) {
+  result_.rss_after = resident_bytes();
+  for (const auto& [type, count] : finalized) result_.finalized.push_back({type, count, false});
+  std::stable_sort(result_.finalized.begin(), result_.finalized.end(),
+                   [](const auto& a, const auto& b) { return a.value > b.value; });
+  result_.finalized.resize(std::min(result_.finalized.size(), kMaxFinalizedTypes));
+}
+
+// malloc knows what is in use but not what is resident. Blocks in use are taken to be resident,
+// which holds unless native code has large ones that it never touched.
+void Ledger::settle_malloc(uint64_t own_bytes) {
+  uint64_t used = take(arena_resident_, malloc_->used_in_arenas) + chunks_resident_;
+  parts_[part::kProfiler] += take(used, own_bytes);
+  parts_[part::kMallocUsed] = used;
+  parts_[part::kMallocFree] = arena_resident_;
+  take(arena_resident_, malloc_->untrimmable);
+  note(format::fact::kMallocTrimmable, arena_resident_, true);
+  note(format::fact::kMallocArenas, malloc_->arena_count);
+}
+
+format::Ledger Ledger::finish() {
+  if (malloc_)
+    settle_malloc(own_malloc_);
+  else
+    result_.unknown = {part::kMallocUsed, part::kMallocFree};
+  uint64_t rest = result_.rss = residency_.rss();
+  for (const auto& [key, bytes] : parts_) rest -= bytes;
+  parts_[part::kProfiler] += take(rest, own_mapped_ + (malloc_ ? 0 : own_malloc_));
+  parts_[part::kOther] += rest;
+  for (const char* key : {part::kLive, part::kWaste, part::kGarbage}) parts_[key] += 0;
+
+  result_.swapped = residency_.swapped();
+  for (const auto& [key, bytes] : parts_) {
+    const bool estimated =
+        key == part::kMallocUsed || key == part::kMallocFree || key == part::kProfiler;
+    result_.parts.push_back({key, bytes, estimated});
+  }
+  return result_;
+}
+
+}  // namespace pagescope::gc

@@ -1,0 +1,51 @@
+// Splits RSS, as it was before a collection, into parts that add up to it.
+//
+// An adapter claims what only it can recognise, then calls freeze(). The pages that the hooks see
+// afterwards are weighed against that picture.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "format/ledger.h"
+#include "format/pages.h"
+#include "recorder/malloc_survey.h"
+#include "recorder/residency.h"
+
+namespace pagescope::gc {
+
+class Ledger {
+ public:
+  // Returns the resident bytes that it added to the part.
+  uint64_t claim(const char* part, Range range);
+  void note(const char* fact, uint64_t value, bool estimated = false);
+  void freeze();
+
+  void add_page(const format::PageHeader& page, uint64_t live_bytes);
+
+  // For a collection that we forced, once its finalizers have run.
+  void note_released(const std::map<std::string, uint64_t>& finalized);
+
+  format::Ledger finish();
+
+ private:
+  uint64_t take_resident(Range range);
+  void settle_malloc(uint64_t own_bytes);
+
+  // Read first: the picture below takes memory of its own, which is not in it.
+  const uint64_t own_malloc_ = own_bytes(false);
+  const uint64_t own_mapped_ = own_bytes(true);
+  static uint64_t own_bytes(bool mapped);
+
+  Residency residency_;
+  std::optional<MallocSurvey> malloc_;
+  std::map<std::string, uint64_t> parts_;
+  format::Ledger result_;
+
+  // Of malloc's memory. The collector's blocks are taken out as they are seen.
+  uint64_t arena_resident_ = 0;
+  uint64_t chunks_resident_ = 0;
+};
+
+}  // namespace pagescope::gc

@@ -1,0 +1,28 @@
+// Reads this process's memory through the kernel, so that a bad address is an answer, not a fault.
+#pragma once
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <optional>
+
+#include "recorder/descriptor.h"
+
+namespace pagescope::gc {
+
+class OwnAddressSpace {
+ public:
+  template <class T>
+  std::optional<T> read(uint64_t address) const {
+    T value;
+    if (pread(memory_.get(), &value, sizeof value, static_cast<off_t>(address)) != sizeof value)
+      return std::nullopt;
+    return value;
+  }
+
+ private:
+  Descriptor memory_{open("/proc/self/mem", O_RDONLY | O_CLOEXEC)};
+};
+
+}  // namespace pagescope::gc

@@ -1,0 +1,149 @@
+#include "recorder/residency.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <string_view>
+
+#include "recorder/descriptor.h"
+#include "recorder/failure.h"
+
+namespace pagescope::gc {
+namespace {
+
+const uint64_t kPage = getpagesize();
+
+bool starts_with(std::string_view text, std::string_view start) {
+  return text.substr(0, start.size()) == start;
+}
+
+Mapping::Kind kind_of(std::string_view permissions, std::string_view name) {
+  using Kind = Mapping::Kind;
+  if (starts_with(name, "[heap]")) return Kind::main_heap;
+  if (starts_with(name, "[stack]")) return Kind::main_stack;
+  const bool is_memory = starts_with(name, "/memfd:") || starts_with(name, "/dev/zero");
+  if (starts_with(name, "[v") || (starts_with(name, "/") && !is_memory)) return Kind::file;
+  return permissions[2] == 'x' ? Kind::code : Kind::anonymous;
+}
+
+Mapping parse_mapping(const char* line) {
+  Mapping mapping;
+  std::array<char, 5> permissions{};
+  int name = 0;
+  sscanf(line, "%" SCNx64 "-%" SCNx64 " %4s %*s %*s %*s %n",  // NOLINT(cert-err34-c)
+         &mapping.range.start, &mapping.range.end, permissions.data(), &name);
+  mapping.kind = kind_of({permissions.data(), 4}, line + name);
+  return mapping;
+}
+
+}  // namespace
+
+Residency::Residency() {
+  const std::unique_ptr<FILE, int (*)(FILE*)> smaps(fopen("/proc/self/smaps", "re"), fclose);
+  if (!smaps) throw system_failure("cannot read /proc/self/smaps");
+  std::array<char, 8192> line;
+  Mapping mapping;
+  while (fgets(line.data(), line.size(), smaps.get())) {
+    const auto kib = [&](size_t after) { return strtoull(&line[after], nullptr, 10) << 10; };
+    if (line[0] < 'A' || line[0] > 'Z') {
+      mapping = parse_mapping(line.data());
+    } else if (starts_with({line.data(), 4}, "Rss:")) {
+      mapping.resident = mapping.unclaimed = kib(4);
+      // A mapping that changes while the file is read can be listed twice.
+      const bool is_new = mappings_.empty() || mappings_.back().range.end <= mapping.range.start;
+      if (!mapping.resident || !is_new) continue;
+      rss_ += mapping.resident;
+      mappings_.push_back(mapping);
+    } else if (starts_with({line.data(), 5}, "Swap:")) {
+      swapped_ += kib(5);
+    }
+  }
+}
+
+// "Present" includes the shared zero page, which RSS does not. "Exclusive" leaves that out, but
+// also whatever a forked child still shares. The count in smaps says which of the two is right.
+void Residency::load_pages(Mapping& mapping) {
+  if (!mapping.pages.empty()) return;
+  constexpr unsigned kPresentBit = 63;
+  constexpr unsigned kExclusiveBit = 56;
+  constexpr uint8_t kShared = 3;
+  const size_t count = (mapping.range.end - mapping.range.start) / kPage;
+  const bool is_whole = count * kPage == mapping.resident;
+  mapping.pages.assign(count, is_whole ? kResident : kAbsent);
+  if (is_whole) return;
+
+  const Descriptor pagemap(open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC));
+  std::array<uint64_t, 1024> entries;
+  uint64_t exclusive = 0;
+  for (size_t first = 0; first < count; first += entries.size()) {
+    const size_t wanted = std::min(entries.size(), count - first);
+    const auto offset = static_cast<off_t>((mapping.range.start / kPage + first) * 8);
+    if (pread(pagemap.get(), entries.data(), wanted * 8, offset) !=
+        static_cast<ssize_t>(wanted * 8))
+      throw system_failure("cannot read /proc/self/pagemap");
+    for (size_t i = 0; i < wanted; ++i) {
+      if (!(entries[i] >> kPresentBit)) continue;
+      const bool is_exclusive = entries[i] >> kExclusiveBit & 1;
+      mapping.pages[first + i] = is_exclusive ? uint8_t{kResident} : kShared;
+      exclusive += is_exclusive;
+    }
+  }
+  std::replace(mapping.pages.begin(), mapping.pages.end(), kShared,
+               uint8_t{exclusive * kPage < mapping.resident ? kResident : kAbsent});
+}
+
+void Residency::freeze() {
+  for (Mapping& mapping : mappings_)
+    if (mapping.unclaimed) load_pages(mapping);
+}
+
+template <class Visit>
+void Residency::for_each_overlap(Range range, Visit visit) {
+  auto mapping = std::partition_point(mappings_.begin(), mappings_.end(),
+                                      [&](const Mapping& m) { return m.range.end <= range.start; });
+  for (; mapping != mappings_.end() && mapping->range.start < range.end; ++mapping) {
+    const uint64_t base = mapping->range.start;
+    visit(*mapping, std::max(range.start, base) - base,
+          std::min(range.end, mapping->range.end) - base);
+  }
+}
+
+uint64_t Residency::claim(Range range) {
+  uint64_t total = 0;
+  for_each_overlap(range, [&](Mapping& mapping, uint64_t from, uint64_t to) {
+    uint64_t bytes = mapping.unclaimed;
+    if (bytes && to - from < mapping.range.end - mapping.range.start) {
+      load_pages(mapping);
+      bytes = 0;
+      for (uint64_t page = from / kPage; page * kPage < to; ++page) {
+        if (mapping.pages[page] != kResident) continue;
+        mapping.pages[page] = kClaimed;
+        bytes += kPage;
+      }
+    }
+    bytes = std::min(bytes, mapping.unclaimed);
+    mapping.unclaimed -= bytes;
+    total += bytes;
+  });
+  return total;
+}
+
+uint64_t Residency::resident_in(Range range) {
+  uint64_t total = 0;
+  for_each_overlap(range, [&](Mapping& mapping, uint64_t from, uint64_t to) {
+    if (!mapping.unclaimed && mapping.pages.empty()) return;  // another part has all of it
+    load_pages(mapping);
+    for (uint64_t page = from / kPage; page * kPage < to; ++page)
+      if (mapping.pages[page] != kAbsent)
+        total += std::min(to, (page + 1) * kPage) - std::max(from, page * kPage);
+  });
+  return total;
+}
+
+}  // namespace pagescope::gc
