@@ -1,0 +1,17 @@
+#include "analysis/peak.h"
+
+namespace pagescope {
+
+std::optional<Peak> peak_before(const Capture& capture, size_t reported) {
+  const std::vector<SnapshotEntry>& entries = capture.snapshots();
+  for (size_t index = reported + 1; index-- > 0;) {
+    const format::Commit& commit = entries[index].commit;
+    if (entries[index].damage || commit.trigger != "peak") continue;
+    if (!stands_out(commit, entries[reported].commit)) break;
+    const Snapshot snapshot = capture.load(index);
+    return Peak{index, commit, judge(commit, snapshot, usage_by_type(snapshot))};
+  }
+  return std::nullopt;
+}
+
+}  // namespace pagescope

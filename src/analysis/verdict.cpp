@@ -1,0 +1,192 @@
+// doc/reading-a-report.md states these rules. Change both together.
+#include "analysis/verdict.h"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/ledger.h"
+#include "analysis/totals.h"
+#include "analysis/waste.h"
+
+namespace pagescope {
+namespace {
+
+namespace fact = format::fact;
+namespace part = format::part;
+using format::Amount;
+using format::Ledger;
+
+constexpr Bytes kLeastCause = Bytes{64} << 20;
+constexpr double kLeastShareOfOneCause = 0.10;   // of RSS
+constexpr double kLeastShareOfAllCauses = 0.25;  // of RSS
+constexpr double kLeastShareOfType = 0.10;       // of its cause
+constexpr double kLeastShareOfSaving = 0.25;     // of its cause
+constexpr double kLeastShareOfEnd = 0.80;        // of the peak; below it, the peak stands out
+constexpr double kLeastShareOfLeftovers = 0.25;  // of the garbage, live at the peak
+
+bool reaches(Bytes bytes, double share, Bytes whole) {
+  return static_cast<double>(bytes) >= share * static_cast<double>(whole);
+}
+
+Finding finding(Cause cause, Bytes bytes, bool estimated = false) {
+  Finding result;
+  result.cause = cause;
+  result.bytes = bytes;
+  result.estimated = estimated;
+  return result;
+}
+
+Finding sum(Cause cause, const std::vector<Amount>& parts, std::vector<const char*> keys) {
+  Finding total = finding(cause, 0);
+  for (const char* key : keys) {
+    const Amount amount = find_amount(parts, key).value_or(Amount{});
+    total.bytes += amount.value;
+    total.estimated |= amount.estimated;
+  }
+  return total;
+}
+
+Finding live_data(const std::vector<Amount>& parts) {
+  return sum(Cause::live, parts, {part::kLive, part::kLarge});
+}
+
+// Waste that no packing can remove lies behind objects that have whole pages to themselves.
+Cause cause_of_waste(const Snapshot& snapshot) {
+  Bytes packable = 0;
+  Bytes tails = 0;
+  for (const Page& page : snapshot.pages)
+    (traits_of(page.header).packable ? packable : tails) += waste_of(page);
+  return tails > packable ? Cause::humongous : Cause::fragmentation;
+}
+
+std::vector<Finding> causes_in(const Ledger& ledger, const Snapshot& snapshot) {
+  const std::vector<Amount> parts = known_parts(ledger);
+  const auto fact_of = [&](const char* key) -> std::optional<uint64_t> {
+    const auto amount = find_amount(ledger.facts, key);
+    return amount ? std::optional(amount->value) : std::nullopt;
+  };
+  const Bytes awaiting = std::min(fact_of(fact::kFinalizerBytes).value_or(0),
+                                  sum(Cause::native, parts, {part::kMallocUsed}).bytes);
+  Finding finalizers = finding(Cause::finalizers, awaiting, true);
+  for (const Amount& type : ledger.finalized)
+    if (!finalizers.finalized || type.value > finalizers.finalized->value)
+      finalizers.finalized = type;
+
+  Finding native = sum(Cause::native, parts, {part::kMallocUsed, part::kOther});
+  native.bytes -= awaiting;
+  native.estimated |= awaiting > 0;
+  // The remainder then includes whatever could not be measured, so it proves nothing.
+  if (!ledger.unknown.empty()) native.cause = Cause::unknown;
+
+  Finding freed = sum(Cause::malloc, parts, {part::kMallocFree});
+  freed.saving = fact_of(fact::kMallocTrimmable);
+  Finding stacks = sum(Cause::stacks, parts, {part::kStacks});
+  stacks.saving = fact_of(fact::kPooledStacks);
+  stacks.tasks = fact_of(fact::kTasks);
+
+  return {sum(cause_of_waste(snapshot), parts, {part::kWaste}),
+          live_data(parts),
+          sum(Cause::garbage, parts, {part::kGarbage}),
+          sum(Cause::code, parts, {part::kCode}),
+          freed,
+          stacks,
+          finalizers,
+          native};
+}
+
+std::vector<Finding> causes_on_pages(const Snapshot& snapshot) {
+  Finding waste = finding(cause_of_waste(snapshot), 0);
+  Finding live = finding(Cause::live, 0);
+  Finding garbage = finding(Cause::garbage, 0);
+  for (const Page& page : snapshot.pages) {
+    waste.bytes += waste_of(page);
+    live.bytes += page.live_bytes;
+    if (waste_of(page) == 0) garbage.bytes += page.garbage_bytes;
+  }
+  return {waste, live, garbage};
+}
+
+template <class Usage>
+Bytes blame_of(const Usage& usage, Cause cause) {
+  return cause == Cause::live ? usage.live_bytes : usage.pinned_bytes;
+}
+
+template <class Usage>
+void rank(std::vector<Usage>& usages, Cause cause) {
+  std::stable_sort(usages.begin(), usages.end(), [&](const Usage& a, const Usage& b) {
+    return blame_of(a, cause) > blame_of(b, cause);
+  });
+}
+
+void name_type(Finding& found, const std::vector<TypeUsage>& types) {
+  const Cause cause = found.cause;
+  const bool dead = cause == Cause::garbage;
+  if (!dead && cause != Cause::live && cause != Cause::fragmentation && cause != Cause::humongous)
+    return;
+  const auto blame = [&](const TypeUsage& type) {
+    return dead ? type.garbage_bytes : blame_of(type, cause);
+  };
+  const auto worst = std::max_element(types.begin(), types.end(), [&](const auto& a, const auto& b) {
+    return blame(a) < blame(b);
+  });
+  if (worst == types.end() || !reaches(blame(*worst), kLeastShareOfType, found.bytes)) return;
+
+  TypeUsage& type = found.type.emplace(*worst);
+  if (dead) {  // they describe the survivors
+    type.holders.clear();
+    type.sites.clear();
+  }
+  rank(type.holders, cause);
+  rank(type.sites, cause);
+  if (cause == Cause::fragmentation) found.saving = type.reclaimable_bytes;
+}
+
+bool is_well_above(Bytes peak, Bytes end) {
+  return peak > end && peak - end >= kLeastCause && !reaches(end, kLeastShareOfEnd, peak);
+}
+
+}  // namespace
+
+const char* name_of(Cause cause) {
+  constexpr std::array kNames{"healthy", "unknown", "fragmentation", "humongous", "live", "garbage",
+                              "malloc", "stacks", "finalizers", "code", "native"};
+  return kNames.at(static_cast<size_t>(cause));
+}
+
+Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
+              const std::vector<TypeUsage>& types) {
+  std::vector<Finding> causes =
+      commit.ledger ? causes_in(*commit.ledger, snapshot) : causes_on_pages(snapshot);
+  std::stable_sort(causes.begin(), causes.end(),
+                   [](const Finding& a, const Finding& b) { return a.bytes > b.bytes; });
+  const Bytes whole = rss_of(commit).value_or(total_of(snapshot, PageGroup::pages).bytes +
+                                              total_of(snapshot, PageGroup::large).bytes);
+  std::vector<Finding> matter;
+  Bytes explained = 0;
+  for (Finding& found : causes) {
+    if (found.bytes < kLeastCause || !reaches(found.bytes, kLeastShareOfOneCause, whole)) break;
+    explained += found.bytes;
+    name_type(found, types);
+    if (found.saving && !reaches(*found.saving, kLeastShareOfSaving, found.bytes))
+      found.saving.reset();
+    matter.push_back(std::move(found));
+  }
+  if (matter.empty() || !reaches(explained, kLeastShareOfAllCauses, whole))
+    return {finding(commit.ledger ? Cause::healthy : Cause::unknown, 0), {}};
+  return {matter.front(), {matter.begin() + 1, matter.end()}};
+}
+
+bool stands_out(const format::Commit& peak, const format::Commit& end) {
+  const auto peak_rss = rss_of(peak);
+  const auto end_rss = rss_of(end);
+  if (peak_rss && end_rss && is_well_above(*peak_rss, *end_rss)) return true;
+  return peak.ledger && end.ledger &&
+         is_well_above(live_data(peak.ledger->parts).bytes, live_data(end.ledger->parts).bytes);
+}
+
+bool is_left_from(const Verdict& peak, const Verdict& end) {
+  return end.cause == Cause::garbage && peak.cause == Cause::live &&
+         reaches(peak.bytes, kLeastShareOfLeftovers, end.bytes);
+}
+
+}  // namespace pagescope

@@ -1,0 +1,54 @@
+// Why a process holds the memory it does. Every rule and threshold is in verdict.cpp.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/types.h"
+#include "format/records.h"
+
+namespace pagescope {
+
+enum class Cause : uint8_t {
+  healthy,
+  unknown,
+  fragmentation,
+  humongous,
+  live,
+  garbage,
+  malloc,
+  stacks,
+  finalizers,
+  code,
+  native,
+};
+
+// As scripts see it.
+const char* name_of(Cause cause);
+
+struct Finding {
+  Cause cause = Cause::unknown;
+  Bytes bytes = 0;
+  bool estimated = false;
+  // The type with most of those bytes. Its holders and sites are ranked by them too.
+  std::optional<TypeUsage> type;
+  std::optional<format::Amount> finalized;  // the commonest type whose finalizers ran
+  std::optional<uint64_t> tasks;
+  // What the remedy would return, if the capture shows that to be worth having.
+  std::optional<Bytes> saving;
+};
+
+struct Verdict : Finding {
+  std::vector<Finding> next;  // the other causes that matter, largest first
+};
+
+// `types` are all those of the snapshot.
+Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
+              const std::vector<TypeUsage>& types);
+
+// Whether RSS or live bytes were so far above those at `end` that the peak needs explaining.
+bool stands_out(const format::Commit& peak, const format::Commit& end);
+// Whether the garbage at the end is just what was in use at the peak, which is then the answer.
+bool is_left_from(const Verdict& peak, const Verdict& end);
+
+}  // namespace pagescope
