@@ -106,14 +106,9 @@ std::vector<Finding> causes_on_pages(const Snapshot& snapshot) {
   return {waste, live, garbage};
 }
 
-template <class Usage>
-Bytes blame_of(const Usage& usage, Cause cause) {
-  return cause == Cause::live ? usage.live_bytes : usage.pinned_bytes;
-}
-
-template <class Usage>
-void rank(std::vector<Usage>& usages, Cause cause) {
-  std::stable_sort(usages.begin(), usages.end(), [&](const Usage& a, const Usage& b) {
+template <class Row>
+void rank(std::vector<Row>& usages, Cause cause) {
+  std::stable_sort(usages.begin(), usages.end(), [&](const Row& a, const Row& b) {
     return blame_of(a, cause) > blame_of(b, cause);
   });
 }
@@ -126,9 +121,9 @@ void name_type(Finding& found, const std::vector<TypeUsage>& types) {
   const auto blame = [&](const TypeUsage& type) {
     return dead ? type.garbage_bytes : blame_of(type, cause);
   };
-  const auto worst = std::max_element(types.begin(), types.end(), [&](const auto& a, const auto& b) {
-    return blame(a) < blame(b);
-  });
+  const auto worst =
+      std::max_element(types.begin(), types.end(),
+                       [&](const auto& a, const auto& b) { return blame(a) < blame(b); });
   if (worst == types.end() || !reaches(blame(*worst), kLeastShareOfType, found.bytes)) return;
 
   TypeUsage& type = found.type.emplace(*worst);
@@ -148,8 +143,9 @@ bool is_well_above(Bytes peak, Bytes end) {
 }  // namespace
 
 const char* name_of(Cause cause) {
-  constexpr std::array kNames{"healthy", "unknown", "fragmentation", "humongous", "live", "garbage",
-                              "malloc", "stacks", "finalizers", "code", "native"};
+  constexpr std::array kNames{"healthy",    "unknown", "fragmentation", "humongous",
+                              "live",       "garbage", "malloc",        "stacks",
+                              "finalizers", "code",    "native"};
   return kNames.at(static_cast<size_t>(cause));
 }
 

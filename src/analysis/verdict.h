@@ -26,6 +26,12 @@ enum class Cause : uint8_t {
 // As scripts see it.
 const char* name_of(Cause cause);
 
+// The bytes by which a type, holder or site answers for that cause.
+template <class Row>
+Bytes blame_of(const Row& usage, Cause cause) {
+  return cause == Cause::live ? usage.live_bytes : usage.pinned_bytes;
+}
+
 struct Finding {
   Cause cause = Cause::unknown;
   Bytes bytes = 0;

@@ -24,7 +24,9 @@ int report(Arguments& arguments) {
   const Capture capture(path);
   const Report figures = make_report(capture, capture.choose(snapshot), top.value_or(kDefaultTop));
   tell_each(figures.warnings);
-  print(json ? render_json(figures) : render_text(figures, style_for(STDOUT_FILENO)));
+  TextStyle style = style_for(STDOUT_FILENO);
+  style.one_screen = !top;
+  print(json ? render_json(figures) : render_text(figures, style));
   return kExitDone;
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/ledger.h"
 #include "report/escape.h"
 #include "report/sections.h"
 #include "report/shorten.h"
@@ -13,11 +14,13 @@ std::string heading_section(const Report& report, const TextStyle& style) {
   std::string line = report.process.runtime;
   if (!report.process.version.empty()) line += " " + report.process.version;
   if (report.process.pid) line += fmt::format(" · pid {}", report.process.pid);
-  line += commit.trigger == "api" ? " · on request" : " · at " + commit.trigger;
+  line += commit.trigger == "api"    ? " · on request"
+          : commit.trigger == "peak" ? " · near the peak"
+                                     : " · at " + commit.trigger;
   if (report.snapshot_count > 1)
     line +=
         fmt::format(" · snapshot {} (0 to {})", report.snapshot_index, report.snapshot_count - 1);
-  if (commit.rss) line += " · RSS " + format_bytes(*commit.rss);
+  if (const auto rss = rss_of(commit)) line += " · RSS " + format_bytes(*rss);
 
   std::string text = paint(shorten(printable(line), style.columns), Ink::bold, style) + '\n';
   if (!commit.exact)

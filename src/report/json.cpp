@@ -1,5 +1,6 @@
 #include "report/json_writer.h"
 #include "report/report.h"
+#include "report/verdict_json.h"
 
 namespace pagescope {
 
@@ -68,6 +69,7 @@ std::string render_json(const Report& report) {
   field(json, "snapshots", report.snapshot_count);
   write_snapshot(json, report);
   if (!report.warnings.empty()) list(json, "warnings", report.warnings);
+  write_verdict_members(json, report);
   field(json, "pages", report.pages);
   field(json, "large", report.large);
   if (report.free.count) field(json, "free", report.free);

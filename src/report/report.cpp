@@ -1,5 +1,7 @@
 #include "report/report.h"
 
+#include "capture/errors.h"
+
 namespace pagescope {
 
 Report make_report(const Capture& capture, size_t snapshot_index, size_t top) {
@@ -17,6 +19,13 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top) {
   report.types = usage_by_type(snapshot);
   report.type_count = report.types.size();
   report.fix_together = fix_together(snapshot, report.types);
+  report.verdict = judge(report.commit, snapshot, report.types);
+  report.coverage = coverage_of(snapshot, report.types);
+  try {
+    report.peak = peak_before(capture, snapshot_index);
+  } catch (const Damaged&) {
+    report.warnings.push_back("the peak's snapshot is damaged, so the report leaves it out");
+  }
   report.top = top;
   if (top && top < report.types.size()) report.types.resize(top);
   return report;

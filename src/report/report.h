@@ -4,8 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "analysis/coverage.h"
 #include "analysis/fix_together.h"
 #include "analysis/occupancy.h"
+#include "analysis/peak.h"
 #include "analysis/totals.h"
 #include "analysis/types.h"
 #include "capture/capture.h"
@@ -20,6 +22,10 @@ struct Report {
   size_t snapshot_index = 0;
   format::Commit commit;
   std::vector<std::string> warnings;
+
+  Verdict verdict;
+  std::optional<Peak> peak;  // if it was well above this snapshot
+  Coverage coverage;
 
   PageTotals pages;
   PageTotals large;
@@ -36,6 +42,7 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top = k
 struct TextStyle {
   size_t columns = 100;
   bool colour = false;
+  bool one_screen = true;  // leave out the detailed tables, and the types that do not fit
 };
 
 std::string render_text(const Report& report, const TextStyle& style);

@@ -8,6 +8,10 @@
 namespace pagescope {
 
 std::string heading_section(const Report& report, const TextStyle& style);
+std::string verdict_section(const Report& report, const TextStyle& style);
+std::string peak_section(const Report& report, const TextStyle& style);
+std::string ledger_section(const Report& report, const TextStyle& style);
+std::string footer_section(const Report& report, const TextStyle& style);
 std::string totals_section(const Report& report, const TextStyle& style);
 std::string occupancy_section(const Report& report, const TextStyle& style);
 std::string types_section(const Report& report, const TextStyle& style);

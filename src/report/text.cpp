@@ -1,16 +1,37 @@
+#include <algorithm>
+
 #include "report/report.h"
 #include "report/sections.h"
 
 namespace pagescope {
+namespace {
 
-std::string render_text(const Report& report, const TextStyle& style) {
+constexpr size_t kScreenLines = 40;
+constexpr size_t kFewestTypes = 3;
+
+std::string join_sections(const Report& report, const TextStyle& style) {
+  const bool brief = style.one_screen;
   std::string text;
-  for (const auto section : {heading_section, totals_section, occupancy_section, types_section}) {
-    const std::string lines = section(report, style);
+  for (const auto section : {heading_section, verdict_section, peak_section, ledger_section,
+                             brief && report.commit.ledger ? nullptr : totals_section,
+                             brief ? nullptr : occupancy_section, types_section, footer_section}) {
+    const std::string lines = section ? section(report, style) : "";
     if (!text.empty() && !lines.empty()) text += '\n';
     text += lines;
   }
   return text;
+}
+
+}  // namespace
+
+std::string render_text(const Report& report, const TextStyle& style) {
+  std::string text = join_sections(report, style);
+  const auto lines = static_cast<size_t>(std::count(text.begin(), text.end(), '\n'));
+  const size_t types = report.types.size();
+  if (!style.one_screen || lines <= kScreenLines || types <= kFewestTypes) return text;
+  Report shorter = report;
+  shorter.types.resize(types - std::min(lines - kScreenLines, types - kFewestTypes));
+  return join_sections(shorter, style);
 }
 
 }  // namespace pagescope

@@ -1,0 +1,16 @@
+// What to change, in each runtime's own terms. No other file of the report knows a runtime.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "analysis/verdict.h"
+
+namespace pagescope {
+
+// Empty if there is nothing to fix.
+std::string advice_for(const Finding& finding, std::string_view runtime);
+// The command that records allocation sites. Empty if we cannot start that runtime.
+std::string command_for_sites(std::string_view runtime);
+
+}  // namespace pagescope

@@ -1,0 +1,107 @@
+#include "report/explanation.h"
+
+#include <fmt/format.h>
+
+#include "report/advice.h"
+#include "report/escape.h"
+#include "report/shorten.h"
+#include "report/units.h"
+
+namespace pagescope {
+namespace {
+
+constexpr size_t kLongestName = 60;
+
+std::string brief(const std::string& name) { return shorten(printable(name), kLongestName); }
+
+std::string objects_of(const TypeUsage& type) {
+  return fmt::format("{} {} ({})", format_count(type.live), brief(type.name),
+                     format_bytes(type.live_bytes));
+}
+
+std::string summary_of_waste(const Finding& finding, const std::string& size) {
+  const char* title = finding.cause == Cause::humongous ? "Humongous objects" : "Fragmentation";
+  if (!finding.type)
+    return fmt::format("{}: objects of many types waste {} in partly used pages.", title, size);
+  const TypeUsage& type = *finding.type;
+  const std::string pages = format_bytes(type.live_bytes + type.pinned_bytes);
+  return fmt::format("{}: {} {} {} of pages in use.", title, objects_of(type),
+                     type.live == 1 ? "keeps" : "keep", pages);
+}
+
+std::string summary_of(const Finding& finding) {
+  const std::string size = (finding.estimated ? "about " : "") + format_bytes(finding.bytes);
+  const auto& type = finding.type;
+  switch (finding.cause) {
+    case Cause::healthy:
+      return "Healthy: nothing here is worth fixing.";
+    case Cause::unknown:
+      if (finding.bytes == 0)
+        return "No verdict: the pages show no problem, and the rest of RSS was not recorded.";
+      return fmt::format("Unknown: {} is outside the heap, where not all could be measured.", size);
+    case Cause::fragmentation:
+    case Cause::humongous:
+      return summary_of_waste(finding, size);
+    case Cause::live:
+      return fmt::format("Live data: {} is reachable, {}.", size,
+                         type ? "led by " + objects_of(*type) : "spread over many types");
+    case Cause::garbage:
+      return fmt::format("Garbage: {} has died and was not yet collected{}.", size,
+                         type ? ", led by " + brief(type->name) : "");
+    case Cause::malloc:
+      return fmt::format("Malloc: {} was freed, but the allocator has not returned it.", size);
+    case Cause::stacks:
+      if (!finding.tasks || finding.saving) return fmt::format("Task stacks: they take {}.", size);
+      return fmt::format("Task stacks: {} with stacks of {} in all.",
+                         format_count(*finding.tasks, "task"), size);
+    case Cause::finalizers:
+      return fmt::format("Finalizers: {} of C memory was waiting for those of {}.", size,
+                         finding.finalized
+                             ? fmt::format("{} dead {}", format_count(finding.finalized->value),
+                                           brief(finding.finalized->key))
+                             : "dead objects");
+    case Cause::code:
+      return fmt::format("Compiled code: it takes {}.", size);
+    case Cause::native:
+      return fmt::format("Native memory: {} is in use outside the collector's heap.", size);
+  }
+  return {};
+}
+
+std::string gain_of(const Finding& finding, const Report& report) {
+  const auto& together = report.fix_together;
+  const bool of_peak = report.peak && &finding == &report.peak->verdict;
+  if (finding.cause == Cause::fragmentation && together && !of_peak) {
+    std::vector<std::string> names;
+    for (const std::string& name : together->types) names.push_back(brief(name));
+    return fmt::format(
+        "Fix {} together: they share pages. That would free about {}, against {} "
+        "for one at a time.",
+        fmt::join(names, " and "), format_bytes(together->reclaimable_bytes),
+        format_bytes(together->separately_bytes));
+  }
+  if (finding.saving)
+    return fmt::format("That would free about {}.", format_bytes(*finding.saving));
+  if (finding.cause == Cause::fragmentation && finding.type)
+    return fmt::format("Other types share these pages, so this one alone would free only {}.",
+                       format_bytes(finding.type->reclaimable_bytes));
+  return {};
+}
+
+}  // namespace
+
+bool peak_leads(const Report& report) {
+  return report.peak && is_left_from(report.peak->verdict, report.verdict);
+}
+
+Explanation explain(const Finding& finding, const Report& report) {
+  // Collecting sooner would not have helped: at the peak, all this was still in use.
+  if (&finding == &report.verdict && peak_leads(report))
+    return {fmt::format("Garbage: {} is left over from the peak.", format_bytes(finding.bytes)),
+            advice_for(report.peak->verdict, report.process.runtime),
+            {}};
+  return {summary_of(finding), advice_for(finding, report.process.runtime),
+          gain_of(finding, report)};
+}
+
+}  // namespace pagescope

@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "analysis/ledger.h"
+#include "report/paragraph.h"
+#include "report/sections.h"
+#include "report/units.h"
+
+namespace pagescope {
+namespace {
+
+namespace part = format::part;
+using format::Amount;
+using format::Ledger;
+
+constexpr size_t kBarWidth = 24;
+constexpr size_t kMostFinalized = 3;
+
+std::string label_of(const std::string& key) {
+  static const std::map<std::string, const char*> labels{
+      {part::kLive, "live objects"},
+      {part::kWaste, "waste in partly used pages"},
+      {part::kGarbage, "garbage not yet collected"},
+      {part::kFreePages, "free pages kept for reuse"},
+      {part::kLarge, "big objects and array data"},
+      {part::kMallocUsed, "malloc, in use"},
+      {part::kMallocFree, "malloc, freed but not returned"},
+      {part::kStacks, "task stacks"},
+      {part::kCode, "compiled code"},
+      {part::kFiles, "system image and libraries"},
+      {part::kProfiler, "this profiler"},
+      {part::kOther, "unexplained"},
+  };
+  const auto label = labels.find(key);
+  return label == labels.end() ? key : label->second;
+}
+
+std::string bar(Bytes bytes, Bytes whole) {
+  constexpr std::array kEighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  if (whole == 0) return {};
+  const double share = std::min(1.0, static_cast<double>(bytes) / static_cast<double>(whole));
+  const auto eighths = static_cast<size_t>(share * kBarWidth * kEighths.size());
+  std::string text;
+  for (size_t cell = 0; cell < eighths / kEighths.size(); ++cell) text += "█";
+  return text + kEighths.at(eighths % kEighths.size());
+}
+
+std::string released_by_collection(const Ledger& ledger) {
+  if (!ledger.rss_after) return {};
+  const Bytes after = *ledger.rss_after;
+  std::string text = "  The collection we then forced released ";
+  text += after < ledger.rss ? format_bytes(ledger.rss - after) : "nothing";
+  text += fmt::format(" (RSS {})", format_bytes(after));
+
+  std::vector<Amount> types = ledger.finalized;
+  std::stable_sort(types.begin(), types.end(),
+                   [](const Amount& a, const Amount& b) { return a.value > b.value; });
+  for (size_t i = 0; i < std::min(types.size(), kMostFinalized); ++i)
+    text += fmt::format("{} {} {}", i ? "," : " and finalized", format_count(types[i].value),
+                        types[i].key);
+  if (types.size() > kMostFinalized)
+    text += " and " + format_count(types.size() - kMostFinalized, "other type");
+  return text + '.';
+}
+
+}  // namespace
+
+std::string ledger_section(const Report& report, const TextStyle& style) {
+  if (!report.commit.ledger) return {};
+  const Ledger& ledger = *report.commit.ledger;
+  std::vector<Row> rows;
+  bool any_estimate = false;
+  for (const Amount& amount : known_parts(ledger)) {
+    if (amount.value == 0) continue;
+    any_estimate |= amount.estimated;
+    rows.push_back({label_of(amount.key),
+                    (amount.estimated ? "~" : "") + format_bytes(amount.value),
+                    bar(amount.value, ledger.rss)});
+  }
+  for (const std::string& key : ledger.unknown) rows.push_back({label_of(key), "unknown", ""});
+
+  std::string text = paint("Where the memory is", Ink::bold, style);
+  if (any_estimate) text += paint(" (~ marks an estimate)", Ink::faint, style);
+  text += '\n' + render_table({{"", Column::Layout::name},
+                               {""},
+                               {"", Column::Layout::left, Ink::cyan, /*dispensable=*/true}},
+                              std::move(rows), style);
+  if (ledger.swapped)
+    text += paragraph(fmt::format("  Another {} is in swap.", format_bytes(ledger.swapped)),
+                      Ink::yellow, style);
+  return text + paragraph(released_by_collection(ledger), Ink::plain, style);
+}
+
+}  // namespace pagescope
