@@ -38,7 +38,8 @@ Report report_of(const std::vector<format::Commit>& commits) {
   CaptureBuilder builder;
   uint32_t number = 0;
   for (const format::Commit& commit : commits) {
-    builder.pages(++number, pages).names(number, {{1, "Main.Sparse"}, {2, "Main.Big"}});
+    ++number;
+    builder.pages(number, pages).names(number, {{1, "Main.Sparse"}, {2, "Main.Big"}});
     builder.chunk(format::ChunkKind::commit, number, format::encode(commit));
   }
   return make_report(builder.end().open(), commits.size() - 1);
