@@ -84,7 +84,7 @@ TEST(Verdict, NamesTheTypeHolderAndSiteThatAnswerForTheCause) {
   type.pinned_bytes = 200 * kMiB;
   type.holders = {{{1, 299 * kMiB, 0}, "DENSE", "DENSE[]"}, {{1, kMiB, 200 * kMiB}, "C", "C[]"}};
   type.sites = {{{1, 299 * kMiB, 0}, {"a.jl", 1, "pack"}},
-                {{1, 1, 200 * kMiB}, {"a.jl", 2, "scan"}}};
+                {{1, 1, 200 * kMiB}, {"a.jl", 2, "scan", true}}};
   Report report;
   report.verdict = judge(commit_of({{"live", 300}, {"waste", 301}}), {}, {type});
   const std::string text = render_text(report, {});
