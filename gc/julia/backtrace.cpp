@@ -2,6 +2,7 @@
 
 #include <cctype>
 #include <cstdlib>
+#include <sstream>
 
 #include "recorder/string_table.h"
 
@@ -43,6 +44,39 @@ format::Frame make_frame(const std::string& function, const std::string& file, i
   return frame;
 }
 
+SiteTable::Frames ask_julia(const Runtime& julia, uint64_t location) {
+  if (location & kInterpreted) {
+    const std::string file = top_level_files().text((location & ~kInterpreted) >> 32);
+    return {make_frame("top-level scope", file, static_cast<int>(location))};
+  }
+  char* found = nullptr;
+  const int count = julia.call.function_info(&found, location, /*skip C*/ 1, /*no inlined*/ 0);
+  std::vector<format::Frame> frames;
+  for (int i = 0; i < count; ++i) {
+    const Address entry = reinterpret_cast<Address>(found) + i * julia.frame.size;
+    auto* function = reinterpret_cast<char*>(julia.frame.function(entry));
+    auto* file = reinterpret_cast<char*>(julia.frame.file(entry));
+    if (function && !julia.frame.is_c(entry))
+      frames.push_back(
+          make_frame(function, file ? file : "", static_cast<int>(julia.frame.line(entry))));
+    free(function);
+    free(file);
+  }
+  free(found);
+  return frames;
+}
+
+// julia_pushNOT._1234.1 is a clone of `push!`. Other prefixes than these two are of wrappers.
+std::string function_of_symbol(const std::string& symbol) {
+  if (symbol.rfind("julia_", 0) != 0 && symbol.rfind("japi", 0) != 0) return {};
+  const size_t start = symbol.find('_') + 1;
+  std::string name = symbol.substr(start, symbol.rfind('_') - start);
+  for (const auto& [code, letter] : {std::pair("NOT.", "!"), std::pair("YY.", "#")})
+    for (size_t at = 0; (at = name.find(code, at)) != std::string::npos;)
+      name.replace(at, std::strlen(code), letter);
+  return name;
+}
+
 }  // namespace
 
 size_t take_backtrace(const Runtime& julia, Address frame, Locations& locations) {
@@ -66,25 +100,29 @@ size_t take_backtrace(const Runtime& julia, Address frame, Locations& locations)
   return count;
 }
 
-std::vector<format::Frame> frames_at(const Runtime& julia, uint64_t location) {
-  if (location & kInterpreted) {
-    const std::string file = top_level_files().text((location & ~kInterpreted) >> 32);
-    return {make_frame("top-level scope", file, static_cast<int>(location))};
+std::vector<SiteTable::Frames> frames_at(const Runtime& julia,
+                                         const std::vector<uint64_t>& locations) {
+  // Julia would take seconds and over 100 MiB to read its system image's debug information. The
+  // stock image has no user's code, so the names in its symbol table will do.
+  const LoadedFile image = find_loaded("/julia/sys.so");
+  std::map<uint64_t, size_t> in_image;
+  std::vector<SiteTable::Frames> frames(locations.size());
+  for (size_t i = 0; i < locations.size(); ++i) {
+    if (image.extent.contains(locations[i]))
+      in_image[locations[i] - image.base] = i;
+    else
+      frames[i] = ask_julia(julia, locations[i]);
   }
-  char* found = nullptr;
-  const int count = julia.call.function_info(&found, location, /*skip C*/ 1, /*no inlined*/ 0);
-  std::vector<format::Frame> frames;
-  for (int i = 0; i < count; ++i) {
-    const Address entry = reinterpret_cast<Address>(found) + i * julia.frame.size;
-    auto* function = reinterpret_cast<char*>(julia.frame.function(entry));
-    auto* file = reinterpret_cast<char*>(julia.frame.file(entry));
-    if (function && !julia.frame.is_c(entry))
-      frames.push_back(
-          make_frame(function, file ? file : "", static_cast<int>(julia.frame.line(entry))));
-    free(function);
-    free(file);
-  }
-  free(found);
+  if (in_image.empty()) return frames;
+  std::vector<std::string> query;
+  query.reserve(in_image.size());
+  for (const auto& [address, index] : in_image) query.push_back("at:" + std::to_string(address));
+  std::istringstream lines(run_probe(image.path, query));
+  std::string word;
+  std::string symbol;
+  for (uint64_t address = 0; lines >> word >> address && std::getline(lines >> std::ws, symbol);)
+    if (const std::string function = function_of_symbol(symbol); !function.empty())
+      frames[in_image.at(address)] = {make_frame(function, "", 0)};
   return frames;
 }
 

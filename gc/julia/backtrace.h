@@ -16,6 +16,7 @@ using Locations = std::array<uint64_t, SiteTable::kMaxStackDepth>;
 size_t take_backtrace(const Runtime& julia, Address frame, Locations& locations);
 
 // Innermost first; none for C code. Not inside a collection.
-std::vector<format::Frame> frames_at(const Runtime& julia, uint64_t location);
+std::vector<SiteTable::Frames> frames_at(const Runtime& julia,
+                                         const std::vector<uint64_t>& locations);
 
 }  // namespace pagescope::gc::julia

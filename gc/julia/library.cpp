@@ -12,20 +12,8 @@
 namespace pagescope::gc::julia {
 namespace {
 
-struct Loaded {
-  std::string path;
-  Address base = 0;
-};
-
-Loaded find_loaded() {
-  Loaded found;
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, size_t, void* result) {
-        if (!std::strstr(library->dlpi_name, "/libjulia-internal")) return 0;
-        *static_cast<Loaded*>(result) = {library->dlpi_name, library->dlpi_addr};
-        return 1;
-      },
-      &found);
+LoadedFile find_internals() {
+  LoadedFile found = find_loaded("/libjulia-internal");
   if (found.path.empty()) throw Failure("this process has not loaded libjulia-internal");
   return found;
 }
@@ -43,8 +31,29 @@ Value first_of(const std::map<std::string, Value>& table, Library::Names names) 
 
 }  // namespace
 
+LoadedFile find_loaded(const char* part_of_path) {
+  std::pair<const char*, dl_phdr_info> search{part_of_path, {}};
+  const auto matches = [](dl_phdr_info* file, size_t, void* data) -> int {
+    auto& [wanted, found] = *static_cast<decltype(search)*>(data);
+    found = *file;
+    return std::strstr(file->dlpi_name, wanted) != nullptr;
+  };
+  if (!dl_iterate_phdr(matches, &search)) return {};
+  const dl_phdr_info& file = search.second;
+  Address size = 0;
+  for (const auto* segment = file.dlpi_phdr; segment != file.dlpi_phdr + file.dlpi_phnum; ++segment)
+    size = std::max(size, segment->p_vaddr + segment->p_memsz);
+  return {file.dlpi_name, file.dlpi_addr, {file.dlpi_addr, file.dlpi_addr + size}};
+}
+
+std::string run_probe(const std::string& path, std::vector<std::string> query) {
+  const char* probe = getenv("PAGESCOPE_PROBE");
+  query.insert(query.begin(), {probe ? probe : beside_library("pagescope-probe"), path});
+  return run_tool(query);
+}
+
 void* find_export(const std::string& name) {
-  static void* const library = dlopen(find_loaded().path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  static void* const library = dlopen(find_internals().path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
   // The `ijl_` spelling is the function itself; libjulia's `jl_` only jumps to it.
   void* function = dlsym(library, ("i" + name).c_str());
   return function ? function : dlsym(library, name.c_str());
@@ -57,16 +66,15 @@ void* exported(const std::string& name) {
 }
 
 Library::Library(Names symbols, Names structs) {
-  const Loaded loaded = find_loaded();
-  const char* probe = getenv("PAGESCOPE_PROBE");
-  std::vector<std::string> command{probe ? probe : beside_library("pagescope-probe"), loaded.path};
+  const LoadedFile loaded = find_internals();
+  std::vector<std::string> query;
   // An exported symbol shows whether the file on disk is still the one that was loaded.
   constexpr const char* kWitness = "ijl_gc_collect";
-  command.push_back(std::string("symbol:") + kWitness);
-  for (const char* name : symbols) command.push_back(std::string("symbol:") + name);
-  for (const char* name : structs) command.push_back(std::string("struct:") + name);
+  query.push_back(std::string("symbol:") + kWitness);
+  for (const char* name : symbols) query.push_back(std::string("symbol:") + name);
+  for (const char* name : structs) query.push_back(std::string("struct:") + name);
 
-  std::istringstream lines(run_tool(command));
+  std::istringstream lines(run_probe(loaded.path, query));
   for (std::string line; std::getline(lines, line);) {
     std::istringstream words(line);
     std::string kind;

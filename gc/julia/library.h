@@ -42,6 +42,15 @@ struct Field {
   }
 };
 
+struct LoadedFile {
+  std::string path;  // empty if no such file is loaded
+  Address base = 0;
+  Range extent;
+};
+LoadedFile find_loaded(const char* part_of_path);
+
+std::string run_probe(const std::string& path, std::vector<std::string> query);
+
 // A symbol that libjulia or libjulia-internal exports, under `jl_x` or `ijl_x`; else null.
 void* find_export(const std::string& name);
 // Throws if there is none.

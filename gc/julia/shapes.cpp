@@ -60,6 +60,9 @@ std::vector<Reference> unlabelled_references(const Runtime& julia, Address layou
 
 Shape memory_shape(const Runtime& julia, Address layout) {
   if (julia.type.elements_boxed(layout)) return {Shape::Kind::memory, {{}}, sizeof(Address)};
+  // Plain elements are described as having one reference, at offset -1.
+  if (static_cast<int32_t>(julia.type.first_pointer(layout)) < 0)
+    return {Shape::Kind::memory, {}, 0};
   return {Shape::Kind::memory, unlabelled_references(julia, layout),
           static_cast<uint32_t>(julia.type.size(layout))};
 }

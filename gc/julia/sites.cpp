@@ -192,7 +192,7 @@ void write_sites(const Runtime& julia, const SurvivingSamples& samples, Snapshot
   const auto others = [] { return malloc_bytes_in_use().value_or(0) - own_malloc_bytes; };
   const uint64_t before = others();
   samples.table->write(snapshot, samples.survivors,
-                       [&](uint64_t location) { return frames_at(julia, location); });
+                       [&](const auto& locations) { return frames_at(julia, locations); });
   if (const auto growth = static_cast<int64_t>(others() - before); growth > 0)
     own_malloc_bytes += growth;
 }

@@ -11,6 +11,12 @@ namespace {
 constexpr size_t kMaxStacks = 100'000;
 constexpr size_t kMaxAllocatedEntries = 200'000;
 
+std::vector<uint64_t> locations_in(const std::string* stack) {
+  std::vector<uint64_t> locations(stack ? stack->size() / sizeof(uint64_t) : 0);
+  if (!locations.empty()) std::memcpy(locations.data(), stack->data(), stack->size());
+  return locations;
+}
+
 }  // namespace
 
 StackId SiteTable::stack(const uint64_t* locations, size_t count) {
@@ -33,23 +39,25 @@ void SiteTable::add_allocated(const std::string& type, StackId stack, Weight wei
   allocated_entries_ += is_new;
 }
 
-std::vector<uint32_t> SiteTable::frames_of(const std::string& stack, const Resolve& resolve) {
-  std::vector<uint32_t> frames;
-  for (size_t offset = 0; offset < stack.size(); offset += sizeof(uint64_t)) {
-    uint64_t location = 0;
-    std::memcpy(&location, &stack[offset], sizeof location);
-    const auto [known, is_new] = resolved_.try_emplace(location);
-    for (format::Frame& frame : is_new ? resolve(location) : std::vector<format::Frame>()) {
-      frame.function.resize(std::min(frame.function.size(), format::kMaxNameBytes));
-      frame.file.resize(std::min(frame.file.size(), format::kMaxNameBytes));
-      const auto [id, is_new_frame] =
-          frame_ids_.try_emplace({frame.function, frame.file, frame.line}, frames_.size());
-      if (is_new_frame) frames_.push_back(std::move(frame));
-      known->second.push_back(id->second);
-    }
-    frames.insert(frames.end(), known->second.begin(), known->second.end());
-  }
-  return frames;
+uint32_t SiteTable::id_of(format::Frame frame) {
+  frame.function.resize(std::min(frame.function.size(), format::kMaxNameBytes));
+  frame.file.resize(std::min(frame.file.size(), format::kMaxNameBytes));
+  const auto [entry, is_new] =
+      frame_ids_.try_emplace({frame.function, frame.file, frame.line}, frames_.size());
+  if (is_new) frames_.push_back(std::move(frame));
+  return entry->second;
+}
+
+void SiteTable::resolve_new(const std::vector<const std::string*>& stacks, const Resolve& resolve) {
+  std::vector<uint64_t> locations;
+  for (const std::string* stack : stacks)
+    for (const uint64_t location : locations_in(stack))
+      if (resolved_.try_emplace(location).second) locations.push_back(location);
+  if (locations.empty()) return;
+  std::vector<Frames> frames = resolve(locations);
+  for (size_t i = 0; i < locations.size(); ++i)
+    for (format::Frame& frame : frames[i])
+      resolved_[locations[i]].push_back(id_of(std::move(frame)));
 }
 
 void SiteTable::write(Snapshot& snapshot, const Survivors& survivors, const Resolve& resolve) {
@@ -63,12 +71,16 @@ void SiteTable::write(Snapshot& snapshot, const Survivors& survivors, const Reso
   blank.rate = rate_;
   ChunkBatch<Sites> batch(snapshot, format::ChunkKind::sites, blank);
   const std::lock_guard lock(resolving_);
-  std::vector<format::Stack> resolved(stacks.size());
-  for (size_t i = 1; i < stacks.size(); ++i) resolved[i].frames = frames_of(*stacks[i], resolve);
+  resolve_new(stacks, resolve);
   for (const format::Frame& frame : frames_)
     batch.add(&Sites::frames, frame, frame.function.size() + frame.file.size());
-  for (const format::Stack& stack : resolved)
-    batch.add(&Sites::stacks, stack, stack.frames.size() * sizeof(uint32_t));
+  for (const std::string* stack : stacks) {
+    format::Stack whole;
+    for (const uint64_t location : locations_in(stack))
+      whole.frames.insert(whole.frames.end(), resolved_[location].begin(),
+                          resolved_[location].end());
+    batch.add(&Sites::stacks, whole, whole.frames.size() * sizeof(uint32_t));
+  }
 
   const auto add = [&](auto list, uint64_t page, pagescope_name type, StackId stack, Weight sum) {
     batch.add(list,

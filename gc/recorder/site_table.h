@@ -37,7 +37,8 @@ class SiteTable {
   static constexpr size_t kMaxStackDepth = 128;
 
   // A location is whatever the adapter can turn into frames later: more than one, if inlined.
-  using Resolve = std::function<std::vector<format::Frame>(uint64_t location)>;
+  using Frames = std::vector<format::Frame>;
+  using Resolve = std::function<std::vector<Frames>(const std::vector<uint64_t>& locations)>;
 
   explicit SiteTable(uint64_t rate) : rate_(rate) {}
   uint64_t rate() const { return rate_; }
@@ -50,7 +51,8 @@ class SiteTable {
   void write(Snapshot& snapshot, const Survivors& survivors, const Resolve& resolve);
 
  private:
-  std::vector<uint32_t> frames_of(const std::string& stack, const Resolve& resolve);
+  void resolve_new(const std::vector<const std::string*>& stacks, const Resolve& resolve);
+  uint32_t id_of(format::Frame frame);
 
   const uint64_t rate_;
   std::mutex mutex_;

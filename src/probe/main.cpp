@@ -1,9 +1,10 @@
-// pagescope-probe LIBRARY symbol:NAME... struct:NAME...
+// pagescope-probe LIBRARY symbol:NAME... struct:NAME... at:ADDRESS...
 //
 // Prints these lines, with decimal numbers, and leaves out what it does not find:
 //   symbol NAME ADDRESS SIZE
 //   struct NAME SIZE
 //   field NAME.MEMBER BIT_OFFSET BIT_SIZE
+//   at ADDRESS FUNCTION
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -25,12 +26,17 @@ constexpr llvm::StringLiteral kAnswerRevision = "2";
 struct Query {
   std::vector<std::string> symbols;
   std::vector<std::string> structs;
+  std::vector<uint64_t> addresses;
 };
 
 std::optional<Query> parse_query(llvm::ArrayRef<llvm::StringRef> words) {
   Query query;
   for (const llvm::StringRef word : words) {
     const auto [kind, name] = word.split(':');
+    if (kind == "at") {
+      if (name.getAsInteger(10, query.addresses.emplace_back())) return {};
+      continue;
+    }
     if (name.empty() || (kind != "symbol" && kind != "struct")) return {};
     (kind == "symbol" ? query.symbols : query.structs).push_back(name.str());
   }
@@ -45,6 +51,11 @@ std::string answer(const Library& library, const Query& query) {
       out << "symbol " << symbol.name << ' ' << symbol.address << ' ' << symbol.size << '\n';
     }
   }
+  if (!query.addresses.empty()) {
+    const auto names = functions_at(*library.parse(), query.addresses);
+    for (size_t i = 0; i < names.size(); ++i)
+      if (!names[i].empty()) out << "at " << query.addresses[i] << ' ' << names[i] << '\n';
+  }
   if (!query.structs.empty()) {
     for (const Struct& record : find_structs(*library.parse_debug_file(), query.structs)) {
       out << "struct " << record.name << ' ' << record.size << '\n';
@@ -57,6 +68,7 @@ std::string answer(const Library& library, const Query& query) {
 }
 
 std::string cached_answer(const Library& library, const Query& query) {
+  if (!query.addresses.empty()) return answer(library, query);  // no two runs ask the same
   const CacheEntry entry({kAnswerRevision, library.bytes(), library.separate_debug_bytes(),
                           llvm::join(query.symbols, "\n"), llvm::join(query.structs, "\n")});
   if (auto text = entry.load()) return std::move(*text);
@@ -68,7 +80,8 @@ std::string cached_answer(const Library& library, const Query& query) {
 int run(llvm::ArrayRef<llvm::StringRef> arguments) {
   const auto query = arguments.size() < 2 ? std::nullopt : parse_query(arguments.drop_front());
   if (!query) {
-    std::fputs("usage: pagescope-probe LIBRARY symbol:NAME... struct:NAME...\n", stderr);
+    std::fputs("usage: pagescope-probe LIBRARY symbol:NAME... struct:NAME... at:ADDRESS...\n",
+               stderr);
     return kExitError;
   }
   const std::string path = arguments.front().str();

@@ -40,4 +40,18 @@ std::vector<Symbol> find_symbols(const llvm::object::ObjectFile& object,
   return found;
 }
 
+std::vector<std::string> functions_at(const llvm::object::ObjectFile& object,
+                                      const std::vector<uint64_t>& addresses) {
+  std::multimap<uint64_t, size_t> wanted;
+  for (size_t i = 0; i < addresses.size(); ++i) wanted.emplace(addresses[i], i);
+  std::vector<std::string> names(addresses.size());
+  for (const auto& [symbol, size] : llvm::object::computeSymbolSizes(object)) {
+    if (value_or_fail(symbol.getType()) != llvm::object::SymbolRef::ST_Function) continue;
+    const uint64_t start = value_or_fail(symbol.getAddress());
+    for (auto at = wanted.lower_bound(start); at != wanted.end() && at->first - start < size; ++at)
+      names[at->second] = value_or_fail(symbol.getName()).drop_front(object.isMachO()).str();
+  }
+  return names;
+}
+
 }  // namespace pagescope::probe

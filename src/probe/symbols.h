@@ -19,4 +19,8 @@ struct Symbol {
 std::vector<Symbol> find_symbols(const llvm::object::ObjectFile& object,
                                  const std::vector<std::string>& names);
 
+// The name of the function that each address is in; empty where there is none.
+std::vector<std::string> functions_at(const llvm::object::ObjectFile& object,
+                                      const std::vector<uint64_t>& addresses);
+
 }  // namespace pagescope::probe
