@@ -1,0 +1,85 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "recorder/peak_policy.h"
+#include "recorder/sampler.h"
+#include "recorder/site_table.h"
+#include "recorder/string_table.h"
+
+namespace pagescope::gc {
+namespace {
+
+constexpr uint64_t kMiB = 1U << 20;
+
+TEST(Sampler, WeightsAddUpToTheCountOfEachSizeInAFixedRhythm) {
+  constexpr int kRounds = 2'000'000;
+  Sampler sampler;
+  double small = 0;
+  double large = 0;
+  for (int round = 0; round < kRounds; ++round) {
+    if (sampler.is_due(16)) small += sampler.draw(16, 100);
+    if (sampler.is_due(3200)) large += sampler.draw(3200, 100);
+  }
+  // Six standard deviations: the generator is seeded by the sampler's address.
+  EXPECT_NEAR(small, kRounds, 6 * std::sqrt(kRounds * 100.0));
+  EXPECT_NEAR(large, kRounds, 6 * std::sqrt(kRounds * 1.6));
+}
+
+TEST(Sampler, ARateOfOneTakesEverything) {
+  Sampler sampler;
+  for (const uint64_t size : {8, 8, 100'000, 8}) {
+    ASSERT_TRUE(sampler.is_due(size));
+    EXPECT_EQ(sampler.draw(size, 1), 1);
+  }
+}
+
+TEST(SiteTable, AStackIsStoredOnce) {
+  SiteTable table(1);
+  const uint64_t locations[] = {1, 2, 3};  // NOLINT(modernize-avoid-c-arrays)
+  const StackId first = table.stack(locations, 3);
+  EXPECT_EQ(table.stack(locations, 3), first);
+  EXPECT_NE(table.stack(locations, 2), first);
+}
+
+TEST(StringTable, ANameLivesAsLongAsItsReferences) {
+  StringTable table;
+  const pagescope_name name = table.acquire("Order");
+  EXPECT_EQ(table.acquire("Order"), name);
+  table.release(name);
+  EXPECT_EQ(table.text(name), "Order");
+  table.release(name);
+  EXPECT_EQ(table.size(), 0U);
+  EXPECT_EQ(table.acquire("Row"), name);
+}
+
+TEST(PeakPolicy, AGrowingHeapCostsAFewTimesItsLastSnapshot) {
+  PeakPolicy policy;
+  uint64_t total = 0;
+  uint64_t last = 0;
+  for (uint64_t mib = 100; mib <= 10'000; mib += 10) {
+    if (!policy.wants(mib * kMiB, mib)) continue;
+    policy.taken(mib * kMiB, mib, mib);
+    total += last = mib;
+  }
+  EXPECT_GT(last, 10'000 / 1.21);
+  EXPECT_LT(total, 6 * last);
+}
+
+TEST(PeakPolicy, AMonthOnAPlateauKeepsFewSnapshotsAndNoneFromATrough) {
+  PeakPolicy policy;
+  int taken = 0;
+  for (uint64_t second = 1; second < 30UL * 86'400; second += 7) {
+    const bool is_trough = second % 2 == 0;
+    const uint64_t rss = (is_trough ? 500 : 1000) * kMiB;
+    if (!policy.wants(rss, second * 1'000'000)) continue;
+    policy.taken(rss, second * 1'000'000, 50'000);
+    EXPECT_FALSE(is_trough);
+    ++taken;
+  }
+  EXPECT_GT(taken, 5);
+  EXPECT_LT(taken, 30);
+}
+
+}  // namespace
+}  // namespace pagescope::gc
