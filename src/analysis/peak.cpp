@@ -9,7 +9,9 @@ std::optional<Peak> peak_before(const Capture& capture, size_t reported) {
     if (entries[index].damage || commit.trigger != "peak") continue;
     if (!stands_out(commit, entries[reported].commit)) break;
     const Snapshot snapshot = capture.load(index);
-    return Peak{index, commit, judge(commit, snapshot, usage_by_type(snapshot))};
+    Verdict verdict = judge(commit, snapshot, usage_by_type(snapshot));
+    if (verdict.cause == Cause::healthy) break;
+    return Peak{index, commit, std::move(verdict)};
   }
   return std::nullopt;
 }

@@ -155,8 +155,10 @@ Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
       commit.ledger ? causes_in(*commit.ledger, snapshot) : causes_on_pages(snapshot);
   std::stable_sort(causes.begin(), causes.end(),
                    [](const Finding& a, const Finding& b) { return a.bytes > b.bytes; });
-  const Bytes whole = rss_of(commit).value_or(total_of(snapshot, PageGroup::pages).bytes +
-                                              total_of(snapshot, PageGroup::large).bytes);
+  Bytes whole = rss_of(commit).value_or(total_of(snapshot, PageGroup::pages).bytes +
+                                        total_of(snapshot, PageGroup::large).bytes);
+  if (commit.ledger)  // profiling must not change the verdict
+    whole -= std::min(whole, sum(Cause::unknown, commit.ledger->parts, {part::kProfiler}).bytes);
   std::vector<Finding> matter;
   Bytes explained = 0;
   for (Finding& found : causes) {

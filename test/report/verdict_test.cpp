@@ -67,6 +67,7 @@ TEST(Verdict, SmallCausesAreHealthyButSeveralAddUp) {
   EXPECT_EQ(cause_of(commit_of({{"live", 63}, {"files", 10}})), "healthy");
   EXPECT_EQ(cause_of(commit_of({{"live", 64}, {"files", 10}})), "live");
   EXPECT_EQ(cause_of(commit_of({{"live", 100}, {"files", 400}})), "healthy");
+  EXPECT_EQ(cause_of(commit_of({{"live", 100}, {"profiler", 400}})), "live");
   const Verdict mixed = judge(commit_of({{"live", 100}, {"stacks", 90}, {"files", 400}}), {}, {});
   EXPECT_EQ(mixed.cause, Cause::live);
   ASSERT_EQ(mixed.next.size(), 1U);
@@ -149,6 +150,7 @@ TEST(Peak, IsTheLastOneAndOnlyShownIfWellAboveTheEnd) {
   EXPECT_EQ(report_of({peak(300), peak(400), commit_of({})}).peak.value().snapshot_index, 1U);
   EXPECT_FALSE(report_of({peak(400), commit_of({{"live", 350}})}).peak);
   EXPECT_FALSE(report_of({peak(400), peak(100)}).peak);
+  EXPECT_FALSE(report_of({commit_of({{"files", 900}}, {}, "peak"), commit_of({})}).peak);
 }
 
 RC_GTEST_PROP(Verdict, AnyLedgerFitsTheWidthAndItsPartsAddUp, ()) {
