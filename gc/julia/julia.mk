@@ -27,3 +27,7 @@ $(BUILD)/forks/%/bin/julia: $(FORK_SOURCES) | $(JULIA_ADAPTER)
 	@scripts/make-fork "$$(scripts/runtime $*)/bin/julia" $(BUILD)/forks/$*
 
 .PHONY: FORCE
+
+# Only lint makes this object: scripts/make-fork compiles the file against each Julia that it forks.
+$(call objects,gc/julia/launch/fork_main.c): CPPFLAGS += -std=gnu11 \
+  -isystem '$(shell RUNTIMES='$(RUNTIMES)' scripts/runtime julia-1.12)/include/julia'
