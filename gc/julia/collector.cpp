@@ -137,6 +137,8 @@ void hook_collector(const Runtime& julia) {
 }  // namespace
 
 const Runtime& attach() {
+  static std::atomic<bool> is_ready = false;
+  if (is_ready) return *attached;
   static std::mutex mutex;
   static auto* const refusal = new std::string;
   // Whoever holds the lock may start a collection, which would wait for a thread that blocks here.
@@ -154,6 +156,7 @@ const Runtime& attach() {
         [](const char* reason) { *refusal = reason; });
   }
   if (!attached) throw Failure(*refusal);
+  is_ready = true;
   return *attached;
 }
 
