@@ -4,27 +4,24 @@
 #include <string>
 #include <vector>
 
+#include "analysis/selection.h"
 #include "analysis/usage.h"
 #include "capture/snapshot.h"
 
 namespace pagescope {
 
-struct TypeUsage {
+struct TypeUsage : Usage {
   TypeId id = TypeId::unknown;
   std::string name;
-  uint64_t live = 0;
-  Bytes live_bytes = 0;
   uint64_t garbage = 0;
   Bytes garbage_bytes = 0;
-  uint64_t pages = 0;  // with a live one
-  Bytes pinned_bytes = 0;
-  Bytes reclaimable_bytes = 0;
+  bool whole = true;  // false for one holder's part of the type, which has no garbage or sites
   // Both have the most live and pinned bytes first, and are empty if they were not recorded.
   std::vector<HolderUsage> holders;  // they add up to the type
   std::vector<SiteUsage> sites;
 };
 
 // The types that have objects, those with the most live and pinned bytes first.
-std::vector<TypeUsage> usage_by_type(const Snapshot& snapshot);
+std::vector<TypeUsage> usage_by_type(const Snapshot& snapshot, const Selection& selection = {});
 
 }  // namespace pagescope

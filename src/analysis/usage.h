@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "capture/snapshot.h"
@@ -13,7 +15,14 @@ struct Usage {
   uint64_t live = 0;
   Bytes live_bytes = 0;
   Bytes pinned_bytes = 0;
-  Bytes reclaimable_bytes = 0;  // not known for a site
+  // These two are not known for a site.
+  Bytes reclaimable_bytes = 0;
+  uint64_t pages = 0;  // with a live one
+};
+
+// The part of a holder's or a site's objects that has one type.
+struct TypeShare : Usage {
+  std::string name;
 };
 
 struct HolderUsage : Usage {
@@ -38,6 +47,14 @@ struct SiteUsage : Usage, Site {
 std::string describe(const Site& site);
 
 inline Bytes weight_of(const Usage& usage) { return usage.live_bytes + usage.pinned_bytes; }
+
+template <class Key, class Row>
+std::vector<Row> values_of(std::map<Key, Row> by_key) {
+  std::vector<Row> rows;
+  rows.reserve(by_key.size());
+  for (auto& [key, row] : by_key) rows.push_back(std::move(row));
+  return rows;
+}
 
 template <class Row>
 void sort_heaviest_first(std::vector<Row>& rows) {

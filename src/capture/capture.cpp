@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "capture/attribution.h"
 #include "capture/errors.h"
 #include "capture/snapshot_builder.h"
 
@@ -12,6 +13,18 @@ namespace pagescope {
 
 using format::ChunkKind;
 using format::Malformed;
+
+namespace {
+
+template <class Record>
+std::vector<Record> records_of(const ChunkFile& file, const SnapshotEntry& entry, ChunkKind kind) {
+  std::vector<Record> records;
+  for (const Chunk& chunk : entry.chunks)
+    if (chunk.header.kind == kind) records.push_back(format::decode<Record>(file.payload(chunk)));
+  return records;
+}
+
+}  // namespace
 
 Capture::Capture(std::string path) : file_(std::move(path)) { read_index(); }
 
@@ -85,6 +98,17 @@ size_t Capture::choose(std::optional<size_t> wanted) const {
   return last_inexact.value_or(last);
 }
 
+size_t Capture::choose_peak() const {
+  size_t highest = choose();
+  for (size_t index = snapshots_.size(); index-- > 0;) {
+    const SnapshotEntry& entry = snapshots_[index];
+    if (entry.damage) continue;
+    if (entry.commit.trigger == "peak") return index;
+    if (entry.commit.rss > snapshots_[highest].commit.rss) highest = index;
+  }
+  return highest;
+}
+
 std::vector<std::string> Capture::warnings(size_t chosen) const {
   std::vector<std::string> warnings;
   for (size_t index = 0; index < snapshots_.size(); ++index)
@@ -108,18 +132,18 @@ Snapshot Capture::load(size_t index, Detail detail) const {
 Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
   if (entry.damage) throw Malformed(*entry.damage);
   TypeTable types;
-  for (const Chunk& chunk : entry.chunks) {
-    if (chunk.header.kind != ChunkKind::names) continue;
-    for (const format::Name& name : format::decode<format::Names>(file_.payload(chunk)).names)
-      types.define(name.id, name.text);
-  }
+  for (const format::Names& record : records_of<format::Names>(file_, entry, ChunkKind::names))
+    for (const format::Name& name : record.names) types.define(name.id, name.text);
   SnapshotBuilder builder(std::move(types), detail);
   for (const Chunk& chunk : entry.chunks) {
     if (chunk.header.kind != ChunkKind::pages) continue;
     const std::string payload = file_.payload(chunk);
     for (format::PageDecoder pages(payload); !pages.done();) builder.add(pages.next());
   }
-  return std::move(builder).finish();
+  Snapshot snapshot = std::move(builder).finish();
+  attach_holders(snapshot, records_of<format::Holders>(file_, entry, ChunkKind::holders));
+  attach_sites(snapshot, records_of<format::Sites>(file_, entry, ChunkKind::sites));
+  return snapshot;
 }
 
 std::vector<std::string> Capture::verify() const {

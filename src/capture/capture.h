@@ -32,6 +32,8 @@ class Capture {
 
   // `wanted` if there is such a snapshot. By default the last exact one, else the last.
   size_t choose(std::optional<size_t> wanted = std::nullopt) const;
+  // The last snapshot taken for the peak, else the one with the highest RSS.
+  size_t choose_peak() const;
   // What someone who looks at that snapshot should know about the rest of the file.
   std::vector<std::string> warnings(size_t chosen) const;
   Snapshot load(size_t index, Detail detail = Detail::tallies) const;

@@ -55,6 +55,15 @@ void Arguments::flag(const char* names, bool& value, const std::string& help) {
   app_->add_flag(names, value, help);
 }
 
+void Arguments::flag_with_value(const char* names, std::string& value, const std::string& help) {
+  app_->add_flag(names, value, help);
+}
+
+void Arguments::repeatable(const char* names, const char* placeholder,
+                           std::vector<std::string>& values, const std::string& help) {
+  app_->add_option(names, values, help)->type_name(placeholder)->allow_extra_args(names[0] != '-');
+}
+
 void Arguments::parse() {
   try {
     app_->parse(std::vector<std::string>(words_.rbegin(), words_.rend()));

@@ -33,6 +33,10 @@ class Arguments {
                 const std::string& help);
   void number(const char* names, std::optional<size_t>& value, const std::string& help);
   void flag(const char* names, bool& value, const std::string& help);
+  // `names` is as in "--sites{1000}": the value that the bare flag stands for. Any other needs `=`.
+  void flag_with_value(const char* names, std::string& value, const std::string& help);
+  void repeatable(const char* names, const char* placeholder, std::vector<std::string>& values,
+                  const std::string& help);
 
   // Both throw Error on bad usage.
   void parse();

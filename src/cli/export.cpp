@@ -5,6 +5,7 @@
 #include "capture/capture.h"
 #include "capture/errors.h"
 #include "cli/console.h"
+#include "cli/snapshot_choice.h"
 #include "cli/verbs.h"
 #include "export/julia_json.h"
 
@@ -35,17 +36,17 @@ int export_capture(Arguments& arguments) {
   std::string path;
   std::string format_name;
   std::string output_path;
-  std::optional<size_t> snapshot;
+  std::string snapshot;
   arguments.required("FILE", "", path, "A capture");
   arguments.required("--format", "F", format_name, "One of: " + format_names());
   arguments.required("-o,--output", "OUT", output_path, "Where to write; - is standard output");
-  arguments.number("--snapshot", snapshot, "Counted from 0 (default: the last exact one)");
+  add_snapshot_option(arguments, snapshot);
   arguments.parse();
 
   const Format& format = format_named(format_name);
   refuse_to_overwrite(path, output_path);
   const Capture capture(path);
-  const size_t index = capture.choose(snapshot);
+  const size_t index = choose_snapshot(capture, snapshot);
   const Snapshot loaded = capture.load(index, format.detail);
   tell_each(capture.warnings(index));
   Output output(output_path);

@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include "cli/console.h"
+#include "cli/snapshot_choice.h"
 #include "cli/verbs.h"
+#include "report/views.h"
 
 namespace pagescope::cli {
 namespace {
@@ -12,29 +14,39 @@ namespace {
 int report(Arguments& arguments) {
   std::string path;
   bool json = false;
-  std::optional<size_t> snapshot;
+  std::string snapshot;
+  std::string by;
+  Focus focus;
   std::optional<size_t> top;
   arguments.required("FILE", "", path, "A capture");
   arguments.flag("--json", json, "Print JSON for scripts");
-  arguments.number("--snapshot", snapshot, "Counted from 0 (default: the last exact one)");
+  add_snapshot_option(arguments, snapshot);
+  arguments.optional("--type", "NAME", focus.type, "Only objects of this type");
+  arguments.optional("--holder", "PATH", focus.holder, "Only what this root or path holds");
+  arguments.optional("--by", "VIEW", by, "type, holder, site, size, function or allocated");
   arguments.number("--top", top,
-                   fmt::format("Types to list; 0 lists all (default: {})", kDefaultTop));
+                   fmt::format("Rows to list; 0 lists all (default: {})", kDefaultTop));
   arguments.parse();
 
   const Capture capture(path);
-  const Report figures = make_report(capture, capture.choose(snapshot), top.value_or(kDefaultTop));
+  const Report figures =
+      make_report(capture, choose_snapshot(capture, snapshot), top.value_or(kDefaultTop), focus);
   tell_each(figures.warnings);
   TextStyle style = style_for(STDOUT_FILENO);
   style.one_screen = !top;
-  print(json ? render_json(figures) : render_text(figures, style));
+  const bool drills_down = !by.empty() || !figures.selection.empty();
+  const std::string text =
+      drills_down ? render_view(figures, by, style) : render_text(figures, style);
+  print(json ? render_json(figures) : text);
   return kExitDone;
 }
 
 }  // namespace
 
-const Verb kReport{"report", "Show page totals, occupancy, and the types that pin pages",
+const Verb kReport{"report", "Say where the memory is, who holds it, and what to change",
                    "  pagescope report heap.pgs\n"
-                   "  pagescope report heap.pgs --snapshot 0 --top 40\n"
+                   "  pagescope report heap.pgs --snapshot peak --by holder\n"
+                   "  pagescope report heap.pgs --type Main.Order\n"
                    "  pagescope report heap.pgs --json --top 0",
                    report};
 

@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "cli/environment.h"
 #include "cli/profiled_run.h"
+#include "cli/recording_options.h"
 #include "cli/runtimes.h"
 #include "cli/signals.h"
 #include "cli/verbs.h"
@@ -33,7 +34,10 @@ void explain_no_capture(const std::string& program, const Ending& ending) {
 // Whatever goes wrong here, the exit status stays the program's.
 void report_first(const std::vector<std::string>& captures) try {
   const Capture capture(captures.front());
-  const Report report = make_report(capture, capture.choose());
+  // A program that was killed has no exit snapshot, and an older exact one says less than its peak.
+  const size_t chosen = capture.choose();
+  const bool ends_at_peak = capture.snapshots().back().commit.trigger == "peak";
+  const Report report = make_report(capture, ends_at_peak ? capture.choose_peak() : chosen);
   std::fprintf(stderr, "\n%s\n", render_text(report, style_for(STDERR_FILENO)).c_str());
   tell_each(report.warnings);
   tell("the capture is in " + captures.front());
@@ -50,10 +54,13 @@ int run(Arguments& arguments) {
   arguments.optional(
       "-o,--output", "FILE", pattern,
       fmt::format("%p is the process id, %h the host (default: {})", kDefaultPattern));
+  const RecordingOptions options(arguments);
   const std::vector<std::string> words = arguments.parse_up_to_command();
+  Command command{words};
+  options.apply_to(command);
 
   try {
-    const auto [ending, captures] = run_profiled({words}, absolute_pattern(pattern));
+    const auto [ending, captures] = run_profiled(command, absolute_pattern(pattern));
     std::signal(SIGPIPE, SIG_IGN);
     if (captures.empty()) {
       explain_no_capture(words.front(), ending);

@@ -1,3 +1,4 @@
+#include "report/blame_json.h"
 #include "report/json_writer.h"
 #include "report/report.h"
 #include "report/verdict_json.h"
@@ -41,11 +42,13 @@ void write(Writer& json, const TypeUsage& type) {
   field(json, "name", type.name);
   field(json, "live", type.live);
   field(json, "live_bytes", type.live_bytes);
-  field(json, "garbage", type.garbage);
-  field(json, "garbage_bytes", type.garbage_bytes);
+  if (type.whole) field(json, "garbage", type.garbage);
+  if (type.whole) field(json, "garbage_bytes", type.garbage_bytes);
   field(json, "pages", type.pages);
   field(json, "pinned_bytes", type.pinned_bytes);
   field(json, "reclaimable_bytes", type.reclaimable_bytes);
+  if (!type.holders.empty()) list(json, "holders", type.holders);
+  if (!type.sites.empty()) list(json, "sites", type.sites);
   json.EndObject();
 }
 
@@ -76,6 +79,7 @@ std::string render_json(const Report& report) {
   list(json, "size_classes", report.size_classes);
   field(json, "type_count", report.type_count);
   list(json, "types", report.types);
+  write_blame_members(json, report);
   json.EndObject();
   return json.text();
 }

@@ -40,6 +40,13 @@ void field(Writer& json, const char* key, const Value& value) {
   write(json, value);
 }
 
+template <class WriteMembers>
+void object(Writer& json, WriteMembers write_members) {
+  json.StartObject();
+  write_members();
+  json.EndObject();
+}
+
 template <class Values>
 void list(Writer& json, const char* key, const Values& values) {
   json.Key(key);

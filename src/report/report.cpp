@@ -3,8 +3,48 @@
 #include "capture/errors.h"
 
 namespace pagescope {
+namespace {
 
-Report make_report(const Capture& capture, size_t snapshot_index, size_t top) {
+Selection select(const Snapshot& snapshot, const Focus& focus, Report& report) {
+  Selection selection;
+  if (!focus.type.empty()) {
+    selection.type = find_type(snapshot, focus.type);
+    report.selection = "Only " + snapshot.types.names()[index_of(*selection.type)];
+  }
+  if (focus.holder.empty()) return selection;
+  if (snapshot.holders.empty())
+    throw Error("this snapshot has no holders; record one with PAGESCOPE_HOLDERS=1");
+  selection.holder = find_holder(snapshot, focus.holder);
+  report.selection += (selection.type ? " held by " : "Only what is held by ") + *selection.holder;
+  report.selects_holder = true;
+  return selection;
+}
+
+void add_lists(Report& report, const Snapshot& snapshot, const Selection& selection) {
+  if (!report.selection.empty()) report.types = usage_by_type(snapshot, selection);
+  report.type_count = report.types.size();
+  report.roots = usage_by_root(snapshot, selection);
+  report.sizes = usage_by_size(snapshot, selection);
+  if (!snapshot.samples || selection.holder) return;  // a sample has no holder
+  report.sites_rate = snapshot.samples->rate;
+  report.lines = usage_by_site(snapshot, selection);
+  report.allocated = allocations_of(snapshot, selection);
+  report.functions = usage_by_function(snapshot, selection);
+}
+
+// The lists inside a row stay whole, so that they add up to it.
+void keep_top(Report& report, size_t top) {
+  report.top = top;
+  const auto keep = [top](auto&... lists) {
+    (lists.resize(top ? std::min(top, lists.size()) : lists.size()), ...);
+  };
+  keep(report.types, report.roots, report.lines, report.functions, report.allocated.by_type,
+       report.allocated.by_line);
+}
+
+}  // namespace
+
+Report make_report(const Capture& capture, size_t snapshot_index, size_t top, const Focus& focus) {
   const Snapshot snapshot = capture.load(snapshot_index);
   Report report;
   report.process = capture.process();
@@ -17,7 +57,6 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top) {
   report.free = total_of(snapshot, PageGroup::free);
   report.size_classes = size_classes_of(snapshot);
   report.types = usage_by_type(snapshot);
-  report.type_count = report.types.size();
   report.fix_together = fix_together(snapshot, report.types);
   report.verdict = judge(report.commit, snapshot, report.types);
   report.coverage = coverage_of(snapshot, report.types);
@@ -26,8 +65,8 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top) {
   } catch (const Damaged&) {
     report.warnings.push_back("the peak's snapshot is damaged, so the report leaves it out");
   }
-  report.top = top;
-  if (top && top < report.types.size()) report.types.resize(top);
+  add_lists(report, snapshot, select(snapshot, focus, report));
+  keep_top(report, top);
   return report;
 }
 

@@ -6,8 +6,12 @@
 
 #include "analysis/coverage.h"
 #include "analysis/fix_together.h"
+#include "analysis/functions.h"
+#include "analysis/holders.h"
 #include "analysis/occupancy.h"
 #include "analysis/peak.h"
+#include "analysis/sites.h"
+#include "analysis/sizes.h"
 #include "analysis/totals.h"
 #include "analysis/types.h"
 #include "capture/capture.h"
@@ -34,10 +38,27 @@ struct Report {
   std::vector<TypeUsage> types;  // the first `top` of `type_count`
   size_t type_count = 0;
   std::optional<FixTogether> fix_together;
+  std::vector<RootUsage> roots;
+  std::vector<SizeUsage> sizes;
+  std::optional<uint64_t> sites_rate;  // without it, the next three are empty
+  std::vector<LineUsage> lines;
+  Allocations allocated;
+  std::vector<FunctionUsage> functions;
+
+  // If not empty, the lists above cover only what this sentence says.
+  std::string selection;
+  bool selects_holder = false;
   size_t top = 0;  // rows that a list may have; 0 for no limit
 };
 
-Report make_report(const Capture& capture, size_t snapshot_index, size_t top = kDefaultTop);
+// A type and a holder as the user typed them; empty for all.
+struct Focus {
+  std::string type;
+  std::string holder;
+};
+
+Report make_report(const Capture& capture, size_t snapshot_index, size_t top = kDefaultTop,
+                   const Focus& focus = {});
 
 struct TextStyle {
   size_t columns = 100;

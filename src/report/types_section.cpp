@@ -12,7 +12,7 @@ std::string types_section(const Report& report, const TextStyle& style) {
   rows.reserve(report.types.size());
   for (const TypeUsage& type : report.types)
     rows.push_back({type.name, format_count(type.live), format_bytes(type.live_bytes),
-                    format_count(type.garbage), format_count(type.pages),
+                    type.whole ? format_count(type.garbage) : "", format_count(type.pages),
                     format_bytes(type.pinned_bytes), format_bytes(type.reclaimable_bytes)});
   using Layout = Column::Layout;
   const std::vector<Column> columns{{"type", Layout::name, Ink::cyan},

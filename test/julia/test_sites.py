@@ -67,3 +67,19 @@ def test_profile_allocs_works_during_and_after_sampling(julia, tmp_path):
     [site] = sites(report(tmp_path / "heap.pgs"), "Main.Later")
     assert site["line"] == line_of(program, "Later(i)")
     assert site["live"] == within_error(200_000)
+
+
+def test_totals_and_the_call_graph_cover_the_dead_too(julia, tmp_path):
+    program = tmp_path / "calls.jl"
+    program.write_text("""mutable struct Ticket; id::Int; end
+@noinline issue(id) = Ticket(id)
+@noinline serve() = Any[issue(id) for id in 1:5000][1:10]
+const KEPT = serve()
+""")
+    summary = profile(julia, tmp_path, program, options=["--sites=1"]).summary
+    [line] = [row for row in summary["allocated"]["by_line"] if row["type"] == "Main.Ticket"]
+    assert (line["line"], line["count"], line["bytes"]) == (2, 5000, 5000 * 16)
+    [issue] = [row for row in summary["functions"] if row["function"] == "issue"]
+    assert (issue["allocated_bytes"], issue["live_bytes"]) == (5000 * 16, 10 * 16)
+    assert [row["function"] for row in issue["callees"]] == ["Ticket"]
+    assert issue["callers"][0]["allocated_bytes"] == 5000 * 16

@@ -16,6 +16,9 @@ namespace pagescope::test {
 
 constexpr uint64_t kPageBytes = 16384;
 
+// Of a capture's nth page, if those before it have kPageBytes each.
+constexpr uint64_t address_of(uint64_t page) { return 0x7f0000000000 + page * kPageBytes; }
+
 inline format::Run live(uint32_t name, uint32_t count, uint64_t size = 0) {
   return {format::slot_code(name, PAGESCOPE_SLOT_LIVE), count, size};
 }
@@ -97,11 +100,21 @@ class CaptureBuilder {
   // A whole snapshot. Its types are numbered from 1.
   CaptureBuilder& snapshot(const std::vector<std::string>& types, std::vector<TestPage> contents,
                            bool exact = true) {
+    return snapshot(types, std::move(contents), {}, {}, exact);
+  }
+  // A whole snapshot with holders, sites, or both. See also address_of.
+  CaptureBuilder& snapshot(const std::vector<std::string>& types, std::vector<TestPage> contents,
+                           const std::vector<format::Holders>& holders,
+                           const std::vector<format::Sites>& sites, bool exact = true) {
     std::vector<format::Name> numbered(types.size());
     for (uint32_t i = 0; i < types.size(); ++i) numbered[i] = {i + 1, types[i]};
-    ++last_snapshot_;
-    pages(last_snapshot_, std::move(contents));
-    return names(last_snapshot_, numbered).commit(last_snapshot_, 2, exact);
+    const uint32_t number = ++last_snapshot_;
+    pages(number, std::move(contents)).names(number, numbered);
+    for (const auto& record : holders)
+      chunk(format::ChunkKind::holders, number, format::encode(record));
+    for (const auto& record : sites)
+      chunk(format::ChunkKind::sites, number, format::encode(record));
+    return commit(number, 2 + holders.size() + sites.size(), exact);
   }
   CaptureBuilder& end() { return chunk(format::ChunkKind::end, 0, ""); }
 
@@ -110,7 +123,7 @@ class CaptureBuilder {
 
  private:
   std::string bytes_ = format::encode_file_header();
-  uint64_t next_address_ = 0x7f0000000000;
+  uint64_t next_address_ = address_of(0);
   uint32_t last_snapshot_ = 0;
 };
 

@@ -1,0 +1,140 @@
+#include "capture/attribution.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "format/chunk.h"
+
+namespace pagescope {
+namespace {
+
+using format::Malformed;
+
+// Low enough that every sum of sampled figures converts to a whole number.
+constexpr double kMaxSampledTotal = 0x1p62;
+
+// A big object and the data inside it can start at one address, so the type decides.
+Page* page_with_live(Snapshot& snapshot, uint64_t address, TypeId type) {
+  auto page = std::partition_point(snapshot.pages.begin(), snapshot.pages.end(),
+                                   [&](const Page& p) { return p.header.address < address; });
+  for (; page != snapshot.pages.end() && page->header.address == address; ++page) {
+    const auto tally = std::partition_point(page->tallies.begin(), page->tallies.end(),
+                                            [&](const Tally& t) { return t.type < type; });
+    if (tally != page->tallies.end() && tally->type == type && tally->live) return &*page;
+  }
+  return nullptr;
+}
+
+// Returns the id for each index in the file. Holders that are spelled alike are one holder.
+std::vector<HolderId> number_holders(Snapshot& snapshot,
+                                     const std::vector<format::Holders>& chunks) {
+  snapshot.holders = {{kUnnamedHolder, kUnnamedHolder}};
+  std::map<std::pair<std::string, std::string>, HolderId> known{
+      {{kUnnamedHolder, kUnnamedHolder}, HolderId::unnamed}};
+  std::vector<HolderId> ids;
+  for (const format::Holders& chunk : chunks) {
+    for (const format::Holder& holder : chunk.holders) {
+      const auto [entry, is_new] = known.try_emplace(
+          {holder.root, holder.path}, static_cast<HolderId>(snapshot.holders.size()));
+      if (is_new) snapshot.holders.push_back(holder);
+      ids.push_back(entry->second);
+    }
+  }
+  return ids;
+}
+
+void add_share(std::vector<HeldShare>& shares, const HeldShare& share) {
+  if (!share.live && !share.live_bytes) return;
+  if (shares.empty() || shares.back().type != share.type || shares.back().holder != share.holder)
+    return shares.push_back(share);
+  shares.back().live += share.live;
+  shares.back().live_bytes += share.live_bytes;
+}
+
+// Replaces the claims on a page with shares that add up to its tallies.
+void settle_claims(Page& page) {
+  std::vector<HeldShare> claims = std::exchange(page.held, {});
+  std::sort(claims.begin(), claims.end(), [](const HeldShare& a, const HeldShare& b) {
+    return std::tie(a.type, a.holder) < std::tie(b.type, b.holder);
+  });
+  const bool counts_objects = traits_of(page.header).counts_objects;
+  auto claim = claims.begin();
+  for (const Tally& tally : page.tallies) {
+    HeldShare rest{tally.type, HolderId::unnamed, counts_objects ? tally.live : 0,
+                   tally.live_bytes};
+    for (; claim != claims.end() && claim->type == tally.type; ++claim) {
+      HeldShare share = *claim;
+      share.live = std::min(share.live, rest.live);
+      if (counts_objects) {
+        if (!share.live) continue;
+        if (page.header.slot_size) share.live_bytes = Bytes{share.live} * page.header.slot_size;
+        // No bytes may be left over without an object.
+        if (share.live == rest.live) share.live_bytes = rest.live_bytes;
+      }
+      share.live_bytes = std::min(share.live_bytes, rest.live_bytes);
+      rest.live -= share.live;
+      rest.live_bytes -= share.live_bytes;
+      add_share(page.held, share);
+    }
+    add_share(page.held, rest);
+  }
+}
+
+Samples join_stacks(const std::vector<format::Sites>& chunks) {
+  Samples samples;
+  samples.rate = 0;
+  for (const format::Sites& chunk : chunks) {
+    samples.rate = std::max(samples.rate, chunk.rate);
+    samples.frames.insert(samples.frames.end(), chunk.frames.begin(), chunk.frames.end());
+    samples.stacks.insert(samples.stacks.end(), chunk.stacks.begin(), chunk.stacks.end());
+  }
+  if (!samples.rate) throw Malformed("the sites have no sampling rate");
+  for (const format::Stack& stack : samples.stacks)
+    for (const uint32_t frame : stack.frames)
+      if (frame >= samples.frames.size()) throw Malformed("a stack's frame is not listed");
+  return samples;
+}
+
+}  // namespace
+
+void attach_holders(Snapshot& snapshot, const std::vector<format::Holders>& chunks) {
+  if (chunks.empty()) return;
+  const std::vector<HolderId> ids = number_holders(snapshot, chunks);
+  for (const format::Holders& chunk : chunks) {
+    for (const format::Held& held : chunk.held) {
+      if (held.holder >= ids.size()) throw Malformed("an object's holder is not listed");
+      const TypeId type = snapshot.types.resolve(held.type);
+      Page* page = page_with_live(snapshot, held.page, type);
+      if (page && ids[held.holder] != HolderId::unnamed)
+        page->held.push_back({type, ids[held.holder], held.count, held.bytes});
+    }
+  }
+  for (Page& page : snapshot.pages) settle_claims(page);
+}
+
+void attach_sites(Snapshot& snapshot, const std::vector<format::Sites>& chunks) {
+  if (chunks.empty()) return;
+  Samples& samples = snapshot.samples.emplace(join_stacks(chunks));
+  double total = 0;
+  const auto checked = [&](const format::Sampled& sampled) {
+    if (sampled.stack >= samples.stacks.size()) throw Malformed("a sample's stack is not listed");
+    total += sampled.count + sampled.bytes;
+    const bool in_range = sampled.count >= 0 && sampled.bytes >= 0 && total <= kMaxSampledTotal;
+    if (!in_range) throw Malformed("a sample's figures are negative, too large or not numbers");
+    return SampledShare{snapshot.types.resolve(sampled.type), static_cast<StackId>(sampled.stack),
+                        sampled.count, sampled.bytes};
+  };
+  for (const format::Sites& chunk : chunks) {
+    for (const format::Sampled& sampled : chunk.allocated)
+      samples.allocated.push_back(checked(sampled));
+    for (const format::Sampled& sampled : chunk.survivors) {
+      const SampledShare share = checked(sampled);
+      if (Page* page = page_with_live(snapshot, sampled.page, share.type))
+        page->sampled.push_back(share);
+    }
+  }
+}
+
+}  // namespace pagescope

@@ -1,0 +1,15 @@
+// Joins a snapshot's holders and sites chunks with its pages.
+#pragma once
+
+#include <vector>
+
+#include "capture/snapshot.h"
+
+namespace pagescope {
+
+// Both take the chunks in file order, do nothing if there are none, and throw format::Malformed.
+// The pages are the authority: an entry counts only as far as its type lives on its page.
+void attach_holders(Snapshot& snapshot, const std::vector<format::Holders>& chunks);
+void attach_sites(Snapshot& snapshot, const std::vector<format::Sites>& chunks);
+
+}  // namespace pagescope
