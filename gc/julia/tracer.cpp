@@ -53,11 +53,10 @@ inline void Tracer::count(Address object, Context& context) {
   const Address page = (object - kHeaderSize) & ~(julia_.page_size - 1);
   if (page != context.recent_page) {
     context.recent_page = page;
-    const bool is_pool = page_state(julia_, page) == PageState::allocated;
-    context.recent_count = is_pool ? &context.held->on_page(page).count : nullptr;
+    context.recent_page_is_pool = page_state(julia_, page) == PageState::allocated;
   }
-  if (context.recent_count)
-    ++*context.recent_count;
+  if (context.recent_page_is_pool)
+    ++context.held->on_page(page).count;
   else if (!(header_of(object) & kInImage))
     count_large(object, context.path);
 }

@@ -32,7 +32,7 @@ class Tracer {
     HeldObjects* held;
     std::vector<PathId> steps;  // where each of the shape's references leads
     Address recent_page = 0;
-    uint64_t* recent_count = nullptr;  // null if `recent_page` is not a pool page
+    bool recent_page_is_pool = false;
   };
   struct RecentContext {
     Address tag = 0;

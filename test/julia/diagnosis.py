@@ -18,10 +18,10 @@ class Profiled:
     summary: dict
 
 
-def profile(julia, folder, *arguments, options=(), env=None):
+def profile(julia, folder, *arguments, options=(), env=None, status=0):
     capture = folder / "heap.pgs"
     result = julia.run(PAGESCOPE, "run", "-o", capture, *options, "--", julia.stock, *arguments,
-                       env=env)
+                       env=env, status=status)
     return Profiled(capture, result.stderr, result.stdout, report(capture))
 
 

@@ -126,7 +126,7 @@ def test_array_data_counts_under_its_array_holder_and_line(case):
 def test_a_plain_leak_is_traced_to_its_holder_and_line(case):
     records = largest(case("growing_leak").summary, "Main.Record")
     assert [(h["path"], h["live"]) for h in records["holders"]] == [("Main.HISTORY", 4_000_000)]
-    assert place(records["sites"][0]) == (str(CASES / "growing_leak.jl"), 7)
+    assert place(records["sites"][0]) == (str(CASES / "growing_leak.jl"), 6)  # the `for`
     assert records["reclaimable_bytes"] < records["live_bytes"] / 50
 
 

@@ -19,9 +19,9 @@ def test_the_remainder_is_small_after_loading_packages(julia, tmp_path):
 
 def test_jemalloc_makes_the_malloc_parts_unknown(julia, tmp_path):
     code = 'println("loaded=", occursin("libjemalloc", read("/proc/self/maps", String)))'
-    # Bound deeply, Julia's BLAS would free jemalloc's blocks with glibc, profiled or not.
-    env = {"LD_PRELOAD": "libjemalloc.so.2", "LBT_USE_RTLD_DEEPBIND": "0"}
-    profiled = profile(julia, tmp_path, "-e", code, env=env)
+    # Julia's BLAS frees jemalloc's blocks with glibc as it exits, profiled or not.
+    profiled = profile(julia, tmp_path, "-e", code, env={"LD_PRELOAD": "libjemalloc.so.2"},
+                       status=None)
     assert facts(profiled)["loaded"] == "true", "install libjemalloc2"
     ledger = profiled.summary["ledger"]
     assert {"malloc_used", "malloc_free"} <= set(ledger["unknown"])
