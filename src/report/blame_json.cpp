@@ -1,5 +1,7 @@
 #include "report/blame_json.h"
 
+#include <algorithm>
+
 namespace pagescope {
 namespace {
 
@@ -113,7 +115,13 @@ void write_blame_members(Writer& json, const Report& report) {
   if (const auto& unnamed = report.coverage.without_holder) {
     list(json, "holders", report.roots);
     json.Key("unnamed_holder");
-    object(json, [&] { write_usage(json, *unnamed); });
+    object(json, [&] {
+      write_usage(json, *unnamed);
+      json.Key("share");
+      json.Double(static_cast<double>(unnamed->live_bytes) /
+                  static_cast<double>(std::max<Bytes>(1, report.coverage.all.live_bytes)));
+      if (!report.commit.exact) field(json, "includes_dead", true);
+    });
   }
   if (!report.sites_rate) return;
   field(json, "sites_rate", *report.sites_rate);

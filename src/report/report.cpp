@@ -35,6 +35,10 @@ void add_lists(Report& report, const Snapshot& snapshot, const Selection& select
 // The lists inside a row stay whole, so that they add up to it.
 void keep_top(Report& report, size_t top) {
   report.top = top;
+  report.root_count = report.roots.size();
+  for (const RootUsage& root : report.roots) report.path_count += root.paths.size();
+  report.line_count = report.lines.size();
+  report.function_count = report.functions.size();
   const auto keep = [top](auto&... lists) {
     (lists.resize(top ? std::min(top, lists.size()) : lists.size()), ...);
   };

@@ -44,6 +44,11 @@ struct Report {
   std::vector<LineUsage> lines;
   Allocations allocated;
   std::vector<FunctionUsage> functions;
+  // Before `top` cut the lists.
+  size_t root_count = 0;
+  size_t path_count = 0;
+  size_t line_count = 0;
+  size_t function_count = 0;
 
   // If not empty, the lists above cover only what this sentence says.
   std::string selection;

@@ -25,6 +25,12 @@ std::string titled(const std::string& title, const std::vector<Column>& columns,
   return paint(title, Ink::bold, style) + '\n' + render_table(columns, std::move(rows), style);
 }
 
+std::string cut_note(size_t shown, size_t all, const TextStyle& style) {
+  if (shown == all) return {};
+  return paragraph(fmt::format("  top {} of {}; --top 0 lists all", shown, format_count(all)),
+                   Ink::faint, style);
+}
+
 std::string first_name(const std::vector<TypeShare>& types) {
   return types.empty() ? "" : types.front().name;
 }
@@ -47,6 +53,8 @@ class Sampled {
 };
 
 std::string without_sites(const Report& report, const TextStyle& style) {
+  if (report.selects_holder)
+    throw Error("sites are tied to types, not to holders; use --type in place of --holder");
   const std::string command = command_for_sites(report.process.runtime);
   return paragraph("This snapshot has no sites. To record them: " +
                        (command.empty() ? "pagescope run --sites" : command),
@@ -62,21 +70,28 @@ std::string holders_view(const Report& report, const TextStyle& style) {
     rows.push_back({label, format_count(usage.live), format_bytes(usage.live_bytes),
                     format_bytes(usage.pinned_bytes), format_bytes(usage.reclaimable_bytes), type});
   };
+  const bool by_root = report.selection.empty();
+  std::vector<HolderUsage> paths;
   for (const RootUsage& root : report.roots) {
-    if (root.paths.size() == 1 || report.selection.empty()) {
+    if (by_root)
       add(root.paths.size() == 1 ? root.paths[0].path : root.path, root, first_name(root.types));
-      continue;
-    }
-    for (const HolderUsage& path : root.paths) add(path.path, path, "");
+    else
+      paths.insert(paths.end(), root.paths.begin(), root.paths.end());
   }
+  sort_heaviest_first(paths);
+  if (report.top && report.top < paths.size()) paths.resize(report.top);
+  for (const HolderUsage& path : paths) add(path.path, path, "");
+  const std::string cut =
+      cut_note(rows.size(), by_root ? report.root_count : report.path_count, style);
   return titled("Holders",
                 {name_column("holder"),
                  {"live"},
                  {"live size"},
                  kPinned,
                  {"reclaimable"},
-                 {"mostly", Column::Layout::name, Ink::plain, /*dispensable=*/true}},
+                 {by_root ? "mostly" : "", Column::Layout::name, Ink::plain, /*dispensable=*/true}},
                 std::move(rows), style) +
+         cut +
          paragraph(
              report.commit.exact ? "" : "  Not exact: (the runtime) includes dead old objects.",
              Ink::faint, style);
@@ -90,10 +105,14 @@ std::string sites_view(const Report& report, const TextStyle& style) {
   for (const LineUsage& line : report.lines)
     rows.push_back({describe(line), sampled.count(line.live), sampled.bytes(line.live_bytes),
                     sampled.bytes(line.pinned_bytes), first_name(line.types)});
-  return titled(
-      sampled.title("Sites of the survivors"),
-      {name_column("site"), {"live"}, {"live size"}, kPinned, {"mostly", Column::Layout::name}},
-      std::move(rows), style);
+  return titled(sampled.title("Sites of the survivors"),
+                {name_column("site"),
+                 {"live"},
+                 {"live size"},
+                 kPinned,
+                 {"mostly", Column::Layout::name}},
+                std::move(rows), style) +
+         cut_note(report.lines.size(), report.line_count, style);
 }
 
 std::string allocated_view(const Report& report, const TextStyle& style) {
@@ -131,7 +150,8 @@ std::string functions_view(const Report& report, const TextStyle& style) {
   }
   return titled(sampled.title("Functions"),
                 {name_column("function"), {"allocated"}, {"by itself"}, {"still live"}},
-                std::move(rows), style);
+                std::move(rows), style) +
+         cut_note(report.functions.size(), report.function_count, style);
 }
 
 std::string label_of(const SizeUsage& size) {
