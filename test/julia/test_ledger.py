@@ -18,7 +18,7 @@ def test_the_remainder_is_small_after_loading_packages(julia, tmp_path):
 
 
 def test_jemalloc_makes_the_malloc_parts_unknown(julia, tmp_path):
-    code = 'println("loaded=", occursin("libjemalloc", read("/proc/self/maps", String)))'
+    code = 'println("loaded=", any(contains("libjemalloc"), Libc.Libdl.dllist()))'
     # Julia's BLAS frees jemalloc's blocks with glibc as it exits, profiled or not.
     profiled = profile(julia, tmp_path, "-e", code, env={"LD_PRELOAD": "libjemalloc.so.2"},
                        status=None)
