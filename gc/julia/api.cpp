@@ -62,14 +62,13 @@ PAGESCOPE_API void pagescope_julia_snapshot(Reply* reply, const char* path, int 
   });
 }
 
-// `holders` is negative for the default.
-PAGESCOPE_API void pagescope_julia_enable(Reply* reply, const char* path, const char* at,
-                                          int holders, const char* sites) {
+// `words` are the names and values of settings, in turns.
+PAGESCOPE_API void pagescope_julia_enable(Reply* reply, char** words, int count) {
   answer(reply, [&] {
-    enable({path, parse_triggers(at), holders < 0 ? std::nullopt : std::optional(holders != 0),
-            parse_sites(sites)},
-           false);
-    return expand_path(path);
+    Settings settings;
+    for (int i = 0; i + 1 < count; i += 2) settings.set(words[i], words[i + 1]);
+    enable(settings, false);
+    return expand_path(settings.out);
   });
 }
 

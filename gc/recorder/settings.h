@@ -1,29 +1,44 @@
 // What to record and when: the same for the environment, `pagescope run` and each language's API.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pagescope::gc {
+
+struct RssLevel {
+  uint64_t bytes = 0;
+  double share_of_limit = 0;  // in place of `bytes`
+};
 
 struct Triggers {
   bool exit = false;
   bool peak = false;
   bool gc = false;
+  bool signal = false;
+  std::optional<std::chrono::microseconds> every;
+  std::vector<RssLevel> rss;
 };
 
 struct Settings {
+  Settings() { at.exit = at.peak = true; }
+
+  // `name` is out, at, holders, sites, budget or max_size, as in the variable PAGESCOPE_MAX_SIZE.
+  // Throws a Failure that shows the right spelling.
+  void set(std::string_view name, std::string_view value);
+
   std::string out;  // may hold %p and %h
-  Triggers at{true, true, false};
-  std::optional<bool> holders;  // by default at every trigger but `gc`
-  uint64_t sites = 0;           // sample about one allocation in this many; 0 for none
+  Triggers at;
+  std::optional<bool> holders;     // by default at every trigger but `gc`
+  uint64_t sites = 0;              // sample about one allocation in this many; 0 for none
+  double budget = 0.02;            // the share of the time that snapshots at `gc` may take
+  uint64_t max_size = 256U << 20;  // of the capture
 };
 
-// These throw a Failure that shows the right spelling.
-Triggers parse_triggers(std::string_view comma_separated);
-uint64_t parse_sites(std::string_view text);
 // Nothing unless PAGESCOPE_OUT is set.
 std::optional<Settings> settings_from_environment();
 

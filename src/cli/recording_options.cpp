@@ -8,17 +8,26 @@
 namespace pagescope::cli {
 
 RecordingOptions::RecordingOptions(Arguments& arguments) {
-  arguments.repeatable("--at", "WHEN", at_, "exit, peak or gc (default: exit and peak)");
+  arguments.repeatable(
+      "--at", "WHEN", at_,
+      "exit, peak, gc, signal, every=30s, rss=2GiB or rss=90% (default: exit and peak)");
+  arguments.optional("--budget", "SHARE", budget_,
+                     "Of the time, for snapshots at gc (default: 2%)");
+  arguments.optional("--max-size", "SIZE", max_size_, "Of each capture (default: 256MiB)");
   arguments.flag("--no-holders", no_holders_, "Do not trace who holds each object");
   arguments.flag_with_value("--sites{1000}", sites_,
                             "Record the stack of one allocation in N, given as --sites=N");
 }
 
 void RecordingOptions::apply_to(Command& command) const try {
-  if (no_holders_) command.variables["PAGESCOPE_HOLDERS"] = "0";
-  if (!at_.empty())
-    gc::parse_triggers(command.variables["PAGESCOPE_AT"] = fmt::to_string(fmt::join(at_, ",")));
-  if (!sites_.empty()) gc::parse_sites(command.variables["PAGESCOPE_SITES"] = sites_);
+  const auto pass = [&](const char* setting, const char* variable, const std::string& value) {
+    if (!value.empty()) gc::Settings().set(setting, command.variables[variable] = value);
+  };
+  pass("at", "PAGESCOPE_AT", fmt::to_string(fmt::join(at_, ",")));
+  pass("holders", "PAGESCOPE_HOLDERS", no_holders_ ? "0" : "");
+  pass("sites", "PAGESCOPE_SITES", sites_);
+  pass("budget", "PAGESCOPE_BUDGET", budget_);
+  pass("max_size", "PAGESCOPE_MAX_SIZE", max_size_);
 } catch (const gc::Failure& failure) {
   throw Error(failure.what());
 }

@@ -17,7 +17,7 @@ class RecordingOptions {
 
  private:
   std::vector<std::string> at_;
-  std::string sites_;
+  std::string sites_, budget_, max_size_;
   bool no_holders_ = false;
 };
 

@@ -32,6 +32,10 @@ enum class ChunkKind : uint32_t {
   pages = 5,
   holders = 6,
   sites = 7,
+  collections = 8,
+  early_ledger = 9,
+  notice = 10,
+  listener = 11,  // never in a capture
 };
 
 struct ChunkHeader {

@@ -13,6 +13,7 @@ namespace part {
 constexpr const char* kLive = "live";        // live objects on pages
 constexpr const char* kWaste = "waste";      // the rest of the pages that they keep in use
 constexpr const char* kGarbage = "garbage";  // pages with nothing alive, and dead large objects
+constexpr const char* kHeap = "heap";        // those three together, where no page was looked into
 constexpr const char* kFreePages = "free_pages";
 constexpr const char* kLarge = "large";  // live big objects and array data
 constexpr const char* kMallocUsed = "malloc_used";

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "format/attribution.h"
+#include "format/events.h"
 #include "format/ledger.h"
 #include "format/message.h"
 

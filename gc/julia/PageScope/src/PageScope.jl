@@ -21,19 +21,23 @@ function snapshot(path::AbstractString; holders::Bool=true)::AbstractString
 end
 
 """
-    enable(path; at=:gc, holders=nothing, sites=0) -> path
+    enable(path; at=:gc, holders, sites, budget, max_size) -> path
 
-Write snapshots to `path` until [`disable`](@ref). `at` is a trigger, or a list of them. Holders are
-traced by default at every trigger but `:gc`. `sites=N` samples about one allocation in `N`, and
-`sites=true` one in 1,000.
+Write snapshots to `path` until [`disable`](@ref). `at` is a trigger or a list of them, such as
+`[:signal, "every=30s"]`. Holders are traced by default at every trigger but `:gc`. `sites=N` samples
+about one allocation in `N`, and `sites=true` one in 1,000. `budget="2%"` bounds the time that
+snapshots at `:gc` take, and `max_size="256MiB"` the file.
 """
 function enable(path::AbstractString; at::Union{Symbol,AbstractString,Tuple,Vector}=:gc,
-                holders::Union{Bool,Nothing}=nothing, sites::Integer=0)::String
-    triggers = at isa Union{Tuple,Vector} ? join(at, ',') : string(at)
-    rate = string(sites isa Bool ? 1000sites : sites)
+                sites::Integer=0, options...)::String
+    words = String["out", path, "at", at isa Union{Tuple,Vector} ? join(at, ',') : string(at),
+                   "sites", string(sites isa Bool ? 1000sites : sites)]
+    for (name, value) in options
+        value === nothing || push!(words, string(name), string(value))
+    end
     return ask() do reply
-        ccall(entry(:pagescope_julia_enable), Cvoid, (Ref{Reply}, Cstring, Cstring, Cint, Cstring),
-              reply, path, triggers, something(holders, -1), rate)
+        ccall(entry(:pagescope_julia_enable), Cvoid, (Ref{Reply}, Ptr{Cstring}, Cint),
+              reply, words, length(words))
     end
 end
 
