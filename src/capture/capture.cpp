@@ -146,6 +146,38 @@ Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
   return snapshot;
 }
 
+template <class Record>
+Events<Record> Capture::events(ChunkKind kind, const char* what) const {
+  Events<Record> events;
+  for (const Chunk& chunk : loose_chunks_) {
+    if (chunk.header.kind != kind || chunk.header.snapshot != 0) continue;
+    try {
+      events.records.push_back(format::decode<Record>(file_.payload(chunk)));
+    } catch (const Malformed& cause) {
+      if (events.damage) continue;
+      events.damage = fmt::format("{} is damaged at byte {} ({}), so some {} are left out", path(),
+                                  chunk.offset, cause.what(), what);
+    }
+  }
+  return events;
+}
+
+Events<format::Collection> Capture::collections() const {
+  const auto batches = events<format::Collections>(ChunkKind::collections, "collections");
+  Events<format::Collection> all{{}, batches.damage};
+  for (const format::Collections& batch : batches.records)
+    all.records.insert(all.records.end(), batch.collections.begin(), batch.collections.end());
+  return all;
+}
+
+Events<format::EarlyLedger> Capture::early_ledgers() const {
+  return events<format::EarlyLedger>(ChunkKind::early_ledger, "ledgers");
+}
+
+Events<format::Notice> Capture::notices() const {
+  return events<format::Notice>(ChunkKind::notice, "notices");
+}
+
 std::vector<std::string> Capture::verify() const {
   std::vector<std::string> faults;
   for (size_t index = 0; index < snapshots_.size(); ++index) {

@@ -18,6 +18,13 @@ struct SnapshotEntry {
   std::optional<std::string> damage;  // as far as the index shows; it keeps its number
 };
 
+// What a capture says between its snapshots, in the order of writing.
+template <class Record>
+struct Events {
+  std::vector<Record> records;
+  std::optional<std::string> damage;  // a sentence, if some could not be read
+};
+
 // Everything here throws Error on bad input.
 class Capture {
  public:
@@ -38,6 +45,11 @@ class Capture {
   std::vector<std::string> warnings(size_t chosen) const;
   Snapshot load(size_t index, Detail detail = Detail::tallies) const;
 
+  // Each call decodes them anew.
+  Events<format::Collection> collections() const;
+  Events<format::EarlyLedger> early_ledgers() const;
+  Events<format::Notice> notices() const;
+
   // Reads every chunk, and returns a sentence for each fault.
   std::vector<std::string> verify() const;
 
@@ -45,6 +57,8 @@ class Capture {
   void read_index();
   void add_snapshot(const Chunk& commit, std::vector<Chunk> chunks);
   Snapshot decode(const SnapshotEntry& entry, Detail detail) const;
+  template <class Record>
+  Events<Record> events(format::ChunkKind kind, const char* what) const;
   std::string describe_damage(size_t index, const std::string& cause) const;
 
   ChunkFile file_;
