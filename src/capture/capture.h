@@ -31,6 +31,7 @@ class Capture {
   explicit Capture(std::string path);
 
   const std::string& path() const { return file_.path(); }
+  const ChunkFile& file() const { return file_; }
   const format::Process& process() const { return process_; }
   // In the order of their commits, which is how users number them.
   const std::vector<SnapshotEntry>& snapshots() const { return snapshots_; }

@@ -26,7 +26,8 @@ ChunkFile::ChunkFile(std::string path) : path_(std::move(path)) {
   if (!S_ISREG(status.st_mode))
     throw Error(path_ + " is a pipe or a device; save the capture to a file first");
   file_.reset(std::fopen(path_.c_str(), "rbe"));
-  if (!file_) fail_to_read(path_);
+  // The size cap may have replaced the file since it was looked at.
+  if (!file_ || fstat(fileno(file_.get()), &status) != 0) fail_to_read(path_);
   size_ = status.st_size;
   check_file_header();
 }

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <optional>
 
+#include "cli/event_loop.h"
 #include "cli/signals.h"
 
 namespace pagescope::cli {
@@ -33,34 +34,20 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 
 class Supervisor {
  public:
-  Supervisor() {
-    if (const int error = uv_loop_init(&loop_))
-      throw Error(fmt::format("cannot watch a child process: {}", uv_strerror(error)));
-    loop_.data = this;
-  }
-  Supervisor(const Supervisor&) = delete;
-  Supervisor& operator=(const Supervisor&) = delete;
-  ~Supervisor() {
-    uv_walk(
-        &loop_, [](uv_handle_t* handle, void*) { uv_close(handle, nullptr); }, nullptr);
-    uv_run(&loop_, UV_RUN_DEFAULT);
-    uv_loop_close(&loop_);
-  }
-
   // In this order a signal that arrives early is at worst delivered twice, and never lost.
   Ending run(const Command& command) {
     Launch launch = keeping_ignored_signals(command.words);
     for (size_t i = 0; i < kForwarded.size(); ++i) {
-      uv_signal_init(&loop_, &signals_[i]);
+      uv_signal_init(loop_.get(), &signals_[i]);
       uv_signal_start(&signals_[i], on_signal, kForwarded[i]);
     }
     spawn(launch, command);
     witness_.emplace();
     if (command.time_limit.count()) {
-      uv_timer_init(&loop_, &timer_);
+      uv_timer_init(loop_.get(), &timer_);
       uv_timer_start(&timer_, on_timeout, std::chrono::milliseconds(command.time_limit).count(), 0);
     }
-    uv_run(&loop_, UV_RUN_DEFAULT);
+    uv_run(loop_.get(), UV_RUN_DEFAULT);
     return ending_;
   }
 
@@ -82,7 +69,7 @@ class Supervisor {
     options.env = environment_pointers.data();
     options.stdio_count = streams.size();
     options.stdio = streams.data();
-    if (const int error = uv_spawn(&loop_, &process_, &options))
+    if (const int error = uv_spawn(loop_.get(), &process_, &options))
       throw CannotStart(command.words.front(), -error);
   }
 
@@ -111,12 +98,12 @@ class Supervisor {
     uv_stop(process->loop);
   }
 
-  uv_loop_t loop_{};
   uv_process_t process_{};
   uv_timer_t timer_{};
   std::array<uv_signal_t, kForwarded.size()> signals_{};
   std::optional<GroupWitness> witness_;
   Ending ending_;
+  EventLoop loop_{this};
 };
 
 }  // namespace

@@ -13,7 +13,7 @@
 namespace pagescope::cli {
 namespace {
 
-constexpr std::array kVerbs{&kRun, &kReport, &kExport, &kVerify, &kDoctor};
+constexpr std::array kVerbs{&kRun, &kReport, &kExport, &kWatch, &kSnap, &kVerify, &kDoctor};
 
 std::string overview() {
   std::string text =

@@ -19,6 +19,8 @@ struct Verb {
 extern const Verb kRun;
 extern const Verb kReport;
 extern const Verb kExport;
+extern const Verb kWatch;
+extern const Verb kSnap;
 extern const Verb kVerify;
 extern const Verb kDoctor;
 

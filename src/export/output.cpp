@@ -24,7 +24,7 @@ mode_t mode_of_new_files() {
 
 }  // namespace
 
-Output::Output(const std::string& path) : name_(path) {
+Output::Output(const std::string& path, Readers readers) : name_(path) {
   if (path == "-" || path == "/dev/stdout") {
     name_ = "standard output";
     file_ = fdopen(dup(STDOUT_FILENO), "wb");
@@ -44,7 +44,8 @@ Output::Output(const std::string& path) : name_(path) {
   draft_ = std::filesystem::path(target_).replace_filename(".pagescope-XXXXXX");
   const int descriptor = mkostemp(draft_.data(), O_CLOEXEC);
   if (descriptor < 0) fail();
-  fchmod(descriptor, exists ? existing.st_mode & ACCESSPERMS : mode_of_new_files());
+  if (readers == Readers::usual)
+    fchmod(descriptor, exists ? existing.st_mode & ACCESSPERMS : mode_of_new_files());
   file_ = fdopen(descriptor, "wb");
   if (!file_) fail();
 }

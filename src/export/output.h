@@ -1,6 +1,7 @@
 // A file that appears whole or not at all.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <string_view>
@@ -10,8 +11,10 @@ namespace pagescope {
 // Everything here throws Error.
 class Output {
  public:
+  enum class Readers : uint8_t { usual, owner };
+
   // "-" is standard output. Like a pipe or a device, it is written in place.
-  explicit Output(const std::string& path);
+  explicit Output(const std::string& path, Readers readers = Readers::usual);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   // Leaves the path as it was, unless committed.
