@@ -84,6 +84,9 @@ std::vector<Finding> causes_in(const Ledger& ledger, const Snapshot& snapshot) {
   stacks.saving = fact_of(fact::kPooledStacks);
   stacks.tasks = fact_of(fact::kTasks);
 
+  Finding heap = sum(Cause::unknown, parts, {part::kHeap});
+  heap.in_heap = true;
+
   return {sum(cause_of_waste(snapshot), parts, {part::kWaste}),
           live_data(parts),
           sum(Cause::garbage, parts, {part::kGarbage}),
@@ -91,7 +94,8 @@ std::vector<Finding> causes_in(const Ledger& ledger, const Snapshot& snapshot) {
           freed,
           stacks,
           finalizers,
-          native};
+          native,
+          heap};
 }
 
 std::vector<Finding> causes_on_pages(const Snapshot& snapshot) {

@@ -36,6 +36,7 @@ struct Finding {
   Cause cause = Cause::unknown;
   Bytes bytes = 0;
   bool estimated = false;
+  bool in_heap = false;  // the cause is unknown because no page was looked into
   // The type with most of those bytes. Its holders and sites are ranked by them too.
   std::optional<TypeUsage> type;
   std::optional<format::Amount> finalized;  // the commonest type whose finalizers ran

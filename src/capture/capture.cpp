@@ -24,6 +24,17 @@ std::vector<Record> records_of(const ChunkFile& file, const SnapshotEntry& entry
   return records;
 }
 
+void add_latest(const Events<format::Notice>& notices, std::vector<std::string>& warnings) {
+  constexpr size_t kMostNotices = 3;
+  if (notices.damage) warnings.push_back(*notices.damage);
+  const size_t count = notices.records.size();
+  const size_t earlier = count > kMostNotices ? count - kMostNotices : 0;
+  for (size_t i = earlier; i < count; ++i) warnings.push_back(notices.records[i].text);
+  if (earlier)
+    warnings.push_back(
+        fmt::format("the capture has {} earlier notice{} too", earlier, earlier == 1 ? "" : "s"));
+}
+
 }  // namespace
 
 Capture::Capture(std::string path) : file_(std::move(path)) { read_index(); }
@@ -109,13 +120,17 @@ size_t Capture::choose_peak() const {
   return highest;
 }
 
-std::vector<std::string> Capture::warnings(size_t chosen) const {
+std::vector<std::string> Capture::warnings(std::optional<size_t> chosen) const {
   std::vector<std::string> warnings;
   for (size_t index = 0; index < snapshots_.size(); ++index)
     if (const auto& damage = snapshots_[index].damage)
       warnings.push_back(describe_damage(index, *damage));
   if (bad_ending_) warnings.push_back(*bad_ending_);
-  for (std::string& warning : warnings) warning += fmt::format("; reporting snapshot {}", chosen);
+  if (chosen)
+    for (std::string& warning : warnings)
+      warning += fmt::format("; reporting snapshot {}", *chosen);
+  if (const auto damage = early_ledgers().damage) warnings.push_back(*damage);
+  add_latest(notices(), warnings);
   return warnings;
 }
 

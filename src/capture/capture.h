@@ -43,7 +43,8 @@ class Capture {
   // The last snapshot taken for the peak, else the one with the highest RSS.
   size_t choose_peak() const;
   // What someone who looks at that snapshot should know about the rest of the file.
-  std::vector<std::string> warnings(size_t chosen) const;
+  // `chosen` is empty if there is no snapshot to look at.
+  std::vector<std::string> warnings(std::optional<size_t> chosen) const;
   Snapshot load(size_t index, Detail detail = Detail::tallies) const;
 
   // Each call decodes them anew.

@@ -23,14 +23,20 @@ int report(Arguments& arguments) {
   add_snapshot_option(arguments, snapshot);
   arguments.optional("--type", "NAME", focus.type, "Only objects of this type");
   arguments.optional("--holder", "PATH", focus.holder, "Only what this root or path holds");
-  arguments.optional("--by", "VIEW", by, "type, holder, site, size, function or allocated");
+  arguments.optional("--by", "VIEW", by, "type, holder, site, size, time, function or allocated");
   arguments.number("--top", top,
                    fmt::format("Rows to list; 0 lists all (default: {})", kDefaultTop));
   arguments.parse();
 
   const Capture capture(path);
-  const Report figures =
-      make_report(capture, choose_snapshot(capture, snapshot), top.value_or(kDefaultTop), focus);
+  const bool whole = snapshot.empty() && by.empty() && focus.type.empty() && focus.holder.empty();
+  if (by == "time" && !(focus.type.empty() && focus.holder.empty()))
+    throw Error("--by time covers the whole process; leave out --type and --holder");
+  const auto ledger_only = whole || by == "time" ? make_ledger_report(capture) : std::nullopt;
+  Report figures = ledger_only ? *ledger_only
+                               : make_report(capture, choose_snapshot(capture, snapshot),
+                                             top.value_or(kDefaultTop), focus);
+  if (by == "time" || (whole && has_timeline(capture))) add_timeline(figures, capture);
   tell_each(figures.warnings);
   TextStyle style = style_for(STDOUT_FILENO);
   style.one_screen = !top;

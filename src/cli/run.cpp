@@ -31,13 +31,19 @@ void explain_no_capture(const std::string& program, const Ending& ending) {
                                     program, runtime_names())));
 }
 
-// Whatever goes wrong here, the exit status stays the program's.
-void report_first(const std::vector<std::string>& captures) try {
-  const Capture capture(captures.front());
+Report closing_report(const Capture& capture) {
+  if (auto ledger_only = make_ledger_report(capture)) return std::move(*ledger_only);
   // A program that was killed has no exit snapshot, and an older exact one says less than its peak.
   const size_t chosen = capture.choose();
   const bool ends_at_peak = capture.snapshots().back().commit.trigger == "peak";
-  const Report report = make_report(capture, ends_at_peak ? capture.choose_peak() : chosen);
+  return make_report(capture, ends_at_peak ? capture.choose_peak() : chosen);
+}
+
+// Whatever goes wrong here, the exit status stays the program's.
+void report_first(const std::vector<std::string>& captures) try {
+  const Capture capture(captures.front());
+  Report report = closing_report(capture);
+  if (has_timeline(capture)) add_timeline(report, capture);
   std::fprintf(stderr, "\n%s\n", render_text(report, style_for(STDERR_FILENO)).c_str());
   tell_each(report.warnings);
   tell("the capture is in " + captures.front());

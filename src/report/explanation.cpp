@@ -36,6 +36,8 @@ std::string summary_of(const Finding& finding) {
     case Cause::healthy:
       return "Healthy: nothing here is worth fixing.";
     case Cause::unknown:
+      if (finding.in_heap)
+        return fmt::format("Heap: it takes {}. Only a snapshot can tell how much is alive.", size);
       if (finding.bytes == 0)
         return "No verdict: the pages show no problem, and the rest of RSS was not recorded.";
       return fmt::format("Unknown: {} is outside the heap, where not all could be measured.", size);

@@ -1,6 +1,7 @@
 #include "report/blame_json.h"
 #include "report/json_writer.h"
 #include "report/report.h"
+#include "report/timeline_json.h"
 #include "report/verdict_json.h"
 
 namespace pagescope {
@@ -70,9 +71,14 @@ std::string render_json(const Report& report) {
   field(json, "processes", uint64_t{1});
   if (report.process.pid) field(json, "pid", report.process.pid);
   field(json, "snapshots", report.snapshot_count);
-  write_snapshot(json, report);
+  if (report.snapshot_count) write_snapshot(json, report);
   if (!report.warnings.empty()) list(json, "warnings", report.warnings);
   write_verdict_members(json, report);
+  write_timeline_members(json, report);
+  if (report.snapshot_count == 0) {  // the rest is of pages
+    json.EndObject();
+    return json.text();
+  }
   field(json, "pages", report.pages);
   field(json, "large", report.large);
   if (report.free.count) field(json, "free", report.free);

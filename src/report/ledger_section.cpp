@@ -24,6 +24,7 @@ std::string label_of(const std::string& key) {
       {part::kLive, "live objects"},
       {part::kWaste, "waste in partly used pages"},
       {part::kGarbage, "garbage not yet collected"},
+      {part::kHeap, "heap"},
       {part::kFreePages, "free pages kept for reuse"},
       {part::kLarge, "big objects and array data"},
       {part::kMallocUsed, "malloc, in use"},

@@ -56,6 +56,7 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top, co
   report.snapshot_index = snapshot_index;
   report.commit = capture.snapshots()[snapshot_index].commit;
   report.warnings = capture.warnings(snapshot_index);
+  report.late_ledger = ledger_after_snapshots(capture);
   report.pages = total_of(snapshot, PageGroup::pages);
   report.large = total_of(snapshot, PageGroup::large);
   report.free = total_of(snapshot, PageGroup::free);
@@ -72,6 +73,24 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top, co
   add_lists(report, snapshot, select(snapshot, focus, report));
   keep_top(report, top);
   return report;
+}
+
+std::optional<Report> make_ledger_report(const Capture& capture) {
+  if (!capture.snapshots().empty()) return std::nullopt;
+  const auto late = ledger_after_snapshots(capture);
+  if (!late) return std::nullopt;
+  Report report;
+  report.process = capture.process();
+  report.late_ledger = late;
+  report.commit = {0, late->trigger, /*exact=*/true, late->time_us, late->ledger.rss, late->ledger};
+  report.warnings = capture.warnings(std::nullopt);
+  report.verdict = judge(report.commit, {}, {});
+  return report;
+}
+
+void add_timeline(Report& report, const Capture& capture) {
+  const Timeline& timeline = report.timeline.emplace(timeline_of(capture));
+  report.warnings.insert(report.warnings.end(), timeline.warnings.begin(), timeline.warnings.end());
 }
 
 }  // namespace pagescope

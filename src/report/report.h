@@ -12,6 +12,7 @@
 #include "analysis/peak.h"
 #include "analysis/sites.h"
 #include "analysis/sizes.h"
+#include "analysis/timeline.h"
 #include "analysis/totals.h"
 #include "analysis/types.h"
 #include "capture/capture.h"
@@ -30,6 +31,8 @@ struct Report {
   Verdict verdict;
   std::optional<Peak> peak;  // if it was well above this snapshot
   Coverage coverage;
+  std::optional<Timeline> timeline;
+  std::optional<format::EarlyLedger> late_ledger;  // if no snapshot came after it
 
   PageTotals pages;
   PageTotals large;
@@ -64,6 +67,11 @@ struct Focus {
 
 Report make_report(const Capture& capture, size_t snapshot_index, size_t top = kDefaultTop,
                    const Focus& focus = {});
+
+// For a capture that has a ledger and no snapshot; else nothing. Its `snapshot_count` is 0.
+std::optional<Report> make_ledger_report(const Capture& capture);
+// A step of its own, because it decodes several snapshots.
+void add_timeline(Report& report, const Capture& capture);
 
 struct TextStyle {
   size_t columns = 100;

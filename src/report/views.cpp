@@ -190,11 +190,12 @@ std::string render_view(const Report& report, const std::string& by, const TextS
       {"site", {sites_view}},
       {"size", {sizes_view}},
       {"function", {functions_view}},
+      {"time", {time_view}},
       {"allocated", {allocated_view}}};
   const auto chosen = views.find(by);
   if (chosen == views.end())
     throw Error("there is no view by '" + by +
-                "'; use type, holder, site, size, function or allocated");
+                "'; use type, holder, site, size, time, function or allocated");
   std::string text =
       heading_section(report, style) + paragraph(report.selection, Ink::plain, style);
   for (const View view : chosen->second)

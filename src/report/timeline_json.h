@@ -1,0 +1,11 @@
+#pragma once
+
+#include "report/json_writer.h"
+#include "report/report.h"
+
+namespace pagescope {
+
+// The report's members `timeline` and `late_ledger`.
+void write_timeline_members(Writer& json, const Report& report);
+
+}  // namespace pagescope
