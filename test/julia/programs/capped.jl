@@ -1,0 +1,22 @@
+# Arguments: CAPTURE ROUNDS. The cap is four snapshots' worth, and each round adds one Marker.
+using PageScope
+
+mutable struct Marker; id::Int; end
+
+const MARKERS = Marker[]
+
+function main(capture, rounds)
+    cap = 4filesize(PageScope.snapshot(capture * ".one"; holders=false))
+    PageScope.enable(capture; at=:gc, budget="100%", max_size=cap)
+    largest = 0
+    for round in 1:rounds
+        push!(MARKERS, Marker(round))
+        GC.gc()
+        largest = max(largest, filesize(capture))
+    end
+    PageScope.disable()
+    println("cap=", cap)
+    println("largest=", max(largest, filesize(capture)))
+end
+
+main(ARGS[1], parse(Int, ARGS[2]))
