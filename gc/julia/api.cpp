@@ -72,6 +72,15 @@ PAGESCOPE_API void pagescope_julia_enable(Reply* reply, char** words, int count)
   });
 }
 
+// Writes a capture that another process made.
+PAGESCOPE_API void pagescope_julia_save(Reply* reply, const char* path, const char* bytes,
+                                        size_t size) {
+  answer(reply, [&] {
+    Writer(path, Publish::when_whole).close({bytes, size});
+    return std::string();
+  });
+}
+
 PAGESCOPE_API void pagescope_julia_disable() { Session::stop(); }
 
 PAGESCOPE_API int pagescope_julia_is_enabled() { return Session::current() != nullptr; }

@@ -19,7 +19,15 @@ const Runtime* attached = nullptr;
 // lock. It is owned here because a Julia exception unwinds our frames without running destructors.
 thread_local std::shared_ptr<Recording> recording;
 
-thread_local std::shared_ptr<Session> riding;  // set if `recording` is of the program's collection
+thread_local bool gave_up_waiting = false;
+
+// Set during a collection that the program started.
+struct OwnCollection {
+  std::shared_ptr<Session> session;
+  bool is_exact = false;
+  uint64_t earlier_pauses_ns = 0;
+};
+thread_local OwnCollection watched;
 
 bool is_recording() { return recording && !recording->is_done(); }
 
@@ -54,18 +62,26 @@ class Sentinel {
   alignas(16) std::array<char, 256> type_{}, layout_{}, object_{};
 };
 
-void ride_if_wanted() {
+void ride_if_wanted(int kind) {
   const std::shared_ptr<Session> session = Session::current();
   if (!session) return sample_into(*attached, nullptr);
-  const char* trigger = session->trigger_for_collection();
-  if (!trigger) return;
-  recording = std::make_shared<Recording>(
-      *attached, Request{session->capture, trigger, session->wants_holders(trigger)});
-  riding = session;
+  const bool is_exact = kind == kFullCollection || load<int>(attached->symbol.prev_sweep_full);
+  watched = {session, is_exact, attached->call.nanoseconds_in_gc()};
+  guarded(
+      [&] {
+        const char* trigger = session->trigger_for_collection(is_exact);
+        if (!trigger) return;
+        recording = std::make_shared<Recording>(
+            *attached, Request{session->capture, trigger, session->wants_holders(trigger)});
+      },
+      [&](const char* reason) { session->fail(reason); });
 }
 
-void before_collection(int /*kind*/) {
-  if (!recording) guarded(ride_if_wanted, say);
+// Finalizers run before Julia says that a collection is over, and they may start the next.
+void after_collection(int kind);
+void before_collection(int kind) {
+  if (watched.session) after_collection(kind);
+  if (!recording) guarded([&] { ride_if_wanted(kind); }, say);
 }
 
 void on_scan_roots(int kind) {
@@ -80,12 +96,16 @@ void on_scan_roots(int kind) {
 
 // The world is running again, so compressing and writing delay this thread alone.
 void after_collection(int /*kind*/) {
-  if (!riding) return;
-  const std::shared_ptr<Session> session = std::move(riding);
+  if (!watched.session) return;
+  const OwnCollection collection = std::exchange(watched, {});
+  const std::shared_ptr<Session>& session = collection.session;
   const std::shared_ptr<Recording> finished = std::move(recording);
-  if (!finished->is_done()) return;  // the collector was disabled at the last moment
   guarded(
       [&] {
+        const uint64_t pause_ns = attached->call.nanoseconds_in_gc() - collection.earlier_pauses_ns;
+        session->note_collection(std::chrono::microseconds(pause_ns / 1000), collection.is_exact,
+                                 std::max<int64_t>(attached->call.heap_bytes(), 0));
+        if (!finished || !finished->is_done()) return;
         finished->write();
         session->note_snapshot(finished->request.trigger, finished->cost());
       },
@@ -116,7 +136,7 @@ int start_gc(Address task) {
       other_threads_stop_within(*recording->request.patience))
     return 1;
   reinterpret_cast<void (*)()>(attached->symbol.end_gc)();
-  recording->fail("a thread is in a loop or a C call with no safepoint, so Julia cannot collect");
+  gave_up_waiting = true;
   return 0;
 }
 
@@ -164,23 +184,30 @@ RuntimeName runtime_name() {
   return {"julia", reinterpret_cast<const char* (*)()>(exported("jl_ver_string"))()};
 }
 
+bool is_taking_snapshot() { return recording != nullptr; }
+
 void take_snapshot(const Request& request) {
   const Runtime& julia = attach();
   const auto mine = std::make_shared<Recording>(julia, request);
   const auto outer = std::exchange(recording, mine);  // we may be inside a finalizer
-  const auto outer_session = std::move(riding);
+  const OwnCollection outer_collection = std::exchange(watched, {});
+  gave_up_waiting = false;
   julia.call.enable_finalizers(julia.call.current_task(), 0);
   // Julia returns at once if another thread is collecting, and then our hooks did not run.
   for (int attempt = 0; attempt < kMaxAttempts && !mine->is_done(); ++attempt) {
-    if (!julia.call.gc_is_enabled()) break;
+    if (!julia.call.gc_is_enabled() || gave_up_waiting) break;
     julia.call.collect(kFullCollection);
     if (!mine->is_done()) std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
   recording = outer;
-  riding = outer_session;
+  watched = outer_collection;
   mine->release_finalizers();
+  if (!mine->is_done() && gave_up_waiting)
+    throw CannotCollect(
+        "a thread is in a loop or a C call with no safepoint, so Julia cannot collect");
   if (!mine->is_done())
-    throw Failure("the collector is disabled, so there is no snapshot; call GC.enable(true) first");
+    throw CannotCollect(
+        "the collector is disabled, so there is no snapshot; call GC.enable(true) first");
   mine->write();
 }
 

@@ -11,5 +11,6 @@ RuntimeName runtime_name();
 
 // Runs a full collection and writes an exact snapshot of it. Call it from a Julia thread.
 void take_snapshot(const Request& request);
+bool is_taking_snapshot();  // on this thread
 
 }  // namespace pagescope::gc::julia

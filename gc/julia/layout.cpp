@@ -8,14 +8,15 @@ Library probe() {
            "big_objects_marked", "thread0_exit_signo", "jl_safepoint_start_gc",
            "jl_safepoint_end_gc", "jl_wake_libuv", "ijl_small_typeof", "to_finalize", "pool_sizes",
            "_maybe_record_alloc_to_profile", "g_alloc_profile_enabled",
-           "jl_interpret_toplevel_thunk", "jl_toplevel_eval_flex"},
+           "jl_interpret_toplevel_thunk", "jl_toplevel_eval_flex", "gc_heap_stats"},
           {"jl_gc_pagemeta_t",  "jl_gc_pool_t",   "_jl_tls_states_t",
            "bigval_t",          "mallocarray_t",  "arraylist_t",
            "small_arraylist_t", "jl_datatype_t",  "jl_datatype_layout_t",
            "jl_typename_t",     "jl_methtable_t", "jl_module_t",
            "jl_binding_t",      "jl_globalref_t", "jl_sym_t",
            "jl_task_t",         "jl_array_t",     "jl_genericmemory_t",
-           "jl_method_t",       "jl_frame_t",     "jl_binding_partition_t"}};
+           "jl_method_t",       "jl_frame_t",     "jl_binding_partition_t",
+           "gc_heapstatus_t"}};
 }
 
 void read_collector(const Library& library, Layout& layout) {
@@ -57,6 +58,11 @@ void read_collector(const Library& library, Layout& layout) {
   layout.thread.malloced = library.field(
       {"_jl_tls_states_t.gc_tls_common.heap.mallocarrays", "_jl_tls_states_t.heap.mallocarrays"});
   layout.thread.gc_state = library.field({"_jl_tls_states_t.gc_state"});
+
+  if (const Field target = library.find_field({"gc_heapstatus_t.heap_target"}))
+    symbol.heap_target = target.in(library.symbol({"gc_heap_stats"}));
+  else
+    layout.thread.allocated = library.field({"_jl_tls_states_t.gc_num.allocd"});
 
   layout.big.next = library.field({"bigval_t.next"});
   layout.big.size = library.field({"bigval_t.sz"});

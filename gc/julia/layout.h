@@ -25,6 +25,7 @@ struct Layout {
     Address alloc_map, prev_sweep_full, all_threads, thread_count, old_big_objects, exit_signal;
     Address start_gc, end_gc, wake_libuv, small_types, to_finalize, stack_pool_sizes;
     Address allocation_hook, allocation_hook_is_on, top_level_file, top_level_line;
+    Address heap_target;           // since 1.11
     Range interpreter, top_level;  // the code of two functions
   } symbol{};
 
@@ -36,6 +37,7 @@ struct Layout {
   } pool;
   struct {
     Field pools, big_objects, malloced, gc_state, root_task, tasks, free_stacks, stack_base;
+    Field allocated;  // before 1.11
   } thread;
   struct {
     Field next, size, header;

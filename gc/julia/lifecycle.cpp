@@ -5,6 +5,8 @@
 
 #include "julia/collector.h"
 #include "julia/detour.h"
+#include "julia/memory_ledger.h"
+#include "julia/moments.h"
 #include "recorder/session.h"
 
 namespace pagescope::gc::julia {
@@ -13,6 +15,7 @@ namespace {
 constexpr std::chrono::milliseconds kPatienceAtExit{1000};
 
 std::atomic<bool> environment_was_read = false;
+bool is_worker = false;
 
 void finish_session() {
   const std::shared_ptr<Session> session = Session::current();
@@ -22,8 +25,8 @@ void finish_session() {
         const Runtime& julia = attach();
         // After SIGTERM or Ctrl-C this runs wherever the signal struck, perhaps in the allocator.
         const bool is_safe = !load<int>(julia.symbol.exit_signal) && julia.call.current_task();
-        if (!is_safe) return;
-        if (session->settings.at.exit)
+        if (!is_safe || session->discard_if_helper()) return;
+        if (session->settings.at.exit && session->has_room_for_pages())
           take_snapshot({session->capture, "exit", session->wants_holders("exit"), Spelling::usual,
                          kPatienceAtExit});
         Session::stop();
@@ -34,6 +37,7 @@ void finish_session() {
 // Hooked in C, since an `atexit` function would have to be compiled, and that can deadlock.
 void (*julia_atexit_hook)(int status) = nullptr;
 void atexit_hook(int status) {
+  refuse_moments();
   finish_session();
   julia_atexit_hook(status);
 }
@@ -45,10 +49,9 @@ void set_args(int argc, char** argv) {
   enable_from_environment();
 }
 
-bool is_precompiling(int argc, char** argv) {
-  return std::any_of(argv, argv + argc, [](std::string_view word) {
-    return word.substr(0, 11) == "--output-ji" || word.substr(0, 10) == "--output-o";
-  });
+bool has_option(int argc, char** argv, std::string_view start) {
+  return std::any_of(argv, argv + argc,
+                     [&](std::string_view word) { return word.substr(0, start.size()) == start; });
 }
 
 }  // namespace
@@ -58,7 +61,11 @@ void enable(const Settings& settings, bool from_environment) {
   static std::once_flag hooked;
   std::call_once(hooked,
                  [] { detour(exported("jl_atexit_hook"), atexit_hook, julia_atexit_hook); });
-  sample_into(julia, Session::start(settings, runtime_name(), from_environment)->sites);
+  const Triggers& at = settings.at;
+  if (at.signal || at.every || !at.rss.empty()) prepare_for_moments(julia);
+  const Host host{runtime_name(), [](Ledger& ledger) { sketch_runtime_memory(attach(), ledger); },
+                  ask_for_a_moment, is_worker};
+  sample_into(julia, Session::start(settings, host, from_environment)->sites);
 }
 
 void enable_from_environment() noexcept {
@@ -71,7 +78,10 @@ void enable_from_environment() noexcept {
 }
 
 void enable_when_julia_is_up(int argc, char** argv) {
-  if (is_precompiling(argc, argv))
+  is_worker = has_option(argc, argv, "--worker");
+  const bool is_precompiling =
+      has_option(argc, argv, "--output-ji") || has_option(argc, argv, "--output-o");
+  if (is_precompiling)
     environment_was_read = true;
   else if (getenv("PAGESCOPE_OUT"))
     detour(exported("jl_set_ARGS"), set_args, julia_set_args);

@@ -35,14 +35,27 @@ void claim_stacks(const Runtime& julia, Ledger& ledger) {
   ledger.note(format::fact::kPooledStacks, pooled);
 }
 
+void claim_pages(const Runtime& julia, Ledger& ledger, PageState state, const char* key) {
+  for (const Address page : pages_in_state(julia, state))
+    ledger.claim(key, {page, page + julia.page_size});
+}
+
+// Even a freed page stays resident until the kernel wants it: Julia frees with MADV_FREE.
+void claim_free_pages(const Runtime& julia, Ledger& ledger) {
+  claim_pages(julia, ledger, PageState::lazily_freed, part::kFreePages);
+  claim_pages(julia, ledger, PageState::freed, part::kFreePages);
+}
+
 }  // namespace
 
 void claim_runtime_memory(const Runtime& julia, Ledger& ledger) {
   claim_stacks(julia, ledger);
-  // Even a freed page stays resident until the kernel wants it: Julia frees with MADV_FREE.
-  for (const PageState state : {PageState::lazily_freed, PageState::freed})
-    for (const Address page : pages_in_state(julia, state))
-      ledger.claim(part::kFreePages, {page, page + julia.page_size});
+  claim_free_pages(julia, ledger);
+}
+
+void sketch_runtime_memory(const Runtime& julia, Ledger& ledger) {
+  claim_pages(julia, ledger, PageState::allocated, part::kHeap);
+  claim_free_pages(julia, ledger);
 }
 
 std::vector<Address> awaiting_finalizers(const Runtime& julia) {

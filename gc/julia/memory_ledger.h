@@ -12,6 +12,9 @@ namespace pagescope::gc::julia {
 // Call it with the world stopped and nothing swept, since the sweep frees pooled stacks.
 void claim_runtime_memory(const Runtime& julia, Ledger& ledger);
 
+// While the program runs: only the page table is safe to read, since it is never freed.
+void sketch_runtime_memory(const Runtime& julia, Ledger& ledger);
+
 // Objects that the collection found dead, and keeps until their finalizers have run.
 std::vector<Address> awaiting_finalizers(const Runtime& julia);
 

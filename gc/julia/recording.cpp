@@ -46,7 +46,10 @@ void Recording::release_finalizers() {
   julia_.call.enable_finalizers(julia_.call.current_task(), 1);
   if (!done_ || !failure_.empty()) return;
   Ledger& ledger = *snapshot_->ledger();
-  if (before) {
+  // Julia runs none while this thread holds a lock, as it does in the event loop.
+  if (items_of(julia_.symbol.to_finalize, julia_.list).count) {
+    finalized_.clear();
+  } else if (before) {
     const uint64_t after = std::min(*before, *malloc_bytes_in_use());
     ledger.note(format::fact::kFinalizerBytes, *before - after, true);
   }

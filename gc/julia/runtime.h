@@ -59,6 +59,8 @@ struct Runtime : Layout {
     void (*schedule_sweep)(Address thread, Address object);
     void (*enable_finalizers)(Address task, int on);
     int (*function_info)(char** frames, Address code, int skip_c, int no_inlined);
+    uint64_t (*nanoseconds_in_gc)();
+    int64_t (*heap_bytes)();
     int (*is_identifier)(const char*);
   } call{};
 

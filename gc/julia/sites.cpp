@@ -1,14 +1,12 @@
 #include "julia/sites.h"
 
 #include <algorithm>
-#include <atomic>
 #include <mutex>
 
+#include "julia/allocation_hook.h"
 #include "julia/backtrace.h"
-#include "julia/detour.h"
 #include "recorder/malloc_survey.h"
 #include "recorder/own_memory.h"
-#include "recorder/sampler.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -33,19 +31,7 @@ State& state() {
   return *instance;
 }
 
-std::atomic<uint64_t> rate = 0;
-std::atomic<bool> allocs_profiler_is_on = false;
-[[gnu::tls_model("initial-exec")]] thread_local Sampler sampler;
-
-void update_julias_switch() {
-  __atomic_store_n(reinterpret_cast<int*>(state().julia->symbol.allocation_hook_is_on),
-                   rate || allocs_profiler_is_on, __ATOMIC_RELAXED);
-}
-
-[[gnu::noinline]] void take_sample(Address address, size_t size, Address frame) noexcept {
-  const uint64_t one_in = rate;
-  const double weight = one_in ? sampler.draw(size, one_in) : 0;
-  if (weight == 0) return;
+void take_sample(Address address, double weight, Address frame) noexcept {
   State& all = state();
   guarded(
       [&] {
@@ -60,36 +46,6 @@ void update_julias_switch() {
         say("there is no memory for more allocation samples, so sites are off");
         sample_into(*all.julia, nullptr);
       });
-}
-
-void (*julia_record_allocation)(Address, size_t, Address) = nullptr;
-void record_allocation(Address address, size_t size, Address type) {
-  if (sampler.is_due(size)) {
-    take_sample(address, size, reinterpret_cast<Address>(__builtin_frame_address(0)));
-    asm volatile("");  // not a tail call: that frame must still be there
-  }
-  if (allocs_profiler_is_on.load(std::memory_order_relaxed))
-    julia_record_allocation(address, size, type);
-}
-
-void (*julia_start_allocs)(double) = nullptr;
-void start_allocs(double share) {
-  julia_start_allocs(share);
-  allocs_profiler_is_on = true;
-}
-
-void stop_allocs() {
-  allocs_profiler_is_on = false;
-  update_julias_switch();
-}
-
-void hook_allocations(const Runtime& julia) {
-  state().julia = &julia;
-  allocs_profiler_is_on = load<int>(julia.symbol.allocation_hook_is_on);
-  detour(exported("jl_start_alloc_profile"), start_allocs, julia_start_allocs);
-  detour(reinterpret_cast<void*>(julia.symbol.allocation_hook), record_allocation,
-         julia_record_allocation);
-  replace(exported("jl_stop_alloc_profile"), reinterpret_cast<void*>(stop_allocs));
 }
 
 // What is now at a sample's address.
@@ -136,16 +92,16 @@ Weight weight_of(const Sample& sample, const Found& found) {
 void sample_into(const Runtime& julia, std::shared_ptr<SiteTable> table) {
   State& all = state();
   const std::lock_guard lock(all.mutex);
-  if (!all.julia && !table) return;
-  if (!julia_record_allocation) hook_allocations(julia);
-  rate = table ? table->rate() : 0;
+  if (!all.table && !table) return;
+  hook_allocations(julia);
+  all.julia = &julia;
+  sample_allocations(table ? table->rate() : 0, take_sample);
   all.table = std::move(table);
   all.samples = {};
   all.counted = 0;
-  update_julias_switch();
 }
 
-bool is_sampling() { return rate; }
+bool is_sampling() { return state().table != nullptr; }
 
 void drop_dead_samples(const Runtime& julia) {
   State& all = state();

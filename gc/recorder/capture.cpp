@@ -34,14 +34,27 @@ Capture::~Capture() {
   if (publish_ == Publish::as_written) guarded([&] { close(); }, [](const char*) {});
 }
 
-void Capture::close() {
-  if (std::exchange(closed_, true)) return;
-  write(format::ChunkKind::end, 0, {});
-  writer_.publish();
-}
+void Capture::close() { writer_.close(format::encode_chunk(format::ChunkKind::end, 0, {})); }
 
 void Capture::write(format::ChunkKind kind, uint32_t snapshot, std::string_view payload) {
-  writer_.append(format::encode_chunk(kind, snapshot, payload));
+  constexpr uint64_t kRoomToClose = 64;
+  const std::string chunk = format::encode_chunk(kind, snapshot, payload);
+  const auto dropped = writer_.make_room(chunk.size() + kRoomToClose, max_size_, last_peak_);
+  writer_.append(chunk);
+  if (!dropped) return;
+  note("to stay under its size cap, the capture dropped " +
+       std::to_string(dropped_snapshots_ += *dropped) +
+       " older snapshots and the older records of collections; raise it with --max-size");
+}
+
+void Capture::note(const std::string& sentence) {
+  writer_.append(format::encode_chunk(format::ChunkKind::notice, 0,
+                                      format::encode(format::Notice{elapsed_us(), sentence})));
+}
+
+void Capture::committed(uint32_t snapshot, std::string_view trigger) {
+  if (trigger == "peak") last_peak_ = snapshot;
+  if (trigger != "peak" && trigger != "gc") has_requested_snapshot_ = true;
 }
 
 uint64_t Capture::elapsed_us() const {

@@ -22,8 +22,16 @@ class Capture {
   // Closes the file in good order, if close() has not.
   ~Capture();
   void close();
+  void remove() { writer_.remove(); }
+  void abandon() { writer_.abandon(); }
+  void set_max_size(uint64_t bytes) { max_size_ = bytes; }
 
   void write(format::ChunkKind kind, uint32_t snapshot, std::string_view payload);
+  // Tells the reader of something that the capture lacks.
+  void note(const std::string& sentence);
+  void committed(uint32_t snapshot, std::string_view trigger);
+  // Whether it has one that did not come from merely riding along with the collector.
+  bool has_requested_snapshot() const { return has_requested_snapshot_; }
   uint32_t next_snapshot_number() { return ++snapshots_; }
   uint64_t elapsed_us() const;
   StringTable& names() { return names_; }
@@ -35,7 +43,10 @@ class Capture {
   const Publish publish_;
   const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   std::atomic<uint32_t> snapshots_ = 0;
-  bool closed_ = false;
+  std::atomic<uint32_t> last_peak_ = 0;
+  std::atomic<bool> has_requested_snapshot_ = false;
+  std::atomic<uint64_t> dropped_snapshots_ = 0;
+  uint64_t max_size_ = UINT64_MAX;
 };
 
 std::string host_name();

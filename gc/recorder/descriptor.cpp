@@ -1,6 +1,7 @@
 #include "recorder/descriptor.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -10,8 +11,18 @@
 
 namespace pagescope::gc {
 
+Descriptor::Descriptor(int fd) : fd_(fd) {
+  if (fd >= 0) identity_ = identity_of(fd);
+}
+
 Descriptor::~Descriptor() {
-  if (fd_ >= 0) close(fd_);
+  if (is_intact()) close(fd_);
+}
+
+std::pair<uint64_t, uint64_t> Descriptor::identity_of(int fd) {
+  struct stat file {};
+  fstat(fd, &file);
+  return {file.st_dev, file.st_ino};
 }
 
 int write_all(int fd, std::string_view bytes) noexcept {

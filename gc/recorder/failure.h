@@ -14,6 +14,11 @@ struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The runtime cannot collect just now. Nothing is wrong with the capture.
+struct CannotCollect : Failure {
+  using Failure::Failure;
+};
+
 // "what: No space left on device"
 Failure system_failure(const std::string& what, int error = errno);
 

@@ -1,6 +1,7 @@
 #include "recorder/ledger.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "recorder/own_memory.h"
 #include "recorder/process_memory.h"
@@ -103,15 +104,27 @@ void Ledger::settle_malloc(uint64_t own_bytes) {
 }
 
 format::Ledger Ledger::finish() {
+  for (const char* key : {part::kLive, part::kWaste, part::kGarbage}) parts_[key] += 0;
+  return settle();
+}
+
+format::Ledger Ledger::finish_without_pages() {
+  parts_[part::kOther] += std::exchange(parts_[part::kStacks], 0);  // only the first thread's
+  parts_.erase(part::kStacks);
+  result_.unknown.emplace_back(part::kStacks);
+  if (!parts_.count(part::kHeap)) result_.unknown.emplace_back(part::kHeap);
+  return settle();
+}
+
+format::Ledger Ledger::settle() {
   if (malloc_)
     settle_malloc(own_malloc_);
   else
-    result_.unknown = {part::kMallocUsed, part::kMallocFree};
+    result_.unknown.insert(result_.unknown.end(), {part::kMallocUsed, part::kMallocFree});
   uint64_t rest = result_.rss = residency_.rss();
   for (const auto& [key, bytes] : parts_) rest -= bytes;
   parts_[part::kProfiler] += take(rest, own_mapped_ + (malloc_ ? 0 : own_malloc_));
   parts_[part::kOther] += rest;
-  for (const char* key : {part::kLive, part::kWaste, part::kGarbage}) parts_[key] += 0;
 
   result_.swapped = residency_.swapped();
   for (const auto& [key, bytes] : parts_) {

@@ -28,8 +28,11 @@ class Ledger {
   void note_released(const std::map<std::string, uint64_t>& finalized);
 
   format::Ledger finish();
+  // For a ledger that was shown no pages.
+  format::Ledger finish_without_pages();
 
  private:
+  format::Ledger settle();
   uint64_t take_resident(Range range);
   void settle_malloc(uint64_t own_bytes);
 

@@ -52,6 +52,10 @@ bool has_profiled_ancestor() {
   return first && first != own_id();
 }
 
+bool is_mpi_rank() {
+  return getenv("OMPI_COMM_WORLD_RANK") || getenv("PMI_RANK") || getenv("PMIX_RANK");
+}
+
 std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeName& runtime,
                                       bool shared) {
   const auto open_at = [&](const std::string& path) {
@@ -61,7 +65,8 @@ std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeN
   };
   const std::string path = expand_path(pattern);
   if (!shared || pattern.find("%p") != std::string::npos) return open_at(path);
-  if (has_profiled_ancestor() || is_in_manifest(path)) return open_at(with_own_id(path));
+  if (has_profiled_ancestor() || is_mpi_rank() || is_in_manifest(path))
+    return open_at(with_own_id(path));
   try {
     return open_at(path);
   } catch (const PathInUse&) {

@@ -18,5 +18,6 @@ std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeN
 
 // Whether a profiled process started this one. The first call leaves the mark for children to see.
 bool has_profiled_ancestor();
+bool is_mpi_rank();
 
 }  // namespace pagescope::gc

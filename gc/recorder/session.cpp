@@ -1,63 +1,203 @@
 #include "recorder/session.h"
 
-#include <mutex>
+#include <pthread.h>
+#include <unistd.h>
 
+#include <csignal>
+#include <thread>
+
+#include "format/message.h"
+#include "recorder/doorbell.h"
+#include "recorder/memory_limit.h"
 #include "recorder/output_path.h"
 #include "recorder/process_memory.h"
 
 namespace pagescope::gc {
 namespace {
 
+constexpr uint64_t kMiB = 1U << 20;
+constexpr uint64_t kHelperLifetimeUs = 5'000'000;
+constexpr size_t kCollectionsPerChunk = 1000;
+
 struct Registry {
   std::mutex switching;  // one start or stop at a time
+  std::mutex reading;
   std::shared_ptr<Session> session;
+
+  std::shared_ptr<Session> exchange(std::shared_ptr<Session> next) {
+    const std::lock_guard lock(reading);
+    return std::exchange(session, std::move(next));
+  }
 };
 
 // Never destroyed: other threads may still collect while the process exits.
-Registry& registry() {
-  static auto* const instance = new Registry;
-  return *instance;
+Registry* registry = new Registry;
+
+// The child has none of the parent's other threads, so whatever they had locked stays locked.
+void forget_parents_session() {
+  if (const auto& session = registry->session) {
+    session->capture->abandon();
+    session->watcher.abandon();
+  }
+  registry = new Registry;
+}
+
+// The thread starts with every signal blocked, so that it takes none that is meant for the host.
+template <class Work>
+void start_thread(Work work) {
+  struct Masked {
+    sigset_t before;
+    ~Masked() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }
+  } masked{};
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &masked.before);
+  std::thread(std::move(work)).detach();
 }
 
 }  // namespace
 
-std::shared_ptr<Session> Session::current() { return std::atomic_load(&registry().session); }
+Session::Session(const Settings& wanted, const Host& host, bool from_environment)
+    : settings(wanted),
+      capture(open_capture(wanted.out, host.runtime, from_environment)),
+      sites(wanted.sites ? std::make_shared<SiteTable>(wanted.sites) : nullptr),
+      watcher(settings.at, host, *capture),
+      is_helper_(from_environment && has_profiled_ancestor() && !host.is_worker && !is_mpi_rank()),
+      budget_(wanted.budget) {
+  capture->set_max_size(wanted.max_size);
+}
 
-std::shared_ptr<Session> Session::start(const Settings& settings, const RuntimeName& runtime,
+std::shared_ptr<Session> Session::current() {
+  const std::lock_guard lock(registry->reading);
+  return registry->session;
+}
+
+std::shared_ptr<Session> Session::start(const Settings& settings, const Host& host,
                                         bool from_environment) {
-  const std::lock_guard lock(registry().switching);
-  std::atomic_store(&registry().session, {});
-  auto session = std::make_shared<Session>();
-  session->settings = settings;
-  session->capture = open_capture(settings.out, runtime, from_environment);
-  if (settings.sites) session->sites = std::make_shared<SiteTable>(settings.sites);
-  std::atomic_store(&registry().session, session);
+  static const int registered = pthread_atfork(nullptr, nullptr, forget_parents_session);
+  if (registered != 0) throw system_failure("cannot prepare for a fork", registered);
+  memory_limit();  // refuses a misspelt limit now, not in the middle of a collection
+  const std::lock_guard lock(registry->switching);
+  if (const auto before = registry->exchange(nullptr)) before->end("profiling was switched off");
+  auto session = std::make_shared<Session>(settings, host, from_environment);
+  const Triggers& at = settings.at;
+  registry->exchange(session);
+  if (at.gc || at.signal || at.every || !at.rss.empty()) {
+    guarded([&] { start_thread([session] { watch(session); }); },
+            [&](const char* reason) { session->fail(reason); });
+  }
   return session;
 }
 
-const char* Session::trigger_for_collection() {
+void Session::watch(const std::shared_ptr<Session>& session) {
+  pthread_setname_np(pthread_self(), "pagescope");
+  guarded(
+      [&] {
+        session->watcher.begin();
+        uint64_t flushed_us = 0;
+        for (uint32_t rings = doorbell_rings; !session->has_ended_; rings = doorbell_rings) {
+          const auto sleep = session->watcher.look();
+          if (const uint64_t now_us = session->capture->elapsed_us();
+              now_us - flushed_us > 900'000) {
+            flushed_us = now_us;
+            session->flush_collections();
+          }
+          if (!session->has_ended_) wait_for_doorbell(rings, sleep);
+        }
+      },
+      [&](const char* reason) { session->fail(reason); });
+}
+
+void Session::end(const std::string& reason) noexcept {
+  if (has_ended_.exchange(true)) return;
+  // If the file cannot be finished, whoever reads it is told that it was cut short.
+  const auto ignore = [](const char*) {};
+  guarded([&] { flush_collections(); }, ignore);
+  guarded([&] { capture->close(); }, ignore);
+  guarded([&] { watcher.end(reason); }, ignore);
+}
+
+void Session::stop() {
+  const std::lock_guard lock(registry->switching);
+  if (const auto session = registry->exchange(nullptr)) session->end("profiling was switched off");
+}
+
+void Session::fail(const char* reason) noexcept {
+  std::shared_ptr<Session> self;
+  {
+    const std::lock_guard lock(registry->reading);
+    if (registry->session.get() != this) return;
+    self = std::move(registry->session);
+  }
+  say_profiling_is_off(reason);
+  guarded([&] { end(reason); }, say);
+}
+
+bool Session::discard_if_helper() {
+  if (!is_helper_ || capture->elapsed_us() > kHelperLifetimeUs || capture->has_requested_snapshot())
+    return false;
+  capture->remove();
+  stop();
+  return true;
+}
+
+bool Session::has_room(uint64_t bytes, bool& was_short, const char* notice) {
+  const bool is_short = memory_limit().room < bytes;
   const std::lock_guard lock(mutex_);
-  rss_at_collection_ = resident_bytes().value_or(0);
-  if (settings.at.peak && peak_.wants(rss_at_collection_, capture->elapsed_us())) return "peak";
-  return settings.at.gc ? "gc" : nullptr;
+  if (!std::exchange(was_short, is_short) && is_short) capture->note(notice);
+  return !is_short;
+}
+
+// Both leave room for several times what they have been measured to take.
+bool Session::wants_holders(std::string_view trigger) {
+  return settings.holders.value_or(trigger != "gc") &&
+         has_room(32 * kMiB + resident_bytes().value_or(0) / 16, was_short_for_holders_,
+                  "holders were skipped, because the process was near its memory limit");
+}
+
+bool Session::has_room_for_pages() {
+  return has_room(8 * kMiB + resident_bytes().value_or(0) / 200, was_short_for_pages_,
+                  "pages and holders were skipped, because the process was at its memory limit");
+}
+
+const char* Session::trigger_for_collection(bool is_exact) {
+  const char* trigger = nullptr;
+  {
+    const std::lock_guard lock(mutex_);
+    const uint64_t now_us = capture->elapsed_us();
+    if (settings.at.gc && budget_.allows(now_us, is_exact)) trigger = "gc";
+    if (settings.at.peak) {
+      rss_at_collection_ = resident_bytes().value_or(0);
+      if (peak_.wants(rss_at_collection_, now_us)) trigger = "peak";
+    }
+  }
+  return trigger && has_room_for_pages() ? trigger : nullptr;
 }
 
 void Session::note_snapshot(std::string_view trigger, std::chrono::microseconds cost) {
   const std::lock_guard lock(mutex_);
   if (trigger == "peak") peak_.taken(rss_at_collection_, capture->elapsed_us(), cost.count());
+  if (trigger == "gc") budget_.spend(capture->elapsed_us(), cost.count());
 }
 
-void Session::stop() {
-  const std::lock_guard lock(registry().switching);
-  std::atomic_store(&registry().session, {});
+void Session::note_collection(std::chrono::microseconds pause, bool full,
+                              std::optional<uint64_t> heap_bytes) {
+  if (!settings.at.gc) return;
+  const auto pause_us = static_cast<uint64_t>(pause.count());
+  const uint64_t now_us = std::max(capture->elapsed_us(), pause_us);
+  std::unique_lock lock(mutex_);
+  collections_.collections.push_back(
+      {now_us - pause_us, pause_us, full, heap_bytes, resident_bytes().value_or(0)});
+  if (collections_.collections.size() < kCollectionsPerChunk) return;
+  lock.unlock();
+  flush_collections();
 }
 
-void Session::fail(const char* reason) noexcept {
-  std::shared_ptr<Session> expected = current();
-  if (expected.get() != this ||
-      !std::atomic_compare_exchange_strong(&registry().session, &expected, {}))
-    return;
-  say_profiling_is_off(reason);
+void Session::flush_collections() {
+  const std::lock_guard lock(mutex_);
+  if (collections_.collections.empty()) return;
+  capture->write(format::ChunkKind::collections, 0,
+                 format::encode(std::exchange(collections_, {})));
 }
 
 }  // namespace pagescope::gc

@@ -1,40 +1,63 @@
-// Profiling that is switched on: this process's settings and its open capture.
+// Profiling that is switched on: this process's settings, its open capture, and its triggers.
 #pragma once
 
 #include <memory>
+#include <mutex>
 
-#include "recorder/capture.h"
+#include "format/events.h"
+#include "recorder/overhead_budget.h"
 #include "recorder/peak_policy.h"
-#include "recorder/settings.h"
 #include "recorder/site_table.h"
+#include "recorder/watcher.h"
 
 namespace pagescope::gc {
 
-struct Session {
-  Settings settings;
-  std::shared_ptr<Capture> capture;
-  std::shared_ptr<SiteTable> sites;  // null unless they were asked for
-
-  bool wants_holders(std::string_view trigger) const {
-    return settings.holders.value_or(trigger != "gc");
-  }
-  // Ask as each of the program's own collections starts: the trigger for a snapshot of it, if any.
-  const char* trigger_for_collection();
-  void note_snapshot(std::string_view trigger, std::chrono::microseconds cost);
+class Session {
+ public:
+  Session(const Settings& wanted, const Host& host, bool from_environment);
 
   // Null when profiling is off. No lock is held on return, so a collector's hook may call it.
   static std::shared_ptr<Session> current();
   // Ends the session before it, if there is one.
-  static std::shared_ptr<Session> start(const Settings& settings, const RuntimeName& runtime,
+  static std::shared_ptr<Session> start(const Settings& settings, const Host& host,
                                         bool from_environment);
   static void stop();
   // Says why and stops, unless this session has already ended.
   void fail(const char* reason) noexcept;
+  // At exit: stops, and removes the capture, if this process was only a brief helper of another.
+  bool discard_if_helper();
+
+  // No, too, when memory is short. Then the capture says so.
+  bool wants_holders(std::string_view trigger);
+  // If not, the capture says so.
+  bool has_room_for_pages();
+
+  // Ask as each of the program's own collections starts: the trigger for a snapshot of it, if any.
+  const char* trigger_for_collection(bool is_exact);
+  void note_snapshot(std::string_view trigger, std::chrono::microseconds cost);
+  // As each ends.
+  void note_collection(std::chrono::microseconds pause, bool full,
+                       std::optional<uint64_t> heap_bytes);
+
+  const Settings settings;
+  const std::shared_ptr<Capture> capture;
+  const std::shared_ptr<SiteTable> sites;  // null unless they were asked for
+  Watcher watcher;
 
  private:
+  static void watch(const std::shared_ptr<Session>& session);
+  void end(const std::string& reason) noexcept;
+  void flush_collections();
+  bool has_room(uint64_t bytes, bool& was_short, const char* notice);
+
+  const bool is_helper_;
+  std::atomic<bool> has_ended_ = false;
   std::mutex mutex_;
   PeakPolicy peak_;
+  OverheadBudget budget_;
   uint64_t rss_at_collection_ = 0;
+  format::Collections collections_;
+  bool was_short_for_holders_ = false, was_short_for_pages_ = false;
 };
 
 }  // namespace pagescope::gc

@@ -75,6 +75,7 @@ void Snapshot::commit(bool exact) {
   commit_.exact = exact;
   if (ledger_) commit_.rss = commit_.ledger.emplace(ledger_->finish()).rss;
   capture_->write(format::ChunkKind::commit, number_, format::encode(commit_));
+  capture_->committed(number_, commit_.trigger);
 }
 
 }  // namespace pagescope::gc

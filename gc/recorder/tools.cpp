@@ -52,7 +52,7 @@ std::string run_tool(const std::vector<std::string>& command) {
   posix_spawnattr_destroy(&attributes);
   if (error) throw system_failure("cannot run " + command[0], error);
 
-  close(out.release());
+  out = Descriptor();
   std::string output = read_all(from_tool.get());
 
   // A host that ignores SIGCHLD, or reaps every child, leaves no status; the output still tells.

@@ -20,6 +20,8 @@ function snapshot(path::AbstractString; holders::Bool=true)::AbstractString
     return path
 end
 
+include("workers.jl")
+
 """
     enable(path; at=:gc, holders, sites, budget, max_size) -> path
 
