@@ -93,8 +93,8 @@ std::string only_match(const char* noun, const std::string& wanted, const Names&
                        const Names& known) {
   if (matches.size() == 1) return *matches.begin();
   if (matches.empty())
-    throw Error(fmt::format("this snapshot has no {} '{}'; did you mean {}?", noun, wanted,
-                            quoted_list(nearest_to(wanted, known), kMostSuggestions)));
+    throw NoSuchName(fmt::format("this snapshot has no {} '{}'; did you mean {}?", noun, wanted,
+                                 quoted_list(nearest_to(wanted, known), kMostSuggestions)));
   throw Error(fmt::format("'{}' fits {} {}s; name one in full, such as {}", wanted, matches.size(),
                           noun, quoted_list(matches, kMostAlternatives)));
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "capture/errors.h"
 #include "capture/snapshot.h"
 
 namespace pagescope {
@@ -21,8 +22,12 @@ inline bool selects(const Selection& selection, TypeId type) {
 // By HolderId.
 std::vector<bool> selected_holders(const Snapshot& snapshot, const Selection& selection);
 
+struct NoSuchName : Error {
+  using Error::Error;
+};
+
 // Both accept a name without its modules, and a type without its parameters, if only one fits.
-// Otherwise they throw an Error that suggests names.
+// Otherwise they throw an Error that suggests names: a NoSuchName if none fits.
 TypeId find_type(const Snapshot& snapshot, const std::string& name);
 std::string find_holder(const Snapshot& snapshot, const std::string& path);
 

@@ -18,6 +18,8 @@ struct Verb {
 
 extern const Verb kRun;
 extern const Verb kReport;
+extern const Verb kDiff;
+extern const Verb kCheck;
 extern const Verb kExport;
 extern const Verb kWatch;
 extern const Verb kSnap;

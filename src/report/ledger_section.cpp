@@ -2,42 +2,21 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "analysis/ledger.h"
 #include "report/paragraph.h"
+#include "report/part_labels.h"
 #include "report/sections.h"
 #include "report/units.h"
 
 namespace pagescope {
 namespace {
 
-namespace part = format::part;
 using format::Amount;
 using format::Ledger;
 
 constexpr size_t kBarWidth = 24;
 constexpr size_t kMostFinalized = 3;
-
-std::string label_of(const std::string& key) {
-  static const std::map<std::string, const char*> labels{
-      {part::kLive, "live objects"},
-      {part::kWaste, "waste in partly used pages"},
-      {part::kGarbage, "garbage not yet collected"},
-      {part::kHeap, "heap"},
-      {part::kFreePages, "free pages kept for reuse"},
-      {part::kLarge, "big objects and array data"},
-      {part::kMallocUsed, "malloc, in use"},
-      {part::kMallocFree, "malloc, freed but not returned"},
-      {part::kStacks, "task stacks"},
-      {part::kCode, "compiled code"},
-      {part::kFiles, "system image and libraries"},
-      {part::kProfiler, "this profiler"},
-      {part::kOther, "unexplained"},
-  };
-  const auto label = labels.find(key);
-  return label == labels.end() ? key : label->second;
-}
 
 std::string bar(Bytes bytes, Bytes whole) {
   constexpr std::array kEighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};

@@ -1,0 +1,32 @@
+// The parts of a ledger, in words.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "format/ledger.h"
+
+namespace pagescope {
+
+inline std::string label_of(const std::string& key) {
+  namespace part = format::part;
+  static const std::map<std::string, const char*> labels{
+      {part::kLive, "live objects"},
+      {part::kWaste, "waste in partly used pages"},
+      {part::kGarbage, "garbage not yet collected"},
+      {part::kHeap, "heap"},
+      {part::kFreePages, "free pages kept for reuse"},
+      {part::kLarge, "big objects and array data"},
+      {part::kMallocUsed, "malloc, in use"},
+      {part::kMallocFree, "malloc, freed but not returned"},
+      {part::kStacks, "task stacks"},
+      {part::kCode, "compiled code"},
+      {part::kFiles, "system image and libraries"},
+      {part::kProfiler, "this profiler"},
+      {part::kOther, "unexplained"},
+  };
+  const auto label = labels.find(key);
+  return label == labels.end() ? key : label->second;
+}
+
+}  // namespace pagescope
