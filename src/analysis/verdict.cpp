@@ -5,6 +5,7 @@
 #include <array>
 
 #include "analysis/ledger.h"
+#include "analysis/row_sums.h"
 #include "analysis/totals.h"
 #include "analysis/waste.h"
 
@@ -140,6 +141,17 @@ void name_type(Finding& found, const std::vector<TypeUsage>& types) {
   if (cause == Cause::fragmentation) found.saving = type.reclaimable_bytes;
 }
 
+void complete(Finding& found, const std::vector<TypeUsage>& types) {
+  name_type(found, types);
+  if (found.saving && !reaches(*found.saving, kLeastShareOfSaving, found.bytes))
+    found.saving.reset();
+}
+
+void sort_largest_first(std::vector<Finding>& causes) {
+  std::stable_sort(causes.begin(), causes.end(),
+                   [](const Finding& a, const Finding& b) { return a.bytes > b.bytes; });
+}
+
 bool is_well_above(Bytes peak, Bytes end) {
   return peak > end && peak - end >= kLeastCause && !reaches(end, kLeastShareOfEnd, peak);
 }
@@ -157,8 +169,7 @@ Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
               const std::vector<TypeUsage>& types) {
   std::vector<Finding> causes =
       commit.ledger ? causes_in(*commit.ledger, snapshot) : causes_on_pages(snapshot);
-  std::stable_sort(causes.begin(), causes.end(),
-                   [](const Finding& a, const Finding& b) { return a.bytes > b.bytes; });
+  sort_largest_first(causes);
   Bytes whole = rss_of(commit).value_or(total_of(snapshot, PageGroup::pages).bytes +
                                         total_of(snapshot, PageGroup::large).bytes);
   if (commit.ledger)  // profiling must not change the verdict
@@ -168,13 +179,44 @@ Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
   for (Finding& found : causes) {
     if (found.bytes < kLeastCause || !reaches(found.bytes, kLeastShareOfOneCause, whole)) break;
     explained += found.bytes;
-    name_type(found, types);
-    if (found.saving && !reaches(*found.saving, kLeastShareOfSaving, found.bytes))
-      found.saving.reset();
+    complete(found, types);
     matter.push_back(std::move(found));
   }
   if (matter.empty() || !reaches(explained, kLeastShareOfAllCauses, whole))
     return {finding(commit.ledger ? Cause::healthy : Cause::unknown, 0), {}};
+  return {matter.front(), {matter.begin() + 1, matter.end()}};
+}
+
+void VerdictSum::add(const Verdict& verdict) {
+  all_healthy_ &= verdict.cause == Cause::healthy;
+  if (verdict.bytes) add_finding(verdict);
+  for (const Finding& found : verdict.next) add_finding(found);
+}
+
+void VerdictSum::add_finding(const Finding& found) {
+  CauseSum& total = by_cause_[found.cause];
+  Finding& all = total.finding;
+  all.cause = found.cause;
+  all.bytes += found.bytes;
+  all.estimated |= found.estimated;
+  if (found.tasks) all.tasks = all.tasks.value_or(0) + *found.tasks;
+  // For fragmentation, the saving is that of the type to be named.
+  if (found.saving && !found.type) all.saving = all.saving.value_or(0) + *found.saving;
+  if (found.type) RowSums::add(total.types, {*found.type});
+  if (found.finalized) RowSums::add(total.finalized, {*found.finalized});
+}
+
+Verdict VerdictSum::finish() && {
+  std::vector<Finding> matter;
+  for (auto& [cause, total] : by_cause_) {
+    RowSums::finish(total.types);
+    RowSums::finish(total.finalized);
+    if (!total.finalized.empty()) total.finding.finalized = total.finalized.front();
+    complete(total.finding, total.types);
+    matter.push_back(std::move(total.finding));
+  }
+  if (matter.empty()) return {finding(all_healthy_ ? Cause::healthy : Cause::unknown, 0), {}};
+  sort_largest_first(matter);
   return {matter.front(), {matter.begin() + 1, matter.end()}};
 }
 

@@ -1,6 +1,7 @@
 // Why a process holds the memory it does. Every rule and threshold is in verdict.cpp.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -52,6 +53,25 @@ struct Verdict : Finding {
 // `types` are all those of the snapshot.
 Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
               const std::vector<TypeUsage>& types);
+
+// The verdict on many processes. Each is judged alone, and only the causes that matter in it are
+// added up: so small amounts never add up to a problem, and healthy processes never hide one.
+class VerdictSum {
+ public:
+  void add(const Verdict& verdict);
+  Verdict finish() &&;
+
+ private:
+  struct CauseSum {
+    Finding finding;
+    std::vector<TypeUsage> types;
+    std::vector<format::Amount> finalized;
+  };
+  void add_finding(const Finding& found);
+
+  std::map<Cause, CauseSum> by_cause_;
+  bool all_healthy_ = true;
+};
 
 // Whether RSS or live bytes were so far above those at `end` that the peak needs explaining.
 bool stands_out(const format::Commit& peak, const format::Commit& end);

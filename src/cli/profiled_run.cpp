@@ -1,7 +1,14 @@
 #include "cli/profiled_run.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
+#include <chrono>
 #include <fstream>
+#include <thread>
 
 #include "cli/environment.h"
 #include "cli/temporary_file.h"
@@ -10,6 +17,8 @@ namespace pagescope::cli {
 namespace {
 
 constexpr const char* kPreloadLibrary = "libpagescope-preload.so";
+constexpr std::chrono::seconds kLongestWait{5};
+constexpr std::chrono::milliseconds kLockPoll{10};
 
 // Last, since an allocator or sanitizer that is already listed must stay first.
 void append_to_list(Command& command, const char* name, const std::string& entry) {
@@ -43,6 +52,27 @@ std::vector<std::string> read_manifest(const std::string& path) {
   return captures;
 }
 
+// The recorder holds an exclusive lock on its capture until it closes it.
+bool is_being_written(const std::string& capture) {
+  const int descriptor = open(capture.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(descriptor);
+  return locked;
+}
+
+// Workers may outlive the main program by a moment, and short-lived helpers remove their captures.
+std::vector<std::string> finished_captures(const std::string& manifest) {
+  const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
+  std::vector<std::string> captures;
+  for (const std::string& capture : read_manifest(manifest)) {
+    while (is_being_written(capture) && std::chrono::steady_clock::now() < deadline)
+      std::this_thread::sleep_for(kLockPoll);
+    if (access(capture.c_str(), F_OK) == 0) captures.push_back(capture);
+  }
+  return captures;
+}
+
 }  // namespace
 
 ProfiledRun run_profiled(Command command, const std::string& pattern) {
@@ -51,7 +81,7 @@ ProfiledRun run_profiled(Command command, const std::string& pattern) {
   command.variables["PAGESCOPE_OUT"] = pattern;
   command.variables["PAGESCOPE_MANIFEST"] = manifest.path();
   const Ending ending = run_to_end(command);
-  return {ending, read_manifest(manifest.path())};
+  return {ending, finished_captures(manifest.path())};
 }
 
 std::string literal_pattern(const std::string& path) {

@@ -6,19 +6,20 @@
 #include "cli/console.h"
 #include "cli/snapshot_choice.h"
 #include "cli/verbs.h"
+#include "report/merge.h"
 #include "report/views.h"
 
 namespace pagescope::cli {
 namespace {
 
 int report(Arguments& arguments) {
-  std::string path;
+  std::vector<std::string> paths;
   bool json = false;
   std::string snapshot;
   std::string by;
   Focus focus;
   std::optional<size_t> top;
-  arguments.required("FILE", "", path, "A capture");
+  arguments.repeatable("FILE", "", paths, "A capture, or several to merge");
   arguments.flag("--json", json, "Print JSON for scripts");
   add_snapshot_option(arguments, snapshot);
   arguments.optional("--type", "NAME", focus.type, "Only objects of this type");
@@ -27,16 +28,26 @@ int report(Arguments& arguments) {
   arguments.number("--top", top,
                    fmt::format("Rows to list; 0 lists all (default: {})", kDefaultTop));
   arguments.parse();
+  if (paths.empty()) throw Error("FILE is required; see `pagescope report --help`");
 
-  const Capture capture(path);
-  const bool whole = snapshot.empty() && by.empty() && focus.type.empty() && focus.holder.empty();
   if (by == "time" && !(focus.type.empty() && focus.holder.empty()))
     throw Error("--by time covers the whole process; leave out --type and --holder");
-  const auto ledger_only = whole || by == "time" ? make_ledger_report(capture) : std::nullopt;
-  Report figures = ledger_only ? *ledger_only
-                               : make_report(capture, choose_snapshot(capture, snapshot),
-                                             top.value_or(kDefaultTop), focus);
-  if (by == "time" || (whole && has_timeline(capture))) add_timeline(figures, capture);
+  paths = distinct_files(paths);
+  if (by == "time" && paths.size() > 1) throw Error("--by time covers one process; give one file");
+
+  const auto choose = [&](const Capture& capture) { return choose_snapshot(capture, snapshot); };
+  const auto report_alone = [&](const Capture& capture) {
+    const bool whole = snapshot.empty() && by.empty() && focus.type.empty() && focus.holder.empty();
+    const auto ledger_only = whole || by == "time" ? make_ledger_report(capture) : std::nullopt;
+    Report alone = ledger_only
+                       ? *ledger_only
+                       : make_report(capture, choose(capture), top.value_or(kDefaultTop), focus);
+    if (by == "time" || (whole && has_timeline(capture))) add_timeline(alone, capture);
+    return alone;
+  };
+  const Report figures = paths.size() == 1
+                             ? report_alone(Capture(paths.front()))
+                             : merge_reports(paths, choose, top.value_or(kDefaultTop), focus);
   tell_each(figures.warnings);
   TextStyle style = style_for(STDOUT_FILENO);
   style.one_screen = !top;
@@ -51,6 +62,7 @@ int report(Arguments& arguments) {
 
 const Verb kReport{"report", "Say where the memory is, who holds it, and what to change",
                    "  pagescope report heap.pgs\n"
+                   "  pagescope report pagescope-*.pgs\n"
                    "  pagescope report heap.pgs --snapshot peak --by holder\n"
                    "  pagescope report heap.pgs --type Main.Order\n"
                    "  pagescope report heap.pgs --json --top 0",

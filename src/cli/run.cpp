@@ -10,6 +10,7 @@
 #include "cli/runtimes.h"
 #include "cli/signals.h"
 #include "cli/verbs.h"
+#include "report/merge.h"
 #include "report/units.h"
 
 namespace pagescope::cli {
@@ -31,25 +32,29 @@ void explain_no_capture(const std::string& program, const Ending& ending) {
                                     program, runtime_names())));
 }
 
-Report closing_report(const Capture& capture) {
-  if (auto ledger_only = make_ledger_report(capture)) return std::move(*ledger_only);
-  // A program that was killed has no exit snapshot, and an older exact one says less than its peak.
+// A program that was killed has no exit snapshot, and an older exact one says less than its peak.
+size_t last_word_of(const Capture& capture) {
   const size_t chosen = capture.choose();
-  const bool ends_at_peak = capture.snapshots().back().commit.trigger == "peak";
-  return make_report(capture, ends_at_peak ? capture.choose_peak() : chosen);
+  return capture.snapshots().back().commit.trigger == "peak" ? capture.choose_peak() : chosen;
+}
+
+Report report_alone(const Capture& capture) {
+  auto ledger_only = make_ledger_report(capture);
+  Report report =
+      ledger_only ? std::move(*ledger_only) : make_report(capture, last_word_of(capture));
+  if (has_timeline(capture)) add_timeline(report, capture);
+  return report;
 }
 
 // Whatever goes wrong here, the exit status stays the program's.
-void report_first(const std::vector<std::string>& captures) try {
-  const Capture capture(captures.front());
-  Report report = closing_report(capture);
-  if (has_timeline(capture)) add_timeline(report, capture);
+void report_all(const std::vector<std::string>& captures) try {
+  const Report report = captures.size() == 1 ? report_alone(Capture(captures.front()))
+                                             : merge_reports(captures, last_word_of);
   std::fprintf(stderr, "\n%s\n", render_text(report, style_for(STDERR_FILENO)).c_str());
   tell_each(report.warnings);
-  tell("the capture is in " + captures.front());
-  if (captures.size() > 1)
-    tell(fmt::format("there {} {} too, such as {}", captures.size() == 2 ? "is" : "are",
-                     format_count(captures.size() - 1, "other capture"), captures[1]));
+  tell(captures.size() == 1 ? "the capture is in " + captures.front()
+                            : fmt::format("the captures are in {} and {}", captures.front(),
+                                          format_count(captures.size() - 1, "other file")));
 } catch (const std::exception& error) {
   tell(fmt::format("no report: {}", error.what()));
 }
@@ -71,7 +76,7 @@ int run(Arguments& arguments) {
     if (captures.empty()) {
       explain_no_capture(words.front(), ending);
     } else {
-      report_first(captures);
+      report_all(captures);
     }
     if (ending.signal) die_by(ending.signal);
     return ending.status;

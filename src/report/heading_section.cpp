@@ -1,31 +1,52 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <set>
 
 #include "analysis/ledger.h"
 #include "report/escape.h"
+#include "report/paragraph.h"
 #include "report/sections.h"
 #include "report/shorten.h"
 #include "report/table.h"
 #include "report/units.h"
 
 namespace pagescope {
+namespace {
+
+std::string runtime_of(const format::Process& process) {
+  return process.version.empty() ? process.runtime : process.runtime + " " + process.version;
+}
+
+std::string subject_of(const Report& report) {
+  if (report.by_process.empty()) return runtime_of(report.process);
+  std::set<std::string> runtimes;
+  for (const ProcessRow& row : report.by_process) runtimes.insert(runtime_of(row.process));
+  return fmt::format("{} · {} processes", fmt::join(runtimes, ", "),
+                     format_count(report.by_process.size()));
+}
+
+}  // namespace
 
 std::string heading_section(const Report& report, const TextStyle& style) {
   const format::Commit& commit = report.commit;
-  std::string line = report.process.runtime;
-  if (!report.process.version.empty()) line += " " + report.process.version;
+  const bool merged = !report.by_process.empty();
+  std::string line = subject_of(report);
   if (report.process.pid) line += fmt::format(" · pid {}", report.process.pid);
-  line += commit.trigger == "api"    ? " · on request"
-          : commit.trigger == "peak" ? " · near the peak"
-                                     : " · at " + commit.trigger;
-  if (report.snapshot_count > 1)
+  if (!commit.trigger.empty())
+    line += commit.trigger == "api"    ? " · on request"
+            : commit.trigger == "peak" ? " · near the peak"
+                                       : " · at " + commit.trigger;
+  if (!merged && report.snapshot_count > 1)
     line +=
         fmt::format(" · snapshot {} (0 to {})", report.snapshot_index, report.snapshot_count - 1);
-  if (const auto rss = rss_of(commit)) line += " · RSS " + format_bytes(*rss);
+  if (const auto rss = rss_of(commit))
+    line += (merged ? " · summed RSS " : " · RSS ") + format_bytes(*rss);
 
   std::string text = paint(shorten(printable(line), style.columns), Ink::bold, style) + '\n';
   if (!commit.exact)
     text += paint("Not exact: old objects that have died may count as live.", Ink::yellow, style) +
             '\n';
+  for (const std::string& note : report.partial) text += paragraph(note, Ink::yellow, style);
   return text;
 }
 

@@ -1,5 +1,6 @@
 #include "report/blame_json.h"
 #include "report/json_writer.h"
+#include "report/processes_json.h"
 #include "report/report.h"
 #include "report/timeline_json.h"
 #include "report/verdict_json.h"
@@ -56,10 +57,10 @@ void write(Writer& json, const TypeUsage& type) {
 static void write_snapshot(Writer& json, const Report& report) {
   json.Key("snapshot");
   json.StartObject();
-  field(json, "index", report.snapshot_index);
+  if (report.by_process.empty()) field(json, "index", report.snapshot_index);
   field(json, "exact", report.commit.exact);
-  field(json, "trigger", report.commit.trigger);
-  field(json, "time_us", report.commit.time_us);
+  if (!report.commit.trigger.empty()) field(json, "trigger", report.commit.trigger);
+  if (report.by_process.empty()) field(json, "time_us", report.commit.time_us);
   if (report.commit.rss) field(json, "rss", *report.commit.rss);
   json.EndObject();
 }
@@ -68,12 +69,13 @@ std::string render_json(const Report& report) {
   Writer json;
   json.StartObject();
   field(json, "runtime", report.process);
-  field(json, "processes", uint64_t{1});
+  field(json, "processes", std::max<uint64_t>(1, report.by_process.size()));
   if (report.process.pid) field(json, "pid", report.process.pid);
   field(json, "snapshots", report.snapshot_count);
   if (report.snapshot_count) write_snapshot(json, report);
   if (!report.warnings.empty()) list(json, "warnings", report.warnings);
   write_verdict_members(json, report);
+  write_process_members(json, report);
   write_timeline_members(json, report);
   if (report.snapshot_count == 0) {  // the rest is of pages
     json.EndObject();

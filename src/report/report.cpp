@@ -3,9 +3,8 @@
 #include "capture/errors.h"
 
 namespace pagescope {
-namespace {
 
-Selection select(const Snapshot& snapshot, const Focus& focus, Report& report) {
+Selection select_focus(const Snapshot& snapshot, const Focus& focus, Report& report) {
   Selection selection;
   if (!focus.type.empty()) {
     selection.type = find_type(snapshot, focus.type);
@@ -46,8 +45,6 @@ void keep_top(Report& report, size_t top) {
        report.allocated.by_line);
 }
 
-}  // namespace
-
 Report make_report(const Capture& capture, size_t snapshot_index, size_t top, const Focus& focus) {
   const Snapshot snapshot = capture.load(snapshot_index);
   Report report;
@@ -70,7 +67,7 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top, co
   } catch (const Damaged&) {
     report.warnings.push_back("the peak's snapshot is damaged, so the report leaves it out");
   }
-  add_lists(report, snapshot, select(snapshot, focus, report));
+  add_lists(report, snapshot, select_focus(snapshot, focus, report));
   keep_top(report, top);
   return report;
 }

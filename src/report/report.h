@@ -16,6 +16,7 @@
 #include "analysis/totals.h"
 #include "analysis/types.h"
 #include "capture/capture.h"
+#include "report/process_row.h"
 
 namespace pagescope {
 
@@ -27,6 +28,9 @@ struct Report {
   size_t snapshot_index = 0;
   format::Commit commit;
   std::vector<std::string> warnings;
+  // Only in a merged report, whose snapshot has no index or time.
+  std::vector<ProcessRow> by_process;  // the worst first
+  std::vector<std::string> partial;    // a sentence for each thing that only some recorded
 
   Verdict verdict;
   std::optional<Peak> peak;  // if it was well above this snapshot
@@ -72,6 +76,11 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top = k
 std::optional<Report> make_ledger_report(const Capture& capture);
 // A step of its own, because it decodes several snapshots.
 void add_timeline(Report& report, const Capture& capture);
+
+// The steps of make_report that a merge repeats.
+Selection select_focus(const Snapshot& snapshot, const Focus& focus, Report& report);
+void add_lists(Report& report, const Snapshot& snapshot, const Selection& selection);
+void keep_top(Report& report, size_t top);
 
 struct TextStyle {
   size_t columns = 100;
