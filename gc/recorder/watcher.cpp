@@ -49,7 +49,6 @@ const char* Watcher::fired(uint64_t now_us, uint64_t rss) {
     listener_->status.obstacle =
         "the program has neither allocated nor been idle since, so it may be "
         "in a loop or a C call with no safepoint";
-    listener_->publish();
     trigger = "signal";
   }
   return trigger;
@@ -71,6 +70,7 @@ std::chrono::microseconds Watcher::look() {
     lock.unlock();
     write_early_ledger(trigger);
     lock.lock();
+    if (listener_) listener_->publish();
     const bool is_routine = std::string_view(trigger) == "every";
     if (!wanted_ || !is_routine) wanted_ = trigger;
     if (!is_routine) ask_again_us_ = 0;
