@@ -33,7 +33,7 @@ def test_a_leak_is_named_as_growing(julia, tmp_path):
 
 
 def test_the_size_cap_keeps_the_newest_snapshot_and_says_what_it_dropped(julia, tmp_path):
-    capture, rounds = tmp_path / "heap.pgs", 12
+    capture, rounds = tmp_path / "heap.pgs", 50
     sizes = facts(julia.run_fork(PROGRAMS / "capped.jl", capture, rounds))
     assert int(sizes["largest"]) <= int(sizes["cap"])
     run(PAGESCOPE, "verify", capture)
@@ -41,7 +41,7 @@ def test_the_size_cap_keeps_the_newest_snapshot_and_says_what_it_dropped(julia, 
     assert summary["snapshots"] < rounds
     assert types(summary)["Main.Marker"]["live"] == rounds
     assert any("dropped" in warning for warning in summary["warnings"])
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["heap.pgs", "heap.pgs.one"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["heap.pgs"]
 
 
 @pytest.mark.long

@@ -44,8 +44,8 @@ def test_rss_fires_once_per_crossing(julia, tmp_path, level):
 
 def test_holders_are_skipped_near_the_limit(julia, tmp_path):
     with service(julia, tmp_path, "--at", "rss=95%",
-                 env={"PAGESCOPE_MEMORY_LIMIT": "640MiB"}) as program:
-        program.tell("grow")
+                 env={"PAGESCOPE_MEMORY_LIMIT": 900 * MIB}) as program:
+        program.tell("fill")
         program.await_snapshots(1)
         program.finish()
     summary = report(program.capture)

@@ -1,4 +1,4 @@
-# Arguments: CAPTURE ROUNDS. The cap is four snapshots' worth, and each round adds one Marker.
+# Arguments: CAPTURE ROUNDS. Each round adds one Marker.
 using PageScope
 
 mutable struct Marker; id::Int; end
@@ -6,7 +6,7 @@ mutable struct Marker; id::Int; end
 const MARKERS = Marker[]
 
 function main(capture, rounds)
-    cap = 4filesize(PageScope.snapshot(capture * ".one"; holders=false))
+    cap = 64 << 10
     PageScope.enable(capture; at=:gc, budget="100%", max_size=cap)
     largest = 0
     for round in 1:rounds

@@ -8,7 +8,8 @@ const BALLAST_BYTES = 512 << 20
 
 # A ccall has no safepoint. The loop must end: Julia 1.12 itself waits for one before it exits.
 function spin()
-    while ccall(:access, Cint, (Ptr{UInt8}, Cint), "stop", 0) != 0
+    path = Base.unsafe_convert(Ptr{UInt8}, :stop)  # converting in the loop would be a safepoint
+    while ccall(:access, Cint, (Ptr{UInt8}, Cint), path, 0) != 0
         Threads.atomic_add!(SPINS, 1)
         ccall(:usleep, Cint, (Cuint,), 1000)
     end
@@ -42,6 +43,10 @@ function main()
         if command == "grow"
             ballast = Libc.malloc(BALLAST_BYTES)
             ccall(:explicit_bzero, Cvoid, (Ptr{Cvoid}, Csize_t), ballast, BALLAST_BYTES)
+        elseif command == "fill"  # to 30 MiB under the limit
+            resident = 4096parse(Int, split(readline("/proc/self/statm"))[2])
+            bytes = parse(Int, ENV["PAGESCOPE_MEMORY_LIMIT"]) - resident - (30 << 20)
+            ccall(:explicit_bzero, Cvoid, (Ptr{Cvoid}, Csize_t), Libc.malloc(bytes), bytes)
         elseif command == "shrink"
             Libc.free(ballast)
         elseif command == "collect"

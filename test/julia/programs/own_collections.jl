@@ -3,7 +3,6 @@ using PageScope
 
 function main()
     isempty(ARGS) || PageScope.enable(ARGS[1]; at=:gc, budget="100%")
-    isempty(ARGS) || PageScope.disable()
     start = Base.gc_num()
     for full in (false, false, true, false, true, false)
         GC.gc(full)
