@@ -1,15 +1,17 @@
 # `make lint` checks everything; FILES="a.cpp b.py" narrows it. Reruns tidy only what changed.
 ifneq ($(filter lint%,$(MAKECMDGOALS)),)
-FILES ?= $(shell find $(wildcard .ci doc gc scripts src test) -name node_modules -prune -o -type f -print)
+FILES ?= $(shell find $(wildcard .ci doc gc scripts src test *.mjs) -name node_modules -prune -o -type f -print)
 with_shebang = $(shell awk 'FNR == 1 && /^.!.*$(1)/ { print FILENAME } { nextfile }' $(strip $(FILES)) </dev/null)
 LINT_C := $(filter %.c %.cpp %.h,$(FILES))
 LINT_PYTHON := $(sort $(filter %.py,$(FILES)) $(call with_shebang,python))
 LINT_SHELL := $(sort $(filter %.sh,$(FILES)) $(call with_shebang,sh$$))
+LINT_JAVASCRIPT := $(filter %.js %.mjs,$(FILES))
+LINT_PAGE := $(filter src/html/%.js src/html/%.d.ts,$(FILES))
 TIDY_STAMPS := $(call objects,$(filter-out %.h,$(LINT_C)))
 endif
 
-.PHONY: lint lint-cpp lint-format lint-tidy lint-tidy-stamps lint-python lint-shell
-lint: lint-python lint-shell lint-cpp
+.PHONY: lint lint-cpp lint-format lint-tidy lint-tidy-stamps lint-python lint-shell lint-javascript lint-types
+lint: lint-python lint-shell lint-javascript lint-types lint-cpp
 lint-cpp: lint-format lint-tidy
 
 lint-format:
@@ -18,6 +20,11 @@ lint-python:
 	@$(if $(LINT_PYTHON),/usr/bin/python3 -m flake8 $(LINT_PYTHON))
 lint-shell:
 	@$(if $(LINT_SHELL),shellcheck $(LINT_SHELL))
+lint-javascript:
+	@$(if $(LINT_JAVASCRIPT),scripts/with-node eslint --max-warnings 0 $(LINT_JAVASCRIPT))
+# The page's scripts share one scope, so they are always checked together.
+lint-types:
+	@$(if $(LINT_PAGE),scripts/with-node tsc --project tsconfig.json)
 
 # A second build, with scripts/tidy as its compiler. Headers are checked where they are included.
 lint-tidy:
