@@ -1,0 +1,167 @@
+#include "analysis/stacks.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "analysis/sites.h"
+#include "analysis/types.h"
+#include "analysis/waste.h"
+
+namespace pagescope {
+namespace {
+
+using Frames = std::vector<StackFrame>;
+
+struct Estimate {
+  double bytes = 0;
+  double count = 0;
+};
+
+using Estimates = std::map<StackId, Estimate>;
+
+// Splits a total in proportion to weights. Rounding is carried, so the parts add up exactly.
+class Portions {
+ public:
+  Portions(uint64_t total, double all_weights) : total_(total), all_weights_(all_weights) {}
+
+  uint64_t take(double weight) {
+    if (weight <= 0) return 0;
+    const uint64_t before = given_;
+    served_ += weight;
+    const uint64_t due = rounded(served_ / all_weights_ * static_cast<double>(total_));
+    given_ = served_ >= all_weights_ ? total_ : std::min(due, total_);
+    return given_ - before;
+  }
+  uint64_t given() const { return given_; }
+
+ private:
+  uint64_t total_;
+  double all_weights_;
+  double served_ = 0;
+  uint64_t given_ = 0;
+};
+
+StackFrame named(std::string name) { return {std::move(name), {}, 0}; }
+
+void add(std::vector<WeightedStack>& stacks, Frames frames, const std::string& type, Bytes bytes,
+         uint64_t count) {
+  if (!bytes) return;
+  frames.push_back(named(type));
+  stacks.push_back({std::move(frames), bytes, count});
+}
+
+Bytes bytes_of(const Usage& usage, Measure measure) {
+  return measure == Measure::pinned ? usage.pinned_bytes : usage.live_bytes;
+}
+
+// Main.CACHE.keys[] is Main.CACHE, then .keys, then [].
+Frames frames_of(const HolderUsage& holder) {
+  Frames frames{named(holder.root)};
+  for (size_t start = holder.root.size(); start < holder.path.size();) {
+    const size_t name = holder.path.find_first_not_of('.', start + 1);
+    const size_t end = std::min(holder.path.find_first_of(".[", name), holder.path.size());
+    frames.push_back(named(holder.path.substr(start, end - start)));
+    start = end;
+  }
+  return frames;
+}
+
+Frames frames_of(const Samples& samples, StackId stack) {
+  Frames frames;
+  for (const uint32_t index : samples.stacks[index_of(stack)].frames) {
+    const format::Frame& frame = samples.frames[index];
+    frames.push_back({frame.function, frame.file, frame.line});
+  }
+  std::reverse(frames.begin(), frames.end());
+  return frames;
+}
+
+std::vector<WeightedStack> garbage_stacks(const Snapshot& snapshot) {
+  std::vector<WeightedStack> stacks;
+  for (const TypeUsage& type : usage_by_type(snapshot))
+    add(stacks, {}, type.name, type.garbage_bytes, type.garbage);
+  return stacks;
+}
+
+std::vector<WeightedStack> holder_stacks(const Snapshot& snapshot, Measure measure) {
+  std::vector<WeightedStack> stacks;
+  for (const TypeUsage& type : usage_by_type(snapshot)) {
+    if (type.holders.empty()) add(stacks, {}, type.name, bytes_of(type, measure), type.live);
+    for (const HolderUsage& holder : type.holders)
+      add(stacks, frames_of(holder), type.name, bytes_of(holder, measure), holder.live);
+  }
+  return stacks;
+}
+
+// By TypeId.
+std::vector<Estimates> estimate_survivors(const Snapshot& snapshot, Measure measure) {
+  std::vector<Estimates> types(snapshot.types.names().size());
+  for (const Page& page : snapshot.pages) {
+    const double waste_per_object = static_cast<double>(waste_of(page)) / std::max(page.live, 1U);
+    for (const SampledShare& share : page.sampled) {
+      Estimate& estimate = types[index_of(share.type)][share.stack];
+      estimate.bytes += measure == Measure::pinned ? share.count * waste_per_object : share.bytes;
+      estimate.count += share.count;
+    }
+  }
+  return types;
+}
+
+std::vector<WeightedStack> site_stacks(const Snapshot& snapshot, Measure measure) {
+  const std::vector<Estimates> estimates = estimate_survivors(snapshot, measure);
+  const bool all_sampled = snapshot.samples && snapshot.samples->rate == 1;
+  std::vector<WeightedStack> stacks;
+  for (const TypeUsage& type : usage_by_type(snapshot)) {
+    const Estimates& sites = estimates[index_of(type.id)];
+    Estimate sum;
+    for (const auto& [stack, site] : sites) sum = {sum.bytes + site.bytes, sum.count + site.count};
+    // If every allocation was sampled, the missing objects are older than the sampling.
+    const bool has_older = all_sampled && rounded(sum.count) < type.live;
+    const Bytes exact = bytes_of(type, measure);
+    Portions bytes(has_older ? std::min(exact, rounded(sum.bytes)) : exact, sum.bytes);
+    Portions count(has_older ? rounded(sum.count) : type.live, sum.count);
+    for (const auto& [stack, site] : sites)
+      add(stacks, frames_of(*snapshot.samples, stack), type.name, bytes.take(site.bytes),
+          count.take(site.count));
+    add(stacks, {named(kNotSampled)}, type.name, exact - bytes.given(), type.live - count.given());
+  }
+  return stacks;
+}
+
+std::vector<WeightedStack> allocated_stacks(const Snapshot& snapshot) {
+  std::vector<WeightedStack> stacks;
+  if (!snapshot.samples) return stacks;
+  for (const SampledShare& share : snapshot.samples->allocated)
+    add(stacks, frames_of(*snapshot.samples, share.stack),
+        snapshot.types.names()[index_of(share.type)], rounded(share.bytes), rounded(share.count));
+  return stacks;
+}
+
+std::vector<WeightedStack> unsorted_stacks(const Snapshot& snapshot, Measure measure,
+                                           StackSource source) {
+  if (measure == Measure::garbage) return garbage_stacks(snapshot);
+  if (measure == Measure::allocated) return allocated_stacks(snapshot);
+  const bool by_site =
+      source == StackSource::sites || (source == StackSource::automatic && snapshot.samples);
+  return by_site ? site_stacks(snapshot, measure) : holder_stacks(snapshot, measure);
+}
+
+}  // namespace
+
+const char* name_of(Measure measure) {
+  static constexpr std::array kNames{"live", "garbage", "pinned", "allocated"};
+  return kNames.at(static_cast<size_t>(measure));
+}
+
+std::vector<WeightedStack> stacks_of(const Snapshot& snapshot, Measure measure,
+                                     StackSource source) {
+  std::vector<WeightedStack> stacks = unsorted_stacks(snapshot, measure, source);
+  std::stable_sort(
+      stacks.begin(), stacks.end(),
+      [](const WeightedStack& a, const WeightedStack& b) { return a.bytes > b.bytes; });
+  return stacks;
+}
+
+}  // namespace pagescope
