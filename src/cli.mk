@@ -1,6 +1,6 @@
 # usr/bin/pagescope. The probe is a program of its own, so that only it needs LLVM.
 CORE := $(call objects,$(filter-out src/cli/% src/probe/%,$(wildcard src/*/*.cpp)))
-CORE_LIBS := -lzstd -lfmt
+CORE_LIBS := -lzstd -lfmt -lz
 
 all: usr/bin/pagescope
 usr/bin/pagescope: $(call objects,src/cli/*.cpp) $(CORE) $(call objects,gc/recorder/settings.cpp gc/recorder/quantities.cpp)

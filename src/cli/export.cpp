@@ -1,18 +1,34 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <string>
+#include <vector>
 
 #include "capture/capture.h"
 #include "capture/errors.h"
 #include "cli/console.h"
 #include "cli/snapshot_choice.h"
 #include "cli/verbs.h"
+#include "export/collapsed.h"
+#include "export/csv.h"
 #include "export/julia_json.h"
+#include "export/pprof.h"
 #include "export/request.h"
 
 namespace pagescope::cli {
 namespace {
 
+struct Options {
+  std::vector<std::string> paths;
+  std::string format;
+  std::string output;
+  std::string snapshot;
+  std::string bytes;
+  std::string stacks;
+  std::string table;
+};
+
+// These hold one snapshot. CSV, which holds any number, is apart.
 struct Format {
   const char* name;
   Detail detail;
@@ -23,14 +39,17 @@ void write_julia_json(const ExportRequest& request, Output& output) {
   export_julia_json(request.snapshot, output);
 }
 
+constexpr const char* kCsv = "csv";
 constexpr std::array kFormats{
+    Format{"pprof", Detail::tallies, export_pprof},
+    Format{"collapsed", Detail::tallies, export_collapsed},
     Format{"julia-json", Detail::slots, write_julia_json},
 };
 
 std::string format_names() {
   std::string names;
-  for (const Format& format : kFormats) names.append(names.empty() ? "" : ", ").append(format.name);
-  return names;
+  for (const Format& format : kFormats) names.append(format.name).append(", ");
+  return names + kCsv;
 }
 
 const Format& format_named(const std::string& name) {
@@ -69,40 +88,96 @@ void require_stacks(const ExportRequest& request) {
                             request.capture.path()));
 }
 
-int export_capture(Arguments& arguments) {
-  std::string path;
-  std::string format_name;
-  std::string output_path;
-  std::string snapshot;
-  std::string bytes;
-  std::string stacks;
-  arguments.required("FILE", "", path, "A capture");
-  arguments.required("--format", "F", format_name, "One of: " + format_names());
-  arguments.required("-o,--output", "OUT", output_path, "Where to write; - is standard output");
-  add_snapshot_option(arguments, snapshot);
-  arguments.optional("--bytes", "B", bytes, "live (the default), garbage, pinned or allocated");
-  arguments.optional("--stacks", "S", stacks, "sites (the default, if recorded) or holders");
-  arguments.parse();
+CsvTable table_named(const std::string& name) {
+  if (name.empty() || name == "types") return CsvTable::types;
+  if (name == "pages") return CsvTable::pages;
+  throw Error(fmt::format("--table takes types or pages, not '{}'", name));
+}
 
-  const Format& format = format_named(format_name);
-  const Measure measure = measure_named(bytes);
-  const StackSource source = source_named(stacks);
-  refuse_to_overwrite(path, output_path);
-  const Capture capture(path);
-  const size_t index = choose_snapshot(capture, snapshot);
-  const Snapshot loaded = capture.load(index, format.detail);
-  tell_each(capture.warnings(index));
-  const ExportRequest request{capture, index, loaded, measure, source};
+void refuse_stack_options(const Options& options) {
+  if (!options.bytes.empty() || !options.stacks.empty())
+    throw Error(fmt::format("{} has no stacks; leave out --bytes and --stacks", options.format));
+}
+
+void export_snapshot(const Options& options) {
+  const Format& format = format_named(options.format);
+  const bool has_stacks = format.write != write_julia_json;
+  if (!has_stacks) refuse_stack_options(options);
+  if (!options.table.empty()) throw Error("--table goes with --format csv");
+  if (options.paths.size() > 1 || options.snapshot == "all")
+    throw Error(fmt::format("{} holds one snapshot of one capture; for several, use --format csv",
+                            format.name));
+  const Measure measure = measure_named(options.bytes);
+  const StackSource source = source_named(options.stacks);
+
+  const Capture capture(options.paths.front());
+  const size_t index = choose_snapshot(capture, options.snapshot);
+  const Snapshot snapshot = capture.load(index, format.detail);
+  const ExportRequest request{capture, index, snapshot, measure, source};
   require_stacks(request);
-  Output output(output_path);
+  tell_each(capture.warnings(index));
+  if (const auto note = sampling_note(request); note && has_stacks) tell(*note);
+  Output output(options.output);
   format.write(request, output);
   output.commit();
+}
+
+// Of all snapshots, a damaged one is left out, which the capture's warnings say.
+std::vector<size_t> choose_snapshots(const Capture& capture, const std::string& choice) {
+  if (choice != "all") return {choose_snapshot(capture, choice)};
+  std::vector<size_t> indices;
+  for (size_t index = 0; index < capture.snapshots().size(); ++index)
+    if (!capture.snapshots()[index].damage) indices.push_back(index);
+  if (indices.empty()) indices.push_back(capture.choose());  // throws, with the reason
+  return indices;
+}
+
+void export_table(const Options& options) {
+  refuse_stack_options(options);
+  const CsvTable table = table_named(options.table);
+  Output output(options.output);
+  write_csv_header(table, output);
+  for (const std::string& path : options.paths) {
+    const Capture capture(path);
+    const std::vector<size_t> indices = choose_snapshots(capture, options.snapshot);
+    tell_each(capture.warnings(indices.back()));
+    for (const size_t index : indices) {
+      const Snapshot snapshot = capture.load(index);
+      write_csv_rows(table, {capture, index, snapshot, Measure::live, StackSource::automatic},
+                     output);
+    }
+  }
+  output.commit();
+}
+
+int export_capture(Arguments& arguments) {
+  Options options;
+  arguments.repeatable("FILE", "", options.paths, "A capture, or several for csv");
+  arguments.required("--format", "F", options.format, "One of: " + format_names());
+  arguments.required("-o,--output", "OUT", options.output, "Where to write; - is standard output");
+  arguments.optional("--snapshot", "N", options.snapshot,
+                     "Counted from 0, `peak`, or `all` for csv (default: the last exact one)");
+  arguments.optional("--bytes", "B", options.bytes,
+                     "live (the default), garbage, pinned or allocated");
+  arguments.optional("--stacks", "S", options.stacks,
+                     "sites (the default, if recorded) or holders");
+  arguments.optional("--table", "T", options.table, "For csv: types (the default) or pages");
+  arguments.parse();
+
+  if (options.paths.empty()) throw Error("FILE is required; see `pagescope export --help`");
+  for (const std::string& path : options.paths) refuse_to_overwrite(path, options.output);
+  if (options.format == kCsv)
+    export_table(options);
+  else
+    export_snapshot(options);
   return kExitDone;
 }
 
 }  // namespace
 
 const Verb kExport{"export", "Write a snapshot in another tool's format",
-                   "  pagescope export heap.pgs --format julia-json -o pages.json", export_capture};
+                   "  pagescope export heap.pgs --format pprof --bytes pinned -o heap.pb.gz\n"
+                   "  pagescope export *.pgs --format csv --snapshot all -o types.csv",
+                   export_capture};
 
 }  // namespace pagescope::cli

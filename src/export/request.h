@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
 
 #include "analysis/stacks.h"
 #include "capture/capture.h"
@@ -15,5 +17,8 @@ struct ExportRequest {
   Measure measure;
   StackSource source;
 };
+
+// A sentence, if the stacks are scaled up from samples.
+std::optional<std::string> sampling_note(const ExportRequest& request);
 
 }  // namespace pagescope

@@ -1,0 +1,85 @@
+#include "export/csv.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "analysis/totals.h"
+#include "analysis/types.h"
+#include "report/escape.h"
+
+namespace pagescope {
+namespace {
+
+constexpr const char* kOriginColumns = "capture,host,process,snapshot,seconds,exact";
+constexpr const char* kTypeColumns =
+    "type,live,live_bytes,garbage,garbage_bytes,pinned_bytes,reclaimable_bytes,pages";
+constexpr const char* kPageColumns =
+    "address,kind,slot_size,bytes,live,live_bytes,garbage_bytes,empty_bytes,waste_bytes,top_type";
+
+std::string cell(std::string_view bytes) {
+  const std::string text = printable(bytes);
+  if (text.empty()) return {};
+  const bool is_formula = std::string_view("=+-@").find(text.front()) != std::string_view::npos;
+  std::string quoted = is_formula ? "\"'" : "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+std::string origin_of(const ExportRequest& request) {
+  const format::Process& process = request.capture.process();
+  const format::Commit& commit = request.capture.snapshots()[request.index].commit;
+  return fmt::format("{},{},{},{},{:.6f},{}", cell(request.capture.path()), cell(process.host),
+                     process.pid ? std::to_string(process.pid) : "", request.index,
+                     static_cast<double>(commit.time_us) / 1e6, commit.exact);
+}
+
+const char* kind_of(const Page& page) {
+  static constexpr std::array<const char*, PAGESCOPE_PAGE_FREE + 1> kNames{
+      "pool", "large", "data", "eden", "survivor", "old", "humongous", "free"};
+  return kNames.at(page.header.kind);
+}
+
+std::string top_type_of(const Page& page, const TypeTable& types) {
+  if (!page.live_bytes) return {};
+  const auto top =
+      std::max_element(page.tallies.begin(), page.tallies.end(),
+                       [](const Tally& a, const Tally& b) { return a.live_bytes < b.live_bytes; });
+  return types.names()[index_of(top->type)];
+}
+
+void write_types(const std::string& origin, const Snapshot& snapshot, Output& output) {
+  for (const TypeUsage& type : usage_by_type(snapshot))
+    output.write(fmt::format("{},{},{},{},{},{},{},{},{}\n", origin, cell(type.name), type.live,
+                             type.live_bytes, type.garbage, type.garbage_bytes, type.pinned_bytes,
+                             type.reclaimable_bytes, type.pages));
+}
+
+void write_pages(const std::string& origin, const Snapshot& snapshot, Output& output) {
+  for (const Page& page : snapshot.pages) {
+    PageTotals totals;
+    totals += page;
+    output.write(fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", origin, page.header.address,
+                             kind_of(page), page.header.slot_size, totals.bytes,
+                             traits_of(page.header).counts_objects ? page.live : 0,
+                             totals.live_bytes, totals.garbage_bytes, totals.empty_bytes,
+                             totals.waste_bytes, cell(top_type_of(page, snapshot.types))));
+  }
+}
+
+}  // namespace
+
+void write_csv_header(CsvTable table, Output& output) {
+  output.write(fmt::format("{},{}\n", kOriginColumns,
+                           table == CsvTable::types ? kTypeColumns : kPageColumns));
+}
+
+void write_csv_rows(CsvTable table, const ExportRequest& request, Output& output) {
+  const auto write = table == CsvTable::types ? write_types : write_pages;
+  write(origin_of(request), request.snapshot, output);
+}
+
+}  // namespace pagescope
