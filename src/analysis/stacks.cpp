@@ -121,10 +121,12 @@ std::vector<WeightedStack> site_stacks(const Snapshot& snapshot, Measure measure
     const bool has_older = all_sampled && rounded(sum.count) < type.live;
     const Bytes exact = bytes_of(type, measure);
     Portions bytes(has_older ? std::min(exact, rounded(sum.bytes)) : exact, sum.bytes);
-    Portions count(has_older ? rounded(sum.count) : type.live, sum.count);
+    // A sample of an array's data has no count, and a type may have no other samples.
+    const auto weight = sum.count > 0 ? &Estimate::count : &Estimate::bytes;
+    Portions count(has_older ? rounded(sum.count) : type.live, sum.*weight);
     for (const auto& [stack, site] : sites)
       add(stacks, frames_of(*snapshot.samples, stack), type.name, bytes.take(site.bytes),
-          count.take(site.count));
+          count.take(site.*weight));
     add(stacks, {named(kNotSampled)}, type.name, exact - bytes.given(), type.live - count.given());
   }
   return stacks;
