@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <map>
+#include <string_view>
 #include <utility>
 
 #include "analysis/sites.h"
@@ -56,14 +58,28 @@ Bytes bytes_of(const Usage& usage, Measure measure) {
   return measure == Measure::pinned ? usage.pinned_bytes : usage.live_bytes;
 }
 
+// A step is a field, an index, or a task's local, which goes by its type: ", local Main.Row{T}".
+// Only the capital tells a dot in that type's name from the dot of a field.
+size_t length_of_step(std::string_view path) {
+  const bool is_local = path.front() == ',';
+  int depth = 0;
+  for (size_t at = 1; at + 1 < path.size(); ++at) {
+    depth += (path[at] == '{') - (path[at] == '}');
+    const bool in_type = is_local && std::isupper(static_cast<unsigned char>(path[at + 1]));
+    if (depth == 0 && (path[at] == '[' || (path[at] == '.' && !in_type))) return at;
+  }
+  return path.size();
+}
+
 // Main.CACHE.keys[] is Main.CACHE, then .keys, then [].
 Frames frames_of(const HolderUsage& holder) {
   Frames frames{named(holder.root)};
-  for (size_t start = holder.root.size(); start < holder.path.size();) {
-    const size_t name = holder.path.find_first_not_of('.', start + 1);
-    const size_t end = std::min(holder.path.find_first_of(".[", name), holder.path.size());
-    frames.push_back(named(holder.path.substr(start, end - start)));
-    start = end;
+  std::string_view rest = holder.path;
+  rest.remove_prefix(std::min(holder.root.size(), rest.size()));
+  while (!rest.empty()) {
+    const std::string_view step = rest.substr(0, length_of_step(rest));
+    frames.push_back(named(std::string(step.substr(step.rfind(", ", 0) == 0 ? 2 : 0))));
+    rest.remove_prefix(step.size());
   }
   return frames;
 }

@@ -55,3 +55,9 @@ def test_a_holder_is_its_root_and_then_each_step(capture, summary, tmp_path):
     size = types(summary)["Main.Order"]["live_bytes"]
     assert [line for line in stacks.read_text(encoding="utf-8").splitlines()
             if ";Main.Order " in line] == [f"Main.SHOP;.orders;[];Main.Order {size}"]
+
+
+def test_a_local_is_one_step_however_its_type_is_spelled(capture, tmp_path):
+    stacks = export(capture, tmp_path / "stacks", "collapsed", "--stacks", "holders")
+    assert ("main task;local Base.RefValue{Main.Scrap};.x;Main.Scrap 16"
+            in stacks.read_text(encoding="utf-8").splitlines())
