@@ -9,9 +9,13 @@
 #include <utility>
 
 #include "capture/errors.h"
+#include "capture/page_profile_file.h"
+#include "capture/page_profile_reader.h"
 
 namespace pagescope {
 namespace {
+
+constexpr size_t kBytesToRecognize = 4096;
 
 [[noreturn]] void fail_to_read(const std::string& path) {
   throw Error(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
@@ -29,13 +33,19 @@ ChunkFile::ChunkFile(std::string path) : path_(std::move(path)) {
   // The size cap may have replaced the file since it was looked at.
   if (!file_ || fstat(fileno(file_.get()), &status) != 0) fail_to_read(path_);
   size_ = status.st_size;
+  if (page_profile::starts_like_json(read(0, kBytesToRecognize))) {
+    file_.reset(page_profile::open_as_capture(path_, file_.get(), size_));
+    size_ = ftello(file_.get());
+  }
   check_file_header();
 }
 
 void ChunkFile::check_file_header() const {
   const std::string header = read(0, format::kFileHeaderSize);
   if (header.empty())
-    throw Error(path_ + " is empty (was the disk full?); record it again with `pagescope run`");
+    throw Error(path_ +
+                " is empty (was the disk full?); expected a capture or a Julia page profile, so "
+                "record it again with `pagescope run`");
   const std::string_view magic = std::string_view(header).substr(0, format::kMagic.size());
   if (magic != format::kMagic.substr(0, magic.size())) {
     if (magic.find("PGS") != std::string_view::npos)
