@@ -11,6 +11,7 @@
 #include "cli/verbs.h"
 #include "export/collapsed.h"
 #include "export/csv.h"
+#include "export/firefox.h"
 #include "export/julia_json.h"
 #include "export/pprof.h"
 #include "export/request.h"
@@ -35,6 +36,12 @@ struct Format {
   void (*write)(const ExportRequest& request, Output& output);
 };
 
+void write_firefox(const ExportRequest& request, Output& output) {
+  const Timeline timeline = timeline_of(request.capture);
+  tell_each(timeline.warnings);
+  export_firefox(request, timeline, output);
+}
+
 void write_julia_json(const ExportRequest& request, Output& output) {
   export_julia_json(request.snapshot, output);
 }
@@ -43,6 +50,7 @@ constexpr const char* kCsv = "csv";
 constexpr std::array kFormats{
     Format{"pprof", Detail::tallies, export_pprof},
     Format{"collapsed", Detail::tallies, export_collapsed},
+    Format{"firefox", Detail::tallies, write_firefox},
     Format{"julia-json", Detail::slots, write_julia_json},
 };
 

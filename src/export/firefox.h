@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/timeline.h"
+#include "export/output.h"
+#include "export/request.h"
+
+namespace pagescope {
+
+// The Firefox Profiler's processed format: one snapshot as a call tree weighted by bytes, under
+// the counters and markers of the whole capture.
+void export_firefox(const ExportRequest& request, const Timeline& timeline, Output& output);
+
+}  // namespace pagescope
