@@ -18,6 +18,7 @@ namespace pagescope::gc {
 namespace {
 
 const uint64_t kPage = getpagesize();
+constexpr uint64_t kVast = uint64_t{16} << 30;
 
 bool starts_with(std::string_view text, std::string_view start) {
   return text.substr(0, start.size()) == start;
@@ -59,6 +60,13 @@ Residency::Residency() {
       const bool is_new = mappings_.empty() || mappings_.back().range.end <= mapping.range.start;
       if (!mapping.resident || !is_new) continue;
       rss_ += mapping.resident;
+      // Looking at each page of terabytes that are merely reserved would itself take gigabytes.
+      const uint64_t size = mapping.range.end - mapping.range.start;
+      if (mapping.kind == Mapping::Kind::anonymous && size > kVast &&
+          mapping.resident < size / 64) {
+        mapping.kind = Mapping::Kind::vast;
+        mapping.unclaimed = 0;
+      }
       mappings_.push_back(mapping);
     } else if (starts_with({line.data(), 5}, "Swap:")) {
       swapped_ += kib(5);

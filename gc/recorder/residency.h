@@ -15,7 +15,7 @@ struct Range {
 };
 
 struct Mapping {
-  enum class Kind : uint8_t { anonymous, file, code, main_heap, main_stack };
+  enum class Kind : uint8_t { anonymous, file, code, main_heap, main_stack, vast };
 
   Range range;
   Kind kind = Kind::anonymous;

@@ -147,11 +147,17 @@ bool has_timeline(const Capture& capture) {
   return !collections.records.empty() || collections.damage;
 }
 
-Timeline timeline_of(const Capture& capture) {
-  Timeline timeline;
+std::vector<TimePoint> time_points_of(const Capture& capture) {
+  std::vector<TimePoint> points;
   const std::vector<SnapshotEntry>& entries = capture.snapshots();
   for (size_t index = 0; index < entries.size(); ++index)
-    if (!entries[index].damage) timeline.points.push_back(point_of(index, entries[index].commit));
+    if (!entries[index].damage) points.push_back(point_of(index, entries[index].commit));
+  return points;
+}
+
+Timeline timeline_of(const Capture& capture) {
+  Timeline timeline;
+  timeline.points = time_points_of(capture);
   auto [collections, damage] = capture.collections();
   if (damage) timeline.warnings.push_back(*damage);
   timeline.collections = std::move(collections);

@@ -12,6 +12,10 @@
 
 namespace pagescope {
 
+// The trigger of a snapshot that was read from the JSON of Julia's own profiler.
+constexpr const char* kImportedTrigger = "take_page_profile";
+inline bool is_imported(const format::Commit& commit) { return commit.trigger == kImportedTrigger; }
+
 struct SnapshotEntry {
   format::Commit commit;
   std::vector<Chunk> chunks;

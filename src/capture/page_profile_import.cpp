@@ -6,6 +6,7 @@
 #include <deque>
 #include <utility>
 
+#include "capture/capture.h"
 #include "format/chunk.h"
 #include "format/pages.h"
 #include "format/records.h"
@@ -143,7 +144,7 @@ void write_capture(Pages& pages, std::vector<std::string> names, const Sink& sin
   sink(format::encode_chunk(ChunkKind::process, 0, format::encode(process)));
 
   format::Commit commit;
-  commit.trigger = "take_page_profile";
+  commit.trigger = kImportedTrigger;
   const auto add_chunk = [&](ChunkKind kind, std::string_view payload) {
     sink(format::encode_chunk(kind, kSnapshot, payload));
     ++commit.chunks;

@@ -13,8 +13,8 @@
 namespace pagescope::cli {
 namespace {
 
-constexpr std::array kVerbs{&kRun,   &kReport, &kDiff,   &kCheck, &kExport,
-                            &kWatch, &kSnap,   &kVerify, &kDoctor};
+constexpr std::array kVerbs{&kRun,    &kReport, &kDiff, &kCheck,  &kMap,
+                            &kExport, &kWatch,  &kSnap, &kVerify, &kDoctor};
 
 std::string overview() {
   std::string text =

@@ -20,6 +20,7 @@ extern const Verb kRun;
 extern const Verb kReport;
 extern const Verb kDiff;
 extern const Verb kCheck;
+extern const Verb kMap;
 extern const Verb kExport;
 extern const Verb kWatch;
 extern const Verb kSnap;

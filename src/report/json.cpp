@@ -82,7 +82,7 @@ std::string render_json(const Report& report) {
     return json.text();
   }
   field(json, "pages", report.pages);
-  field(json, "large", report.large);
+  if (!is_imported(report.commit)) field(json, "large", report.large);
   if (report.free.count) field(json, "free", report.free);
   list(json, "size_classes", report.size_classes);
   field(json, "type_count", report.type_count);

@@ -17,6 +17,7 @@ class Writer : public rapidjson::PrettyWriter<rapidjson::StringBuffer> {
   Writer() {
     Reset(buffer_);
     SetIndent(' ', 2);
+    SetFormatOptions(rapidjson::kFormatDefault);  // this constructor leaves them unset
   }
 
   std::string text() const { return std::string(buffer_.GetString(), buffer_.GetSize()) + '\n'; }

@@ -22,6 +22,8 @@ Selection select_focus(const Snapshot& snapshot, const Focus& focus, Report& rep
 void add_lists(Report& report, const Snapshot& snapshot, const Selection& selection) {
   if (!report.selection.empty()) report.types = usage_by_type(snapshot, selection);
   report.type_count = report.types.size();
+  // That format does not say what the garbage was.
+  for (TypeUsage& type : report.types) type.whole &= !is_imported(report.commit);
   report.roots = usage_by_root(snapshot, selection);
   report.sizes = usage_by_size(snapshot, selection);
   if (!snapshot.samples || selection.holder) return;  // a sample has no holder

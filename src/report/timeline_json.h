@@ -5,6 +5,8 @@
 
 namespace pagescope {
 
+void write(Writer& json, const TimePoint& point);
+
 // The report's members `timeline` and `late_ledger`.
 void write_timeline_members(Writer& json, const Report& report);
 

@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -56,6 +57,18 @@ TEST(MemoryLimit, TheTightestGroupBindsAndItsIdleCacheIsRoom) {
   EXPECT_EQ(limit.limit, 1000U);
   EXPECT_EQ(limit.room, 350U);
   EXPECT_EQ(cgroup_limit("0::/\n", root.path).limit, UINT64_MAX);
+}
+
+TEST(Ledger, AVastReservationIsNotScanned) {
+  constexpr size_t kSize = size_t{1} << 37;
+  void* vast = mmap(nullptr, kSize, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(vast, MAP_FAILED);
+  *static_cast<char*>(vast) = 1;
+  Residency residency;
+  residency.freeze();
+  for (const Mapping& mapping : residency.mappings()) EXPECT_LT(mapping.pages.size(), kSize >> 13);
+  munmap(vast, kSize);
 }
 
 TEST(OverheadBudget, SnapshotsTakeTheirShareOfALongRun) {

@@ -9,6 +9,7 @@ function instance_of_new_type(name)
     type = Core._structtype(Main, name, Core.svec(), Core.svec(), Core.svec(), true, 0)
     Core._setsuper!(type, Any)
     VERSION < v"1.12" ? Core._typebody!(type, Core.svec()) : Core._typebody!(false, type, Core.svec())
+    push!(INSTANCES, type)  # an instance does not keep its type alive
     return ccall(:jl_new_struct_uninit, Any, (Any,), type)
 end
 

@@ -56,7 +56,14 @@ end
 
 Base.show(io::IO, report::Report) = print(io, command("report", report.path))
 
-"Take a snapshot now. The result displays as its report."
+# In a frame, so that the page map's scripts and styles keep to themselves.
+function Base.show(io::IO, ::MIME"text/html", report::Report)
+    page = replace(command("map", report.path, "-o", "-"), '&' => "&amp;", '"' => "&quot;")
+    print(io, "<iframe title=\"pagescope\" sandbox=\"allow-scripts\" ",
+          "style=\"width: 100%; height: 900px; border: 0\" srcdoc=\"", page, "\"></iframe>")
+end
+
+"Take a snapshot now. The result displays as its report, and in a notebook as the page map."
 report()::Report = Report(snapshot(tempname()))
 
 """

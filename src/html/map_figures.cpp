@@ -1,0 +1,108 @@
+#include "html/map_figures.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <map>
+
+#include "analysis/grouping.h"
+#include "analysis/stacks.h"
+#include "report/json_writer.h"
+#include "report/part_labels.h"
+
+namespace pagescope {
+namespace {
+
+constexpr size_t kMostStacks = 3000;
+
+class Flames {
+ public:
+  void write_stacks(Writer& json, const char* key, std::vector<WeightedStack> stacks) {
+    std::stable_sort(stacks.begin(), stacks.end(),
+                     [](const auto& a, const auto& b) { return a.bytes > b.bytes; });
+    WeightedStack rest{{{"(smaller stacks)", "", 0}}, 0, 0};
+    for (; stacks.size() > kMostStacks; stacks.pop_back()) rest.bytes += stacks.back().bytes;
+    if (rest.bytes) stacks.push_back(rest);
+    json.Key(key);
+    json.StartArray();
+    for (const WeightedStack& stack : stacks) {
+      json.StartArray();
+      write(json, stack.bytes);
+      for (const StackFrame& frame : stack.frames) write(json, index_of(frame));
+      json.EndArray();
+    }
+    json.EndArray();
+  }
+
+  std::vector<std::string> frames;
+
+ private:
+  uint64_t index_of(const StackFrame& frame) {
+    const std::string file = std::filesystem::path(frame.file).filename();
+    const auto [entry, is_new] = indices_.try_emplace(
+        frame.line ? fmt::format("{} ({}:{})", frame.name, file, frame.line) : frame.name,
+        frames.size());
+    if (is_new) frames.push_back(entry->first);
+    return entry->second;
+  }
+
+  std::map<std::string, uint64_t> indices_;
+};
+
+void write_labels(Writer& json, const format::Commit& commit) {
+  json.Key("labels");
+  object(json, [&] {
+    if (!commit.ledger) return;
+    std::vector<std::string> keys = commit.ledger->unknown;
+    for (const format::Amount& part : commit.ledger->parts) keys.push_back(part.key);
+    for (const std::string& key : keys) {
+      write(json, key);
+      write(json, label_of(key));
+    }
+  });
+}
+
+}  // namespace
+
+std::string encode_map_figures(const Report& report, const Snapshot& snapshot,
+                               std::vector<std::string> notes) {
+  if (report.types.size() < report.type_count)
+    notes.push_back(fmt::format("To fit, the table has the top {} of {} types.",
+                                report.types.size(), report.type_count));
+  if (snapshot.samples && snapshot.samples->rate > 1)
+    notes.push_back(
+        fmt::format("Sites are estimated from one allocation in {}.", snapshot.samples->rate));
+  Writer json;
+  object(json, [&] {
+    const std::string figures = render_json(report);
+    json.Key("report");
+    json.RawValue(figures.data(), figures.size(), rapidjson::kObjectType);
+    write_labels(json, report.commit);
+    list(json, "types", snapshot.types.names());
+    json.Key("holders");
+    json.StartArray();
+    for (const format::Holder& holder : snapshot.holders) {
+      object(json, [&] {
+        field(json, "root", holder.root);
+        field(json, "path", holder.path);
+      });
+    }
+    json.EndArray();
+    Flames flames;
+    json.Key("flames");
+    object(json, [&] {
+      if (!snapshot.holders.empty())
+        flames.write_stacks(json, "holders",
+                            stacks_of(snapshot, Measure::pinned, StackSource::holders));
+      if (snapshot.samples)
+        flames.write_stacks(json, "sites",
+                            stacks_of(snapshot, Measure::pinned, StackSource::sites));
+    });
+    list(json, "frames", flames.frames);
+    field(json, "packed_bytes", usage_of(snapshot, {}).reclaimable_bytes);
+    list(json, "notes", notes);
+  });
+  return json.text();
+}
+
+}  // namespace pagescope

@@ -1,0 +1,120 @@
+#include "html/map_pages.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <protozero/buffer_string.hpp>
+#include <protozero/varint.hpp>
+
+#include "analysis/grouping.h"
+#include "report/units.h"
+
+namespace pagescope {
+namespace {
+
+constexpr size_t kMostPages = 400'000;  // the viewer draws this many in a fraction of a second
+constexpr size_t kBytesPerPage = 18;
+constexpr size_t kBytesPerShare = 4;
+
+void put(std::string& bytes, std::initializer_list<uint64_t> numbers) {
+  for (const uint64_t number : numbers) protozero::add_varint_to_buffer(&bytes, number);
+}
+
+void put_block(std::string& bytes, const std::string& block) {
+  put(bytes, {block.size()});
+  bytes += block;
+}
+
+uint64_t group_of(const Page& page) {
+  const PageTraits& traits = traits_of(page.header);
+  if (traits.group == PageGroup::pages) return traits.packable ? 0 : 1;
+  return traits.group == PageGroup::large ? 2 : 3;
+}
+
+std::vector<HeldShare> shares_of(const Page& page) {
+  std::vector<HeldShare> shares;
+  for_each_share(page, [&](const HeldShare& share, Bytes) { shares.push_back(share); });
+  std::stable_sort(shares.begin(), shares.end(),
+                   [](const HeldShare& a, const HeldShare& b) { return a.live > b.live; });
+  return shares;
+}
+
+// The most shares that each page may keep, if all together are to be no more than `total`.
+size_t share_limit(const std::vector<const Page*>& pages, size_t total) {
+  for (size_t limit = 4096;; limit /= 2) {
+    size_t kept = 0;
+    for (const Page* page : pages)
+      kept += std::min(limit, std::max(page->held.size(), page->tallies.size()));
+    if (kept <= total || limit == 1) return limit;
+  }
+}
+
+// The most wasteful pages get their slots first.
+std::vector<std::string> encode_slots(const Snapshot& snapshot,
+                                      const std::vector<const Page*>& pages, size_t room) {
+  std::vector<size_t> order(pages.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](size_t a, size_t b) { return waste_of(*pages[a]) > waste_of(*pages[b]); });
+  std::vector<std::string> blocks(pages.size());
+  std::vector<format::Run> runs;
+  for (const size_t index : order) {
+    const Page& page = *pages[index];
+    format::decode_slots({page.header, page.slots}, runs);
+    if (runs.empty()) runs.push_back({PAGESCOPE_SLOT_EMPTY, 1, page.header.length});
+    std::string block;
+    for (const format::Run& run : runs) {
+      const size_t type = index_of(snapshot.types.resolve(format::name_of(run.code)));
+      put(block, {type * 4 + format::state_of(run.code), run.count});
+      if (!page.header.slot_size) put(block, {run.size});
+    }
+    if (block.size() > room) break;
+    room -= block.size();
+    blocks[index] = std::move(block);
+  }
+  return blocks;
+}
+
+}  // namespace
+
+MapPages encode_map_pages(const Snapshot& snapshot, size_t room) {
+  MapPages result;
+  const size_t most_pages = std::clamp<size_t>(room / 2 / kBytesPerPage, 1, kMostPages);
+  const size_t step = std::max<size_t>(1, (snapshot.pages.size() + most_pages - 1) / most_pages);
+  std::vector<const Page*> pages;
+  for (size_t i = 0; i < snapshot.pages.size(); i += step) pages.push_back(&snapshot.pages[i]);
+  if (step > 1)
+    result.notes.push_back(
+        fmt::format("To fit, the map draws one page in {}. The figures cover all.", step));
+
+  const size_t most_shares = share_limit(pages, room / 4 / kBytesPerShare);
+  const std::vector<std::string> slots = encode_slots(snapshot, pages, room / 3);
+  bool cut_shares = false;
+  uint64_t address = 0;
+  for (size_t i = 0; i < pages.size(); ++i) {
+    const Page& page = *pages[i];
+    const format::PageHeader& header = page.header;
+    put(result.bytes, {header.address - address, header.length, group_of(page), header.slot_size,
+                       header.first_slot, page.live, page.live_bytes, page.garbage_bytes});
+    address = header.address;
+    const std::vector<HeldShare> shares = shares_of(page);
+    cut_shares |= shares.size() > most_shares;
+    std::string block;
+    for (size_t j = 0; j < std::min(shares.size(), most_shares); ++j)
+      put(block, {index_of(shares[j].type), index_of(shares[j].holder), shares[j].live});
+    put_block(result.bytes, block);
+    put_block(result.bytes, slots[i]);
+  }
+
+  if (cut_shares)
+    result.notes.push_back(fmt::format(
+        "To fit, a page lights up only for its {} commonest types and holders.", most_shares));
+  if (const size_t without = std::count(slots.begin(), slots.end(), ""))
+    result.notes.push_back(
+        fmt::format("To fit, single slots are left out of the {} least wasteful.",
+                    format_count(without, "page")));
+  return result;
+}
+
+}  // namespace pagescope

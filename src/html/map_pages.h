@@ -1,0 +1,24 @@
+// A snapshot's pages for the viewer, as varints. Each page, in address order, is:
+//   the distance from the last address, length, group, slot size, first slot, live objects,
+//   live bytes, garbage bytes,
+//   a length, then (type, holder, live objects) for each share, largest first,
+//   a length, then (type * 4 + state, count, and size if the page has no slot size) for each run.
+// The group is 0 for pages that can be packed, 1 for other regions, 2 for large blocks, 3 for free.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "capture/snapshot.h"
+
+namespace pagescope {
+
+struct MapPages {
+  std::string bytes;
+  std::vector<std::string> notes;  // a sentence for each kind of detail that was left out
+};
+
+// Needs Detail::slots. Keeps to about `room` bytes.
+MapPages encode_map_pages(const Snapshot& snapshot, size_t room);
+
+}  // namespace pagescope

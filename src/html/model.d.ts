@@ -1,0 +1,66 @@
+// What map_page.cpp puts in the page, and what the viewer makes of it.
+
+interface Usage { live: number; live_bytes: number; pinned_bytes: number; reclaimable_bytes?: number }
+interface HolderUsage extends Usage { path: string; root: string }
+interface SiteUsage extends Usage { file?: string; line?: number; function?: string; estimated?: boolean }
+interface TypeUsage extends Usage {
+  name: string; pages: number; holders?: HolderUsage[]; sites?: SiteUsage[];
+}
+interface RootUsage extends HolderUsage { types: (Usage & { name: string })[]; paths: HolderUsage[] }
+interface Finding {
+  cause: string; summary: string; advice?: string; holder?: string; reclaimable_bytes?: number;
+  site?: { file: string; line: number; function: string }; next?: Finding[];
+}
+/** `pagescope report --json` */
+interface HeapReport {
+  runtime: { name: string; version?: string };
+  pid?: number;
+  snapshot: { index: number; exact: boolean; trigger: string };
+  warnings?: string[];
+  verdict: Finding;
+  peak?: { rss?: number; verdict: Finding };
+  ledger?: { rss: number; parts: Record<string, number>; estimated: string[]; unknown: string[] };
+  pages: { count: number; bytes: number };
+  types: TypeUsage[];
+  holders?: RootUsage[];
+}
+/** Bytes, then the indices of the frames in `Figures.frames`, outermost first. */
+type FlameStack = number[];
+interface Figures {
+  report: HeapReport;
+  labels: Record<string, string>;
+  types: string[];
+  holders: { root: string; path: string }[];
+  frames: string[];
+  flames: { holders?: FlameStack[]; sites?: FlameStack[] };
+  packed_bytes: number;
+  notes: string[];
+}
+/** Both strings are deflated, then base64. */
+interface PackedSnapshot { index: number; figures: string; pages: string }
+interface TimePoint { index: number; time_us: number; rss?: number; live_bytes?: number; waste_bytes?: number }
+interface PackedCapture {
+  name: string;
+  chosen: number;
+  snapshots: PackedSnapshot[];
+  points: TimePoint[];
+  collections: { time_us: number }[];
+  notes: string[];
+}
+
+interface Page {
+  address: number; length: number; group: number; slotSize: number; firstSlot: number;
+  live: number; liveBytes: number; garbageBytes: number;
+  /** Where its shares and its slots start in `Heap.bytes`. The second is 0 if they were left out. */
+  sharesAt: number; slotsAt: number;
+}
+interface Share { type: number; holder: number; live: number }
+interface Run { state: number; type: number; offset: number; count: number; size: number }
+interface Heap extends Figures { pages: Page[]; bytes: Uint8Array }
+/** A page as it is drawn. `fill` is its live share; -1 if nothing lives there, -2 if packing frees it. */
+interface Cell { page: Page; fill: number; lit: boolean; repacked: boolean }
+interface Group { title: string; cells: Cell[]; top: number }
+interface FlameNode { name: string; bytes: number; children: Map<number, FlameNode> }
+interface Column<Row> { title: string; value(row: Row): number | string | undefined; show?(value: number): string }
+
+declare const Chart: typeof import("chart.js").Chart;

@@ -1,0 +1,66 @@
+// One page close up: its slots as a square grid, and in words.
+
+// A page whose objects vary in size is drawn as this many equal parts.
+const PARTS_OF_A_REGION = 1024;
+
+/** @param {Page} page */
+function gridOf(page) {
+  const units = page.slotSize ? capacityOf(page) / page.slotSize : PARTS_OF_A_REGION;
+  const columns = Math.ceil(Math.sqrt(units));
+  return { units, columns, rows: Math.ceil(units / columns), unitBytes: capacityOf(page) / units };
+}
+
+/**
+ * Draws into the square from (0, 0) to (side, side).
+ * @param {CanvasRenderingContext2D} pen @param {Heap} heap @param {Page} page @param {number} side
+ * @param {Record<string, string>} inks
+ */
+function drawSlots(pen, heap, page, side, inks) {
+  const { units, columns, rows, unitBytes } = gridOf(page);
+  const [width, height] = [side / columns, side / rows];
+  const gap = page.slotSize && width >= 5 ? 1 : 0;
+  const paint = (/** @type {number} */ first, /** @type {number} */ end, /** @type {string} */ ink) => {
+    pen.fillStyle = ink;
+    for (let unit = first; unit < Math.min(end, units);) {
+      const span = gap ? 1 : Math.min(end - unit, columns - (unit % columns));
+      pen.fillRect((unit % columns) * width, Math.floor(unit / columns) * height,
+        span * width - gap, height - gap);
+      unit += span;
+    }
+  };
+  paint(0, units, inks.empty);
+  const chosen = heap.types.indexOf(choices.get("type"));
+  const runs = runsOf(heap, page);
+  // Live ones last, so that a small survivor is not painted over.
+  for (const state of [SlotState.garbage, SlotState.live]) {
+    for (const run of runs) {
+      if (run.state !== state) continue;
+      const live = run.type === chosen ? inks.chosen : inks.live;
+      paint(Math.floor(run.offset / unitBytes),
+        Math.ceil((run.offset + run.count * run.size) / unitBytes),
+        state === SlotState.live ? live : inks.garbage);
+    }
+  }
+}
+
+/** @param {Heap} heap @param {Page} page @param {number} unit */
+function describeSlot(heap, page, unit) {
+  const offset = Math.floor(unit * gridOf(page).unitBytes);
+  const run = runsOf(heap, page).find((each) => offset < each.offset + each.count * each.size);
+  const place = page.slotSize ? `Slot ${unit}` : `Byte ${showCount(offset)}`;
+  if (!run || run.state === SlotState.empty) return `${place}: empty.`;
+  const state = run.state === SlotState.live ? "live" : "garbage";
+  return `${place}: ${state} ${heap.types[run.type]}, ${showBytes(run.size)}.`;
+}
+
+/** @param {Heap} heap @param {Page} page */
+function describePage(heap, page) {
+  const shares = sharesOf(heap, page);
+  const named = shares.slice(0, 3).map(({ type, holder, live }) =>
+    `${live ? showCount(live) : "data of a"} ${heap.types[type]}` +
+    (heap.holders[holder] ? ` held by ${heap.holders[holder].path}` : ""));
+  return `Page 0x${page.address.toString(16)}, ${showBytes(page.length)}` +
+    (page.slotSize ? ` in ${page.slotSize} B slots` : "") +
+    `: ${showBytes(page.liveBytes)} live, ${showBytes(page.garbageBytes)} garbage. ` +
+    named.join("; ") + (shares.length > named.length ? "; …" : "");
+}
