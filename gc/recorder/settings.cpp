@@ -56,7 +56,7 @@ uint64_t parse_sites(std::string_view text) {
 bool parse_switch(std::string_view text) {
   if (text == "0" || text == "false") return false;
   if (text == "1" || text == "true") return true;
-  throw Failure(quoted(text) + " does not say whether to trace holders; use 0 or 1");
+  throw Failure(quoted(text) + " is neither on nor off; use 1 or 0");
 }
 
 uint64_t parse_max_size(std::string_view text) {
@@ -81,14 +81,17 @@ void Settings::set(std::string_view name, std::string_view value) {
     budget = parse_share(value);
   else if (name == "max_size")
     max_size = parse_max_size(value);
+  else if (name == "compaction")
+    compaction = parse_switch(trimmed(value));
   else
     throw Failure(quoted(name) +
-                  " is not a setting; use out, at, holders, sites, budget or max_size");
+                  " is not a setting; use out, at, holders, sites, budget, max_size or compaction");
 }
 
 std::optional<Settings> settings_from_environment() {
   Settings settings;
-  for (const std::string_view name : {"out", "at", "holders", "sites", "budget", "max_size"}) {
+  for (const std::string_view name :
+       {"out", "at", "holders", "sites", "budget", "max_size", "compaction"}) {
     std::string variable = "PAGESCOPE_";
     for (const char letter : name) variable += static_cast<char>(std::toupper(letter));
     try {

@@ -27,8 +27,8 @@ struct Triggers {
 struct Settings {
   Settings() { at.exit = at.peak = true; }
 
-  // `name` is out, at, holders, sites, budget or max_size, as in the variable PAGESCOPE_MAX_SIZE.
-  // Throws a Failure that shows the right spelling.
+  // `name` is out, at, holders, sites, budget, max_size or compaction, as in the variable
+  // PAGESCOPE_MAX_SIZE. Throws a Failure that shows the right spelling.
   void set(std::string_view name, std::string_view value);
 
   std::string out;  // may hold %p and %h
@@ -37,6 +37,7 @@ struct Settings {
   uint64_t sites = 0;              // sample about one allocation in this many; 0 for none
   double budget = 0.02;            // the share of the time that snapshots at `gc` may take
   uint64_t max_size = 256U << 20;  // of the capture
+  bool compaction = false;         // forecast it at forced snapshots, where the runtime can compact
 };
 
 // Nothing unless PAGESCOPE_OUT is set.

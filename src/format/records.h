@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "format/attribution.h"
+#include "format/compaction.h"
 #include "format/events.h"
 #include "format/ledger.h"
 #include "format/message.h"
@@ -57,6 +58,7 @@ struct Commit {
   uint64_t time_us = 0;  // since the capture began
   std::optional<uint64_t> rss;
   std::optional<Ledger> ledger;
+  std::optional<Compaction> compaction;
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
@@ -66,6 +68,7 @@ struct Commit {
     visit(4, self.time_us);
     visit(5, self.rss);
     visit(6, self.ledger);
+    visit(7, self.compaction);
   }
 };
 

@@ -115,7 +115,8 @@ def test_a_page_counts_once_as_its_last_full_listing(save):
 
 def test_a_types_own_object_is_not_an_instance(save):
     pages = [page(0, ["A", "A", "String"]), page(1, ["A", "String", "B"], 64)]
-    assert live(report(save(as_julia_writes(pages)))) == {"A": 2, "String": 2, "B": 1, "DataType": 1}
+    counts = live(report(save(as_julia_writes(pages))))
+    assert counts == {"A": 2, "String": 2, "B": 1, "DataType": 1}
 
 
 def test_a_file_cut_anywhere_says_so(save):
