@@ -4,6 +4,7 @@ pytest.register_assert_rewrite("support")
 
 from support.julia import VERSIONS, Julia  # noqa: E402
 from support.process import isolated_environment  # noqa: E402
+from support.ruby import RUBIES, USUAL_RUBY, Ruby  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -26,3 +27,10 @@ def environment(tmp_path_factory):
 @pytest.fixture(scope="session", params=VERSIONS)
 def julia(request, environment):
     return Julia.find(request.param, environment)
+
+
+@pytest.fixture(scope="session", params=[
+    pytest.param(version, marks=[] if version == USUAL_RUBY else pytest.mark.long)
+    for version in RUBIES])
+def ruby(request, environment):
+    return Ruby.find(request.param, environment)
