@@ -21,9 +21,10 @@ constexpr std::chrono::seconds kLongestWait{5};
 constexpr std::chrono::milliseconds kLockPoll{10};
 
 // Last, since an allocator or sanitizer that is already listed must stay first.
-void append_to_list(Command& command, const char* name, const std::string& entry) {
+void append_to_list(Command& command, const char* name, const std::string& entry,
+                    char separator = ':') {
   const std::string list = variable(name);
-  command.variables[name] = list.empty() ? entry : list + ':' + entry;
+  command.variables[name] = list.empty() ? entry : list + separator + entry;
 }
 
 // The loader splits LD_PRELOAD at spaces and colons, and LD_LIBRARY_PATH at colons and semicolons.
@@ -41,6 +42,14 @@ void preload_profiler(Command& command) {
     throw Error("libraries cannot be preloaded from " + folder +
                 "; move pagescope to a path without ':' or ';'");
   }
+}
+
+// The folder goes in RUBYLIB because RUBYOPT cannot hold a path with spaces.
+void require_gem(Command& command) {
+  const std::filesystem::path folder = library_folder() / "ruby";
+  if (!std::filesystem::exists(folder / "pagescope/autostart.rb")) return;
+  append_to_list(command, "RUBYLIB", folder);
+  append_to_list(command, "RUBYOPT", "-rpagescope/autostart", ' ');
 }
 
 std::vector<std::string> read_manifest(const std::string& path) {
@@ -78,6 +87,7 @@ std::vector<std::string> finished_captures(const std::string& manifest) {
 ProfiledRun run_profiled(Command command, const std::string& pattern) {
   const TemporaryFile manifest;
   preload_profiler(command);
+  require_gem(command);
   command.variables["PAGESCOPE_OUT"] = pattern;
   command.variables["PAGESCOPE_MANIFEST"] = manifest.path();
   const Ending ending = run_to_end(command);

@@ -17,6 +17,7 @@ RecordingOptions::RecordingOptions(Arguments& arguments) {
   arguments.flag("--no-holders", no_holders_, "Do not trace who holds each object");
   arguments.flag_with_value("--sites{1000}", sites_,
                             "Record the stack of one allocation in N, given as --sites=N");
+  arguments.flag("--compaction", compaction_, "Ruby: find what GC.compact would free, in a fork");
 }
 
 void RecordingOptions::apply_to(Command& command) const try {
@@ -26,6 +27,7 @@ void RecordingOptions::apply_to(Command& command) const try {
   pass("at", "PAGESCOPE_AT", fmt::to_string(fmt::join(at_, ",")));
   pass("holders", "PAGESCOPE_HOLDERS", no_holders_ ? "0" : "");
   pass("sites", "PAGESCOPE_SITES", sites_);
+  pass("compaction", "PAGESCOPE_COMPACTION", compaction_ ? "1" : "");
   pass("budget", "PAGESCOPE_BUDGET", budget_);
   pass("max_size", "PAGESCOPE_MAX_SIZE", max_size_);
 } catch (const gc::Failure& failure) {

@@ -19,6 +19,7 @@ class RecordingOptions {
   std::vector<std::string> at_;
   std::string sites_, budget_, max_size_;
   bool no_holders_ = false;
+  bool compaction_ = false;
 };
 
 }  // namespace pagescope::cli

@@ -18,6 +18,7 @@ inline const std::vector<Runtime>& runtimes() {
       {"julia",
        {"--startup-file=no", "-e", "1"},
        "use Julia 1.10 or 1.12 with its symbols intact, such as conda-forge's"},
+      {"ruby", {"-e", "1"}, "use CRuby 3.1, 3.3, 3.4 or 4.0, with its headers installed"},
   };
   return kRuntimes;
 }
