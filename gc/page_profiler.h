@@ -29,6 +29,7 @@ typedef struct pagescope_snapshot pagescope_snapshot;
 /* An interned name, valid until its snapshot ends. 0 is the unknown type. */
 typedef uint32_t pagescope_name;
 
+/* A DATA page whose place in malloc's memory is not known has an odd address. */
 typedef enum pagescope_page_kind {
   PAGESCOPE_PAGE_POOL = 0,  /* shared by objects that the collector leaves in place */
   PAGESCOPE_PAGE_LARGE = 1, /* one object in an allocation of its own */

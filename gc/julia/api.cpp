@@ -1,6 +1,5 @@
 // The functions that the fork, the preload shim and the PageScope package call.
 #include <cstdlib>
-#include <filesystem>
 
 #include "julia/collector.h"
 #include "julia/lifecycle.h"
@@ -49,15 +48,9 @@ PAGESCOPE_API void pagescope_julia_read_environment() { enable_from_environment(
 
 PAGESCOPE_API void pagescope_julia_snapshot(Reply* reply, const char* path, int holders) {
   answer(reply, [&] {
-    const std::shared_ptr<Session> session = Session::current();
-    std::error_code no_such_file;
-    const bool is_enabled_capture =
-        session && std::filesystem::equivalent(path, session->capture->path(), no_such_file);
-    const auto capture = is_enabled_capture
-                             ? session->capture
-                             : std::make_shared<Capture>(path, runtime_name(), Publish::when_whole);
-    take_snapshot({capture, "api", holders != 0});
-    if (!is_enabled_capture) capture->close();
+    with_capture_at(path, runtime_name(), [&](const std::shared_ptr<Capture>& capture) {
+      take_snapshot({capture, "api", holders != 0});
+    });
     return std::string();
   });
 }

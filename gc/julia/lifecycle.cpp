@@ -20,18 +20,12 @@ bool is_worker = false;
 void finish_session() {
   const std::shared_ptr<Session> session = Session::current();
   if (!session) return;
-  guarded(
-      [&] {
-        const Runtime& julia = attach();
-        // After SIGTERM or Ctrl-C this runs wherever the signal struck, perhaps in the allocator.
-        const bool is_safe = !load<int>(julia.symbol.exit_signal) && julia.call.current_task();
-        if (!is_safe || session->discard_if_helper()) return;
-        if (session->settings.at.exit && session->has_room_for_pages())
-          take_snapshot({session->capture, "exit", session->wants_holders("exit"), Spelling::usual,
-                         kPatienceAtExit});
-        Session::stop();
-      },
-      [&](const char* reason) { session->fail(reason); });
+  const Runtime& julia = attach();
+  // After SIGTERM or Ctrl-C this runs wherever the signal struck, perhaps in the allocator.
+  if (load<int>(julia.symbol.exit_signal) || !julia.call.current_task()) return;
+  session->finish([&](const char* trigger, bool holders) {
+    take_snapshot({session->capture, trigger, holders, Spelling::usual, kPatienceAtExit});
+  });
 }
 
 // Hooked in C, since an `atexit` function would have to be compiled, and that can deadlock.

@@ -24,20 +24,9 @@ int (*wake_loop)(void* handle) = nullptr;
 void serve_watcher() noexcept {
   const std::shared_ptr<Session> session = Session::current();
   if (!session || !session->watcher.is_due() || is_taking_snapshot()) return;
-  guarded(
-      [&] {
-        const char* trigger = session->watcher.take_due();
-        if (!trigger) return;
-        try {
-          if (!session->has_room_for_pages()) throw CannotCollect("there is no memory to spare");
-          take_snapshot({session->capture, trigger, session->wants_holders(trigger),
-                         Spelling::usual, kPatience});
-          session->watcher.served();
-        } catch (const CannotCollect& obstacle) {
-          session->watcher.postponed(obstacle.what());
-        }
-      },
-      [&](const char* reason) { session->fail(reason); });
+  session->serve_watcher([&](const char* trigger, bool holders) {
+    take_snapshot({session->capture, trigger, holders, Spelling::usual, kPatience});
+  });
 }
 
 void on_idle(void* /*handle*/) {

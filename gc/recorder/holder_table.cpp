@@ -45,20 +45,27 @@ format::Holder HolderTable::describe(PathId path) const {
   return {node(path).label, node(path).label + steps};
 }
 
+void HolderTable::for_each(
+    const std::function<void(const format::Holder&, const format::Held&)>& visit) {
+  for (auto& [key, objects] : held_) {
+    if (objects.pages_.size() == 0) continue;
+    const format::Holder holder = describe(key.first);
+    const pagescope_name type = key.second;
+    objects.pages_.for_each([&](uint64_t page, const HeldObjects::Sum& sum) {
+      visit(holder, {page, type, 0, static_cast<uint32_t>(sum.count), sum.bytes});
+    });
+  }
+}
+
 void HolderTable::write(Snapshot& snapshot) {
   ChunkBatch<format::Holders> batch(snapshot, format::ChunkKind::holders);
   std::unordered_map<std::string, uint32_t> indices;
-  for (auto& [key, objects] : held_) {
-    if (objects.pages_.size() == 0) continue;
-    format::Holder holder = describe(key.first);
-    const auto [entry, is_new] = indices.emplace(holder.path, indices.size());
-    if (is_new) batch.add(&format::Holders::holders, std::move(holder), 2 * entry->first.size());
-    const format::Held alike{0, key.second, entry->second, 0, 0};
-    objects.pages_.for_each([&](uint64_t page, const HeldObjects::Sum& sum) {
-      batch.add(&format::Holders::held, format::Held{page, alike.type, alike.holder,
-                                                     static_cast<uint32_t>(sum.count), sum.bytes});
-    });
-  }
+  for_each([&](const format::Holder& holder, format::Held held) {
+    const auto [entry, is_new] = indices.try_emplace(holder.path, indices.size());
+    if (is_new) batch.add(&format::Holders::holders, holder, 2 * holder.path.size());
+    held.holder = entry->second;
+    batch.add(&format::Holders::held, held);
+  });
   batch.flush();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -53,6 +54,8 @@ class HolderTable {
   // The reference stays valid.
   HeldObjects& held(PathId path, pagescope_name type);
 
+  // `holder` in each entry is not filled in.
+  void for_each(const std::function<void(const format::Holder&, const format::Held&)>& visit);
   void write(Snapshot& snapshot);
 
  private:

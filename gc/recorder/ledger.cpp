@@ -1,8 +1,10 @@
 #include "recorder/ledger.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
+#include "recorder/descriptor.h"
 #include "recorder/own_memory.h"
 #include "recorder/process_memory.h"
 
@@ -36,6 +38,22 @@ uint64_t Ledger::claim(const char* part, Range range) {
   return bytes;
 }
 
+void Ledger::claim_thread_stacks() {
+  constexpr uint64_t kMostAbovePointer = 2U << 20;  // the kernel may join a stack to its neighbour
+  std::error_code no_proc;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", no_proc)) {
+    // The line ends with the stack pointer and the program counter, or is "running".
+    const std::string line = read_file(thread.path() / "syscall");
+    const size_t last_space = line.rfind(' ');
+    if (last_space == std::string::npos) continue;
+    const uint64_t pointer = std::strtoull(&line[line.rfind(' ', last_space - 1) + 1], nullptr, 16);
+    for (const Mapping& mapping : residency_.mappings())
+      if (mapping.range.contains(pointer))
+        claim(part::kStacks,
+              {mapping.range.start, std::min(mapping.range.end, pointer + kMostAbovePointer)});
+  }
+}
+
 void Ledger::note(const char* fact, uint64_t value, bool estimated) {
   result_.facts.push_back({fact, value, estimated});
 }
@@ -66,6 +84,10 @@ uint64_t Ledger::take_resident(Range range) {
 }
 
 void Ledger::add_page(const format::PageHeader& page, uint64_t live_bytes) {
+  if (page.kind == PAGESCOPE_PAGE_DATA && page.address % 2) {
+    unplaced_data_ += live_bytes;
+    return;
+  }
   uint64_t resident = take_resident({page.address, page.address + page.length});
   switch (page.kind) {
     case PAGESCOPE_PAGE_FREE:
@@ -96,6 +118,7 @@ void Ledger::note_released(const std::map<std::string, uint64_t>& finalized) {
 void Ledger::settle_malloc(uint64_t own_bytes) {
   uint64_t used = take(arena_resident_, malloc_->used_in_arenas) + chunks_resident_;
   parts_[part::kProfiler] += take(used, own_bytes);
+  if (unplaced_data_) parts_[part::kLarge] += take(used, unplaced_data_);
   parts_[part::kMallocUsed] = used;
   parts_[part::kMallocFree] = arena_resident_;
   take(arena_resident_, malloc_->untrimmable);
@@ -124,12 +147,15 @@ format::Ledger Ledger::settle() {
   uint64_t rest = result_.rss = residency_.rss();
   for (const auto& [key, bytes] : parts_) rest -= bytes;
   parts_[part::kProfiler] += take(rest, own_mapped_ + (malloc_ ? 0 : own_malloc_));
+  if (!malloc_ && unplaced_data_) estimate(part::kLarge, unplaced_data_);
+  for (const auto& [key, bytes] : estimates_) parts_[key] += take(rest, bytes);
   parts_[part::kOther] += rest;
 
   result_.swapped = residency_.swapped();
   for (const auto& [key, bytes] : parts_) {
-    const bool estimated =
-        key == part::kMallocUsed || key == part::kMallocFree || key == part::kProfiler;
+    const bool estimated = key == part::kMallocUsed || key == part::kMallocFree ||
+                           key == part::kProfiler || estimates_.count(key) ||
+                           (key == part::kLarge && unplaced_data_);
     result_.parts.push_back({key, bytes, estimated});
   }
   return result_;

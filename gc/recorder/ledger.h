@@ -19,6 +19,10 @@ class Ledger {
  public:
   // Returns the resident bytes that it added to the part.
   uint64_t claim(const char* part, Range range);
+  // For a part whose place is not known: it is taken out of what stays unexplained.
+  void estimate(const char* part, uint64_t bytes) { estimates_[part] += bytes; }
+  // The stacks of the threads that are waiting in the kernel.
+  void claim_thread_stacks();
   void note(const char* fact, uint64_t value, bool estimated = false);
   void freeze();
 
@@ -43,7 +47,8 @@ class Ledger {
 
   Residency residency_;
   std::optional<MallocSurvey> malloc_;
-  std::map<std::string, uint64_t> parts_;
+  std::map<std::string, uint64_t> parts_, estimates_;
+  uint64_t unplaced_data_ = 0;
   format::Ledger result_;
 
   // Of malloc's memory. The collector's blocks are taken out as they are seen.

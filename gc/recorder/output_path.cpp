@@ -57,7 +57,7 @@ bool is_mpi_rank() {
 }
 
 std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeName& runtime,
-                                      bool shared) {
+                                      bool shared, bool is_forked) {
   const auto open_at = [&](const std::string& path) {
     auto capture = std::make_shared<Capture>(path, runtime, Publish::as_written);
     if (shared) add_to_manifest(path);
@@ -65,7 +65,10 @@ std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeN
   };
   const std::string path = expand_path(pattern);
   if (!shared || pattern.find("%p") != std::string::npos) return open_at(path);
-  if (has_profiled_ancestor() || is_mpi_rank() || is_in_manifest(path))
+  // A process that replaces itself, as `bundle exec` does, is still the first.
+  const char* first = getenv("PAGESCOPE_FIRST_PID");
+  const bool was_first = first && first == own_id();
+  if (is_forked || has_profiled_ancestor() || is_mpi_rank() || (!was_first && is_in_manifest(path)))
     return open_at(with_own_id(path));
   try {
     return open_at(path);

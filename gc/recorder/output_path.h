@@ -14,7 +14,7 @@ std::string expand_path(const std::string& pattern);
 // Opens the capture for `pattern`. If `shared`, other processes may have the same pattern, and all
 // but the first add their id to the name.
 std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeName& runtime,
-                                      bool shared);
+                                      bool shared, bool is_forked);
 
 // Whether a profiled process started this one. The first call leaves the mark for children to see.
 bool has_profiled_ancestor();

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 #include <thread>
 
 #include "format/message.h"
@@ -59,7 +60,7 @@ void start_thread(Work work) {
 
 Session::Session(const Settings& wanted, const Host& host, bool from_environment)
     : settings(wanted),
-      capture(open_capture(wanted.out, host.runtime, from_environment)),
+      capture(open_capture(wanted.out, host.runtime, from_environment, host.is_forked)),
       sites(wanted.sites ? std::make_shared<SiteTable>(wanted.sites) : nullptr),
       watcher(settings.at, host, *capture),
       is_helper_(from_environment && has_profiled_ancestor() && !host.is_worker && !is_mpi_rank()),
@@ -133,12 +134,33 @@ void Session::fail(const char* reason) noexcept {
   guarded([&] { end(reason); }, say);
 }
 
-bool Session::discard_if_helper() {
-  if (!is_helper_ || capture->elapsed_us() > kHelperLifetimeUs || capture->has_requested_snapshot())
-    return false;
-  capture->remove();
-  stop();
-  return true;
+void Session::serve_watcher(const TakeSnapshot& take) noexcept {
+  guarded(
+      [&] {
+        const char* trigger = watcher.take_due();
+        if (!trigger) return;
+        try {
+          if (!has_room_for_pages()) throw CannotCollect("there is no memory to spare");
+          take(trigger, wants_holders(trigger));
+          watcher.served();
+        } catch (const CannotCollect& obstacle) {
+          watcher.postponed(obstacle.what());
+        }
+      },
+      [&](const char* reason) { fail(reason); });
+}
+
+void Session::finish(const TakeSnapshot& take) noexcept {
+  guarded(
+      [&] {
+        if (is_helper_ && capture->elapsed_us() < kHelperLifetimeUs &&
+            !capture->has_requested_snapshot())
+          capture->remove();
+        else if (settings.at.exit && has_room_for_pages())
+          take("exit", wants_holders("exit"));
+        stop();
+      },
+      [&](const char* reason) { fail(reason); });
 }
 
 bool Session::has_room(uint64_t bytes, bool& was_short, const char* notice) {
@@ -198,6 +220,17 @@ void Session::flush_collections() {
   if (collections_.collections.empty()) return;
   capture->write(format::ChunkKind::collections, 0,
                  format::encode(std::exchange(collections_, {})));
+}
+
+void with_capture_at(const std::string& path, const RuntimeName& runtime,
+                     const std::function<void(const std::shared_ptr<Capture>&)>& write) {
+  const std::shared_ptr<Session> session = Session::current();
+  std::error_code no_such_file;
+  if (session && std::filesystem::equivalent(path, session->capture->path(), no_such_file))
+    return write(session->capture);
+  const auto capture = std::make_shared<Capture>(path, runtime, Publish::when_whole);
+  write(capture);
+  capture->close();
 }
 
 }  // namespace pagescope::gc

@@ -24,13 +24,16 @@ class Session {
   static void stop();
   // Says why and stops, unless this session has already ended.
   void fail(const char* reason) noexcept;
-  // At exit: stops, and removes the capture, if this process was only a brief helper of another.
-  bool discard_if_helper();
+
+  // Forces a collection and writes its snapshot. It may throw CannotCollect.
+  using TakeSnapshot = std::function<void(const char* trigger, bool holders)>;
+  // On a thread of the runtime, once the watcher has asked for a moment.
+  void serve_watcher(const TakeSnapshot& take) noexcept;
+  // As the program ends in good order. A brief helper of another process removes its capture.
+  void finish(const TakeSnapshot& take) noexcept;
 
   // No, too, when memory is short. Then the capture says so.
   bool wants_holders(std::string_view trigger);
-  // If not, the capture says so.
-  bool has_room_for_pages();
 
   // Ask as each of the program's own collections starts: the trigger for a snapshot of it, if any.
   const char* trigger_for_collection(bool is_exact);
@@ -48,6 +51,7 @@ class Session {
   static void watch(const std::shared_ptr<Session>& session);
   void end(const std::string& reason) noexcept;
   void flush_collections();
+  bool has_room_for_pages();
   bool has_room(uint64_t bytes, bool& was_short, const char* notice);
 
   const bool is_helper_;
@@ -59,5 +63,10 @@ class Session {
   format::Collections collections_;
   bool was_short_for_holders_ = false, was_short_for_pages_ = false;
 };
+
+// For one snapshot on request: calls `write` with the session's capture if that is what is at
+// `path`, and else with a new one, which replaces the file once it is whole.
+void with_capture_at(const std::string& path, const RuntimeName& runtime,
+                     const std::function<void(const std::shared_ptr<Capture>&)>& write);
 
 }  // namespace pagescope::gc

@@ -24,6 +24,7 @@ class Snapshot {
   // Takes the picture of memory, so call it before the collection changes anything.
   Ledger& open_ledger() { return ledger_.emplace(); }
   Ledger* ledger() { return ledger_ ? &*ledger_ : nullptr; }
+  void set_compaction(format::Compaction forecast) { commit_.compaction = std::move(forecast); }
   void weigh_page(const format::PageHeader& page, uint64_t live_bytes);
   // For hooks, which cannot throw: commit() will, with the first reason given.
   void fail(const char* reason) noexcept;

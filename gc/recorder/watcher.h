@@ -26,6 +26,7 @@ struct Host {
   // Makes some thread of the runtime call take_due() soon.
   void (*ask_for_a_moment)() = nullptr;
   bool is_worker = false;  // of a pool: its capture is wanted however briefly it lives
+  bool is_forked = false;  // from a process with the same settings
 };
 
 class Watcher {

@@ -1,0 +1,53 @@
+# frozen_string_literal: true
+
+require "rbconfig"
+require "pagescope/native"
+require "pagescope/forecast"
+require "pagescope/lifecycle"
+require "pagescope/report"
+
+# Records every slot of every heap page from the collector.
+module PageScope
+  # A snapshot could not be taken or written. The message names the cause.
+  class Error < StandardError; end
+
+  class << self
+    # Runs a full collection and writes one exact snapshot of it. An older capture at +path+ is
+    # replaced, unless it is the one that enable opened: then the snapshot is added to it.
+    # With +compaction+, a forked child first tries GC.compact. Returns +path+.
+    def snapshot(path, holders: true, compaction: false)
+      forecast = Forecast.make if compaction
+      Lifecycle.in_place { check(Native.snapshot(File.path(path), holders, forecast)) }
+      path
+    end
+
+    # Writes snapshots to +path+ until disable, or for as long as the block runs. +at+ is a trigger
+    # or a list of them; the other settings are holders, sites, budget, max_size and compaction.
+    def enable(path, at: :gc, **settings)
+      settings[:sites] = settings[:sites] ? 1000 : 0 if [true, false].include?(settings[:sites])
+      Lifecycle.start({ out: File.path(path), at: Array(at).join(","), **settings.compact })
+      return path unless block_given?
+
+      begin
+        yield.tap { Lifecycle.finish }
+      ensure
+        disable
+      end
+    end
+
+    def enabled? = Native.enabled?
+
+    def disable = Lifecycle.stop
+
+    # Takes a snapshot now. The result prints as its report.
+    def report(**options) = Report.new { |path| snapshot(path, **options) }
+
+    def check(failure) # :nodoc:
+      raise Error, failure if failure
+    end
+  end
+
+  check(Native.setup(nil, GC::INTERNAL_CONSTANTS.fetch(:HEAP_PAGE_SIZE),
+                     RbConfig::CONFIG["rubylibdir"]))
+  Lifecycle.start_from_environment
+end

@@ -1,0 +1,106 @@
+# frozen_string_literal: true
+
+module PageScope
+  # Keeps profiling on across what a process goes through: triggers, forks, Ractors and its exit.
+  module Lifecycle
+    SETTINGS = %i[out at holders sites budget max_size compaction].freeze
+    NO_SITES_WITH_RACTORS = "sites are off, because Ruby does not report every collection once " \
+                            "there is a second Ractor"
+
+    # Gives each child a capture of its own.
+    module Forks
+      def _fork = super.tap { |pid| Lifecycle.restart if pid.zero? }
+
+      def daemon(*)
+        Native.disable if (was_on = Native.enabled?)
+        super.tap { Lifecycle.restart if was_on }
+      end
+    end
+
+    class << self
+      def start(settings, from_environment: false, forked: false)
+        words = settings.flat_map { |name, value| [name.to_s, value.to_s] }
+        hook_process
+        listen if settings[:at].to_s.match?(/every|rss|signal/)
+        PageScope.check(Native.enable(words, from_environment, forked))
+        # A child may start after the program has changed its folder.
+        @settings = settings.merge(out: File.absolute_path(settings[:out]))
+        watch_for_ractors unless settings.fetch(:sites, 0).to_s == "0"
+      end
+
+      def start_from_environment
+        settings = SETTINGS.to_h { |name| [name, ENV.fetch("PAGESCOPE_#{name.upcase}", "")] }
+        settings.reject! { |_, value| value.empty? }
+        quietly { start(settings, from_environment: true) } if settings[:out]
+      end
+
+      def restart
+        return unless @settings && !Forecast.forking?
+
+        quietly { start(@settings, from_environment: true, forked: true) }
+      end
+
+      def stop
+        @settings = nil
+        @ractors&.disable
+        PageScope.check(Native.disable)
+      end
+
+      # Takes the snapshot for the trigger `exit`, if there is one.
+      def finish
+        in_place { Native.finish(forecast) } if Native.enabled?
+      end
+
+      # Compacting would move objects between the walk and the trace, and hide the fragmentation.
+      def in_place
+        compacts = GC.respond_to?(:auto_compact) && GC.auto_compact
+        GC.auto_compact = false if compacts
+        yield
+      ensure
+        GC.auto_compact = true if compacts
+      end
+
+      private
+
+      def quietly
+        yield
+      rescue StandardError => e
+        @settings = nil
+        $stderr.write("pagescope: #{e.message} (profiling is off)\n")
+      end
+
+      def forecast
+        Forecast.make if @settings && %w[1 true].include?(@settings[:compaction].to_s)
+      rescue Error => e
+        @settings.delete(:compaction)
+        $stderr.write("pagescope: #{e.message}\n")
+        nil
+      end
+
+      def hook_process
+        return if @hooked
+
+        @hooked = true
+        Process.singleton_class.prepend(Forks)
+        # After SIGTERM or Ctrl-C the program should end as promptly as without us.
+        at_exit { $!.is_a?(SignalException) ? Native.disable : finish }
+      end
+
+      def listen
+        @listen ||= [Signal.trap(Native.signal_number) do
+          in_place { Native.serve_watcher(forecast) }
+        end]
+      end
+
+      def watch_for_ractors
+        return Native.stop_sites(NO_SITES_WITH_RACTORS) if Ractor.count > 1
+
+        @ractors ||= TracePoint.new(:call) do |point|
+          Native.stop_sites(NO_SITES_WITH_RACTORS)
+          point.disable
+        end
+        @ractors.enable(target: Ractor.method(:new)) unless @ractors.enabled?
+      end
+    end
+  end
+end

@@ -1,0 +1,111 @@
+#include "ruby/vm.h"
+
+#include <array>
+#include <string_view>
+
+namespace pagescope::gc::ruby {
+namespace {
+
+// 3.2 lies between two tested versions, and is accepted if it passes the check.
+bool is_known_version(std::string_view version) {
+  for (const char* known : {"3.1.", "3.2.", "3.3.", "3.4.", "4.0."})
+    if (version.substr(0, 4) == known) return true;
+  return false;
+}
+
+int imemo_kind(Value object) { return static_cast<int>(flags_of(object) >> 12 & 0xf); }
+
+// A class that is half built crashes rb_class_real, so these go by their kind alone.
+bool goes_by_kind(Value object) {
+  const Kind kind = kind_of(object);
+  return kind == kClass || kind == kModule || kind >= kImemo || !class_word_of(object);
+}
+
+const char* name_of_kind(Kind kind) {
+  switch (kind) {
+    case kClass:
+      return "Class";
+    case kModule:
+      return "Module";
+    case kString:
+      return "(internal String)";
+    case kArray:
+      return "(internal Array)";
+    case kHash:
+      return "(internal Hash)";
+    case kData:
+      return "(internal data)";
+    case kIncludedClass:
+      return "(included module)";
+    case kZombie:
+      return "(awaiting finalizer)";
+    default:
+      return "(internal object)";
+  }
+}
+
+}  // namespace
+
+Marks Vm::marks_of(Value object) const {
+  Marks marks;
+  const auto note = [&](Id flag) {
+    marks.marked |= flag == marked_;
+    marks.pinned |= flag == pinned_;
+  };
+  if (rb_obj_gc_flags) {
+    std::array<Id, 8> flags;
+    for (size_t count = rb_obj_gc_flags(object, flags.data(), flags.size()); count--;)
+      note(flags[count]);
+  } else {
+    for (const MetadataEntry* entry = rb_gc_object_metadata(object); entry->name; ++entry)
+      note(entry->name);
+  }
+  return marks;
+}
+
+std::string Vm::text_of(Value string) const {
+  return is_object(string) && kind_of(string) == kString ? rb_string_value_ptr(&string) : "";
+}
+
+Value Vm::type_key(Value object) const {
+  if (!goes_by_kind(object)) return class_word_of(object);
+  return kind_of(object) == kImemo ? 32 + imemo_kind(object) : kind_of(object);
+}
+
+std::string Vm::type_name(Value object) const {
+  if (kind_of(object) == kImemo)
+    return std::string("(imemo ") + rb_imemo_name(imemo_kind(object)) + ')';
+  const Value real = goes_by_kind(object) ? 0 : rb_class_real(class_word_of(object));
+  if (!real) return name_of_kind(kind_of(object));
+  const std::string name = text_of(rb_class_path_cached(real));
+  return name.empty() ? "(anonymous class)" : name;
+}
+
+void Vm::check(Value nil_value, uint64_t heap_page_size) {
+  if (!is_known_version(ruby_version) || !(rb_obj_gc_flags || rb_gc_object_metadata))
+    throw Failure(std::string("Ruby ") + ruby_version + " is not supported; use 3.1 to 4.0");
+  nil = nil_value;
+  page_size = uint64_t{1} << (64 - __builtin_clzl(heap_page_size - 1));  // pages are so aligned
+  marked_ = rb_intern("marked");
+  pinned_ = rb_intern("pinned");
+  compact_count_ = rb_id2sym(rb_intern("compact_count"));
+  allocated_pages_ = rb_id2sym(rb_intern("heap_allocated_pages"));
+  live_slots_ = rb_id2sym(rb_intern("heap_live_slots"));
+  major_by_ = rb_id2sym(rb_intern("major_by"));
+
+  const NoCollection no_collection;
+  const Value small = rb_utf8_str_new("x", 1);
+  const Value large = rb_str_buf_new(100'000);
+  const Value array = rb_ary_new_capa(100'000);
+  // Each of these interns symbols the first time, which a hook may not do.
+  const bool answers = without_raising([&] {
+    marks_of(small);
+    compactions();
+    is_major_collection();
+  });
+  if (!answers || kind_of(small) != kString || kind_of(array) != kArray || may_have_data(small) ||
+      !may_have_data(large) || !may_have_data(array) || type_name(small) != "String")
+    throw Failure("this Ruby's objects do not have the expected layout; use its default collector");
+}
+
+}  // namespace pagescope::gc::ruby
