@@ -4,20 +4,23 @@ FILES ?= $(shell find $(wildcard .ci doc gc scripts src test *.mjs) -name node_m
 with_shebang = $(shell awk 'FNR == 1 && /^.!.*$(1)/ { print FILENAME } { nextfile }' $(strip $(FILES)) </dev/null)
 LINT_C := $(filter %.c %.cpp %.h,$(FILES))
 LINT_PYTHON := $(sort $(filter %.py,$(FILES)) $(call with_shebang,python))
+LINT_RUBY := $(sort $(filter %.rb %.gemspec %.ru,$(FILES)) $(call with_shebang,ruby))
 LINT_SHELL := $(sort $(filter %.sh,$(FILES)) $(call with_shebang,sh$$))
 LINT_JAVASCRIPT := $(filter %.js %.mjs,$(FILES))
 LINT_PAGE := $(filter src/html/%.js src/html/%.d.ts,$(FILES))
 TIDY_STAMPS := $(call objects,$(filter-out %.h,$(LINT_C)))
 endif
 
-.PHONY: lint lint-cpp lint-format lint-tidy lint-tidy-stamps lint-python lint-shell lint-javascript lint-types
-lint: lint-python lint-shell lint-javascript lint-types lint-cpp
+.PHONY: lint lint-cpp lint-format lint-tidy lint-tidy-stamps lint-python lint-ruby lint-shell lint-javascript lint-types
+lint: lint-python lint-ruby lint-shell lint-javascript lint-types lint-cpp
 lint-cpp: lint-format lint-tidy
 
 lint-format:
 	@$(if $(LINT_C),clang-format-14 --dry-run --Werror $(LINT_C))
 lint-python:
 	@$(if $(LINT_PYTHON),/usr/bin/python3 -m flake8 $(LINT_PYTHON))
+lint-ruby:
+	@$(if $(LINT_RUBY),/usr/bin/rubocop --cache false --format emacs $(LINT_RUBY))
 lint-shell:
 	@$(if $(LINT_SHELL),shellcheck $(LINT_SHELL))
 lint-javascript:

@@ -33,7 +33,7 @@ def hold_and_snapshot
 end
 
 Thread.new do
-  KEPT = hundred(InConstant)
+  KEPT = hundred(InConstant) # rubocop:disable Lint/ConstantDefinitionInBlock
   $global = hundred(InGlobal)
   Shop.open
   nil
