@@ -1,8 +1,16 @@
 // doc/reading-a-report.md says what each piece of advice gained when it was tried.
 #include "report/advice.h"
 
+#include <fmt/core.h>
+
+#include "analysis/compaction.h"
+#include "analysis/ledger.h"
+#include "report/escape.h"
+
 namespace pagescope {
 namespace {
+
+constexpr uint64_t kManyArenas = 4;
 
 std::string generic_advice(const Finding& finding) {
   switch (finding.cause) {
@@ -59,14 +67,63 @@ std::string julia_advice(const Finding& finding) {
   return generic_advice(finding);
 }
 
+std::string ruby_packing_advice(const std::optional<format::Compaction>& forecast) {
+  const std::string compact = "Call GC.compact once the batch is done.";
+  if (!forecast) return compact + " `pagescope run --compaction` shows what it would free.";
+  if (!frees_little(*forecast)) return compact;
+  if (forecast->blockers.empty() || forecast->blocked_pages * 2 < forecast->pages_after)
+    return "GC.compact would free little. Work in smaller batches, so that fewer pages are needed.";
+  const format::Blocker& worst = forecast->blockers.front();
+  return fmt::format(
+      "GC.compact would free little: it cannot move {}{}. Keys of compare_by_identity hashes "
+      "cannot move, nor can what some C extensions hold. Key such a hash by an id, then compact.",
+      printable(worst.type), worst.holder.empty() ? "" : " in " + printable(worst.holder));
+}
+
+std::string ruby_malloc_advice(const std::optional<format::Ledger>& ledger) {
+  const auto arenas =
+      ledger ? find_amount(ledger->facts, format::fact::kMallocArenas) : std::nullopt;
+  const std::string jemalloc = "with jemalloc (LD_PRELOAD=libjemalloc.so.2).";
+  if (!arenas || arenas->value < kManyArenas) return "Try starting Ruby " + jemalloc;
+  return "Threads each keep freed memory in an arena of their own. Start Ruby with "
+         "MALLOC_ARENA_MAX=2, or " +
+         jemalloc;
+}
+
+std::string ruby_advice(const Finding& finding, const format::Commit& commit) {
+  switch (finding.cause) {
+    case Cause::fragmentation:
+      return ruby_packing_advice(commit.compaction);
+    case Cause::live:
+      return "Put a bound on the Hash or Array that holds it, or work in batches.";
+    case Cause::garbage:
+      return "Call GC.start once the work is done.";
+    case Cause::malloc:
+      return ruby_malloc_advice(commit.ledger);
+    case Cause::stacks:
+      return "Keep fewer threads and fibers waiting at once: let a fixed number of them take jobs "
+             "from a Queue.";
+    case Cause::native:
+      return "Long strings, arrays and hashes keep their contents in malloc: see "
+             "ObjectSpace.memsize_of_all. For C extensions, use a malloc profiler, such as "
+             "heaptrack.";
+    default:
+      return generic_advice(finding);
+  }
+}
+
 }  // namespace
 
-std::string advice_for(const Finding& finding, std::string_view runtime) {
-  return runtime == "julia" ? julia_advice(finding) : generic_advice(finding);
+std::string advice_for(const Finding& finding, const format::Commit& commit,
+                       std::string_view runtime) {
+  if (runtime == "julia") return julia_advice(finding);
+  if (runtime == "ruby") return ruby_advice(finding, commit);
+  return generic_advice(finding);
 }
 
 std::string command_for_sites(std::string_view runtime) {
-  return runtime == "julia" ? "pagescope run --sites -- julia …" : "";
+  if (runtime != "julia" && runtime != "ruby") return {};
+  return fmt::format("pagescope run --sites -- {} …", runtime);
 }
 
 }  // namespace pagescope

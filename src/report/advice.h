@@ -9,7 +9,8 @@
 namespace pagescope {
 
 // Empty if there is nothing to fix.
-std::string advice_for(const Finding& finding, std::string_view runtime);
+std::string advice_for(const Finding& finding, const format::Commit& commit,
+                       std::string_view runtime);
 // The command that records allocation sites. Empty if we cannot start that runtime.
 std::string command_for_sites(std::string_view runtime);
 

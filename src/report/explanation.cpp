@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "analysis/compaction.h"
 #include "report/advice.h"
 #include "report/escape.h"
 #include "report/shorten.h"
@@ -53,9 +56,10 @@ std::string summary_of(const Finding& finding) {
     case Cause::malloc:
       return fmt::format("Malloc: {} was freed, but the allocator has not returned it.", size);
     case Cause::stacks:
-      if (!finding.tasks || finding.saving) return fmt::format("Task stacks: they take {}.", size);
-      return fmt::format("Task stacks: {} with stacks of {} in all.",
-                         format_count(*finding.tasks, "task"), size);
+      if (!finding.tasks || finding.saving)
+        return fmt::format("Stacks: those of tasks and threads take {}.", size);
+      return fmt::format("Stacks: those of {} {} take {}.", format_count(*finding.tasks),
+                         *finding.tasks == 1 ? "task or thread" : "tasks or threads", size);
     case Cause::finalizers:
       return fmt::format("Finalizers: {} of C memory was waiting for those of {}.", size,
                          finding.finalized
@@ -70,9 +74,20 @@ std::string summary_of(const Finding& finding) {
   return {};
 }
 
+bool is_of_peak(const Finding& finding, const Report& report) {
+  if (!report.peak) return false;
+  const Verdict& peak = report.peak->verdict;
+  return &finding == &peak || std::any_of(peak.next.begin(), peak.next.end(),
+                                          [&](const Finding& next) { return &next == &finding; });
+}
+
 std::string gain_of(const Finding& finding, const Report& report) {
   const auto& together = report.fix_together;
-  const bool of_peak = report.peak && &finding == &report.peak->verdict;
+  const bool of_peak = is_of_peak(finding, report);
+  // The forecast has its own section, and was tried rather than estimated.
+  const auto& forecast = report.commit.compaction;
+  if (finding.cause == Cause::fragmentation && forecast && !frees_little(*forecast) && !of_peak)
+    return {};
   if (finding.cause == Cause::fragmentation && together && !of_peak) {
     std::vector<std::string> names;
     for (const std::string& name : together->types) names.push_back(brief(name));
@@ -100,9 +115,10 @@ Explanation explain(const Finding& finding, const Report& report) {
   // Collecting sooner would not have helped: at the peak, all this was still in use.
   if (&finding == &report.verdict && peak_leads(report))
     return {fmt::format("Garbage: {} is left over from the peak.", format_bytes(finding.bytes)),
-            advice_for(report.peak->verdict, report.process.runtime),
+            advice_for(report.peak->verdict, report.peak->commit, report.process.runtime),
             {}};
-  return {summary_of(finding), advice_for(finding, report.process.runtime),
+  const format::Commit& commit = is_of_peak(finding, report) ? report.peak->commit : report.commit;
+  return {summary_of(finding), advice_for(finding, commit, report.process.runtime),
           gain_of(finding, report)};
 }
 

@@ -1,4 +1,5 @@
 #include "report/blame_json.h"
+#include "report/compaction_json.h"
 #include "report/json_writer.h"
 #include "report/processes_json.h"
 #include "report/report.h"
@@ -75,6 +76,7 @@ std::string render_json(const Report& report) {
   if (report.snapshot_count) write_snapshot(json, report);
   if (!report.warnings.empty()) list(json, "warnings", report.warnings);
   write_verdict_members(json, report);
+  if (report.commit.compaction) field(json, "compaction", *report.commit.compaction);
   write_process_members(json, report);
   write_timeline_members(json, report);
   if (report.snapshot_count == 0) {  // the rest is of pages

@@ -93,6 +93,7 @@ class ReportSum {
     }
     coverage.has_sites |= report.coverage.has_sites;
     with_sites_ += report.coverage.has_sites;
+    sum_.commit.compaction.reset();  // a forecast is of one process
     with_ledger_ += report.commit.ledger.has_value();
   }
 

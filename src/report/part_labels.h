@@ -19,7 +19,7 @@ inline std::string label_of(const std::string& key) {
       {part::kLarge, "big objects and array data"},
       {part::kMallocUsed, "malloc, in use"},
       {part::kMallocFree, "malloc, freed but not returned"},
-      {part::kStacks, "task stacks"},
+      {part::kStacks, "task and thread stacks"},
       {part::kCode, "compiled code"},
       {part::kFiles, "system image and libraries"},
       {part::kProfiler, "this profiler"},

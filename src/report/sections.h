@@ -10,6 +10,7 @@ namespace pagescope {
 std::string heading_section(const Report& report, const TextStyle& style);
 std::string verdict_section(const Report& report, const TextStyle& style);
 std::string peak_section(const Report& report, const TextStyle& style);
+std::string compaction_section(const Report& report, const TextStyle& style);
 std::string processes_section(const Report& report, const TextStyle& style);
 std::string ledger_section(const Report& report, const TextStyle& style);
 std::string late_ledger_section(const Report& report, const TextStyle& style);

@@ -63,6 +63,30 @@ TEST(Verdict, EachPartLeadsToItsCause) {
   EXPECT_EQ(cause_of(commit_of({{"malloc_used", 300}}, {{"finalizer_bytes", 280}})), "finalizers");
 }
 
+TEST(Verdict, RubysAdviceFollowsTheForecast) {
+  Report report = report_of({commit_of({{"waste", 300}})});
+  report.process.runtime = "ruby";
+  EXPECT_THAT(render_json(report), HasSubstr("--compaction"));
+  report.commit.compaction = format::Compaction{100, 20, kMiB, 0, {}};
+  EXPECT_THAT(render_json(report), HasSubstr("Call GC.compact"));
+  EXPECT_THAT(render_text(report, {}), HasSubstr("would free 80 of 100 pages"));
+  EXPECT_EQ(json_of(report)["compaction"]["freed_bytes"].GetUint64(), 80 * kMiB);
+  report.commit.compaction = format::Compaction{100, 101, kMiB, 99, {{"Order", "SEEN", 500, 99}}};
+  EXPECT_THAT(render_json(report), HasSubstr("cannot move Order in SEEN"));
+  EXPECT_THAT(render_text(report, {}), ContainsRegex("Order +SEEN +500 +99"));
+  EXPECT_EQ(json_of(report)["compaction"]["freed_pages"].GetUint64(), 0U);
+}
+
+TEST(Verdict, RubysArenasAreBlamedOnlyIfThereAreMany) {
+  for (const uint64_t arenas : {2, 16}) {
+    format::Commit commit = commit_of({{"malloc_free", 300}});
+    commit.ledger->facts.push_back({"malloc_arenas", arenas});
+    Report report = report_of({commit});
+    report.process.runtime = "ruby";
+    EXPECT_EQ(render_json(report).find("MALLOC_ARENA_MAX") != std::string::npos, arenas == 16);
+  }
+}
+
 TEST(Verdict, SmallCausesAreHealthyButSeveralAddUp) {
   EXPECT_EQ(cause_of(commit_of({{"live", 63}, {"files", 10}})), "healthy");
   EXPECT_EQ(cause_of(commit_of({{"live", 64}, {"files", 10}})), "live");
