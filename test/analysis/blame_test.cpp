@@ -195,7 +195,7 @@ TEST(DrillDown, PeakIsTheLastTakenForItOrElseTheHighest) {
     CaptureBuilder builder;
     for (const auto& [trigger, rss] : snapshots)
       builder.chunk(format::ChunkKind::commit, 1,
-                    format::encode(format::Commit{0, trigger, true, 0, rss, std::nullopt}));
+                    format::encode(format::Commit{0, trigger, true, 0, rss, std::nullopt, {}}));
     return builder.open().choose_peak();
   };
   EXPECT_EQ(peak_of({{"peak", 5}, {"peak", 4}, {"exit", 9}}), 1U);

@@ -27,7 +27,7 @@ class Merge : public testing::Test {
                  .pages(1, std::vector(pages, pool(32, {live(1, 1), empty(510)})))
                  .names(1, {{1, type}})
                  .chunk(format::ChunkKind::commit, 1,
-                        format::encode(format::Commit{2, "exit", true, 0, ledger.rss, ledger}))
+                        format::encode(format::Commit{2, "exit", true, 0, ledger.rss, ledger, {}}))
                  .end()
                  .bytes());
   }

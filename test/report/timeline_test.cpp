@@ -41,8 +41,9 @@ CaptureBuilder history(const std::vector<Moment>& moments) {
     const auto ledger = ledger_of({{"live", live_mib * kMiB}, {"waste", pinned_mib * kMiB}});
     ++number;
     builder.pages(number, {page}).names(number, {{1, "Record"}});
-    builder.chunk(ChunkKind::commit, number,
-                  format::encode(format::Commit{2, trigger, exact, number * kSecond, {}, ledger}));
+    builder.chunk(
+        ChunkKind::commit, number,
+        format::encode(format::Commit{2, trigger, exact, number * kSecond, {}, ledger, {}}));
   }
   return builder;
 }

@@ -28,7 +28,7 @@ format::Commit commit_of(Mebibytes parts, const Mebibytes& facts = {},
     ledger.rss += size * kMiB;
   }
   for (const auto& [key, size] : facts) ledger.facts.push_back({key, size * kMiB, true});
-  return {2, trigger, true, 0, ledger.rss, ledger};
+  return {2, trigger, true, 0, ledger.rss, ledger, {}};
 }
 
 // In each snapshot Main.Sparse pins 78 MiB, and Main.Big has 100 MiB alive.

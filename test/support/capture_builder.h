@@ -95,7 +95,7 @@ class CaptureBuilder {
   CaptureBuilder& commit(uint32_t snapshot, uint32_t chunks, bool exact = true) {
     return chunk(
         format::ChunkKind::commit, snapshot,
-        format::encode(format::Commit{chunks, "exit", exact, 0, std::nullopt, std::nullopt}));
+        format::encode(format::Commit{chunks, "exit", exact, 0, std::nullopt, std::nullopt, {}}));
   }
   // A whole snapshot. Its types are numbered from 1.
   CaptureBuilder& snapshot(const std::vector<std::string>& types, std::vector<TestPage> contents,
