@@ -156,6 +156,8 @@ void follow_session() {
 
 void take_snapshot(Request request) {
   if (forced) throw CannotCollect("this thread is already taking a snapshot");
+  if (NoCollection().was_disabled())
+    throw CannotCollect("GC.disable is in force, so there is no snapshot; call GC.enable first");
   finish_ride(nullptr);
   Recording recording(std::move(request));
   set_tracepoint(true);
@@ -165,7 +167,7 @@ void take_snapshot(Request request) {
   forced = nullptr;
   follow_session();
   if (!recording.has_walked)
-    throw CannotCollect("the collector is disabled, so there is no snapshot; call GC.enable first");
+    throw CannotCollect("Ruby did not report the collection, so there is no snapshot; try again");
   recording.write(true);
 }
 

@@ -105,6 +105,7 @@ class NoCollection {
  public:
   NoCollection() : was_disabled_(vm.is_truthy(rb_gc_disable())) {}
   NoCollection(const NoCollection&) = delete;
+  bool was_disabled() const { return was_disabled_; }
   ~NoCollection() {
     if (!was_disabled_) rb_gc_enable();
   }
