@@ -13,7 +13,11 @@ namespace {
 std::string with_share(std::string label, const Usage& usage, const Finding& finding,
                        bool sampled) {
   const Bytes part = blame_of(usage, finding.cause);
-  const Bytes whole = blame_of(*finding.type, finding.cause);
+  Bytes whole = sampled ? 0 : blame_of(*finding.type, finding.cause);
+  // Samples are set against each other: against the exact figure, their noise would read as a
+  // share.
+  for (const SiteUsage& site : finding.type->sites)
+    whole += sampled ? blame_of(site, finding.cause) : 0;
   if (part < whole - whole / 10)
     label +=
         fmt::format(" ({}{} of those bytes)", sampled ? "about " : "", format_share(part, whole));
