@@ -81,7 +81,8 @@ std::optional<Report> make_ledger_report(const Capture& capture) {
   Report report;
   report.process = capture.process();
   report.late_ledger = late;
-  report.commit = {0, late->trigger, /*exact=*/true, late->time_us, late->ledger.rss, late->ledger};
+  report.commit = {0, late->trigger, /*exact=*/true, late->time_us, late->ledger.rss, late->ledger,
+                   {}};
   report.warnings = capture.warnings(std::nullopt);
   report.verdict = judge(report.commit, {}, {});
   return report;
