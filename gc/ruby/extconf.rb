@@ -7,7 +7,7 @@ require "mkmf"
 folders = %w[gc/ruby gc/recorder src/format].map { |folder| "$(srcdir)/../../#{folder}" }
 $srcs = Dir[File.expand_path("../../{gc/ruby,gc/recorder,src/format}/*.cpp", __dir__)]
 $VPATH.concat(folders)
-$INCFLAGS << " -I$(srcdir)/.. -I$(srcdir)/../../src"
+$INCFLAGS.prepend("-I$(srcdir)/.. -I$(srcdir)/../../src ") # first: Ruby has a ruby/vm.h too
 $CXXFLAGS << " -std=c++17 -O2 -fvisibility=hidden"
 $DLDFLAGS << " -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL" \
              " -Wl,--version-script=$(srcdir)/../adapter.map"

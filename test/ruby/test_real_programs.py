@@ -33,7 +33,8 @@ def test_rdoc_writes_the_same_files(ruby, tmp_path):
     assert len(plain) > 300
     assert document("on", *PROFILER) == plain
     summary = report(tmp_path / "heap.pgs")
-    assert counts(summary, "RDoc::")["RDoc::AnyMethod"][0] > 300
+    at_peak = report(tmp_path / "heap.pgs", "--snapshot", "peak")  # by the end they are garbage
+    assert counts(at_peak, "RDoc::")["RDoc::AnyMethod"][0] > 300
     check_holders_add_up(summary)
 
 

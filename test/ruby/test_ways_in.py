@@ -70,7 +70,8 @@ def test_the_gem_installs_and_works_outside_the_checkout(ruby, tmp_path):
     ruby.run(ruby.tool("gem"), "build", "gc/ruby/pagescope.gemspec", "-o", gem, cwd=ROOT)
     # conda-forge's Rubies name compilers that are not installed with them.
     outside = {"cwd": tmp_path, "env": {"GEM_HOME": home, "MAKEFLAGS": "CC=gcc CXX=g++"}}
-    ruby.run(ruby.tool("gem"), "install", "--local", "--no-document", gem, timeout=900, **outside)
+    ruby.run(ruby.tool("gem"), "install", "--local", "--no-document", "--install-dir", home, gem,
+             timeout=900, **outside)
     loaded = ruby.run(ruby.stock, "-e", """
         require "pagescope"
         class Marker; end
