@@ -68,7 +68,7 @@ std::string julia_advice(const Finding& finding) {
 }
 
 std::string ruby_packing_advice(const std::optional<format::Compaction>& forecast) {
-  const std::string compact = "Call GC.compact once the batch is done.";
+  std::string compact = "Call GC.compact once the batch is done.";
   if (!forecast) return compact + " `pagescope run --compaction` shows what it would free.";
   if (!frees_little(*forecast)) return compact;
   if (forecast->blockers.empty() || forecast->blocked_pages * 2 < forecast->pages_after)

@@ -149,7 +149,7 @@ std::string time_view(const Report& report, const TextStyle& style) {
     rows.push_back({std::to_string(point.index), format_time(point.time_us), point.trigger,
                     point.exact ? "yes" : "no", size(point.rss), size(point.live_bytes),
                     size(point.waste_bytes)});
-  const std::string text = summary(*report.timeline, report.top, style);
+  std::string text = summary(*report.timeline, report.top, style);
   if (rows.empty()) return text;
   const std::vector<Column> columns{{"snapshot"}, {"time"}, {"trigger", Column::Layout::name},
                                     {"exact"},    {"RSS"},  {"live"},

@@ -1,0 +1,30 @@
+"""Captures written by earlier releases still open whole. Never record these files again."""
+import json
+from pathlib import Path
+
+import pytest
+
+from support.process import PAGESCOPE, run
+from support.report import report
+
+HERE = Path(__file__).parent
+
+
+def assert_contains(found, expected):
+    """A later release may add keys, but keeps the old ones and their values."""
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert_contains(found[key], value)
+    elif isinstance(expected, list):
+        assert len(found) >= len(expected)
+        for pair in zip(found, expected):
+            assert_contains(*pair)
+    else:
+        assert found == expected
+
+
+@pytest.mark.parametrize("name", ["julia-v1", "ruby-v1"])
+def test_a_frozen_capture_gives_its_frozen_figures(name):
+    capture = HERE / f"{name}.pgs"
+    run(PAGESCOPE, "verify", capture)
+    assert_contains(report(capture), json.loads((HERE / f"{name}.json").read_text()))
