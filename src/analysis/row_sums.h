@@ -47,8 +47,10 @@ class RowSums {
  private:
   template <class Row>
   static void fold(std::vector<Row>& rows) {
-    std::sort(rows.begin(), rows.end(),
-              [](const Row& a, const Row& b) { return key_of(a) < key_of(b); });
+    // Stable, so that the sum so far takes in the newer rows. The other way round, its inner lists
+    // would never be folded.
+    std::stable_sort(rows.begin(), rows.end(),
+                     [](const Row& a, const Row& b) { return key_of(a) < key_of(b); });
     size_t kept = 0;
     for (size_t index = 0; index < rows.size(); ++index) {
       if (kept && key_of(rows[kept - 1]) == key_of(rows[index]))
