@@ -81,12 +81,13 @@ std::string function_of_symbol(const std::string& symbol) {
 
 size_t take_backtrace(const Runtime& julia, Address frame, Locations& locations) {
   const Address task = julia.call.current_task();
-  const Address top = julia.task.copied_bytes(task)
-                          ? julia.thread.stack_base(julia.task.thread(task))
-                          : julia.task.stack(task) + julia.task.stack_size(task);
+  // A task whose stack is copied when it waits runs on its thread's own.
+  const Address thread = julia.task.copied_bytes(task) ? julia.task.thread(task) : 0;
+  const uint64_t size = thread ? julia.thread.stack_size(thread) : julia.task.stack_size(task);
+  const Address top = thread ? julia.thread.stack_base(thread) : julia.task.stack(task) + size;
   size_t count = 0;
   // C code that keeps no frame pointer leaves rubbish in the chain, so stay on this stack.
-  if (top - frame > julia.task.stack_size(task)) return count;
+  if (top - frame > size) return count;
   while (count < locations.size() && frame + 2 * sizeof(Address) <= top) {
     const Address call = load(frame + sizeof(Address)) - 1;
     if (julia.symbol.interpreter.contains(call)) locations[count++] = top_level_location(julia);

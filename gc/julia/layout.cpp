@@ -139,6 +139,7 @@ void read_tasks(const Library& library, Layout& layout) {
   auto& thread = layout.thread;
   thread.root_task = library.field({"_jl_tls_states_t.root_task"});
   thread.stack_base = library.field({"_jl_tls_states_t.stackbase"});
+  thread.stack_size = library.field({"_jl_tls_states_t.stacksize"});
   thread.tasks = library.field(
       {"_jl_tls_states_t.gc_tls_common.heap.live_tasks", "_jl_tls_states_t.heap.live_tasks"});
   thread.free_stacks = library.field(

@@ -36,7 +36,8 @@ struct Layout {
     Field free_list, fresh, slot_size;
   } pool;
   struct {
-    Field pools, big_objects, malloced, gc_state, root_task, tasks, free_stacks, stack_base;
+    Field pools, big_objects, malloced, gc_state, root_task, tasks, free_stacks, stack_base,
+        stack_size;
     Field allocated;  // before 1.11
   } thread;
   struct {

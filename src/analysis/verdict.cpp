@@ -37,7 +37,7 @@ Finding finding(Cause cause, Bytes bytes, bool estimated = false) {
   return result;
 }
 
-Finding sum(Cause cause, const std::vector<Amount>& parts, std::vector<const char*> keys) {
+Finding sum(Cause cause, const std::vector<Amount>& parts, const std::vector<const char*>& keys) {
   Finding total = finding(cause, 0);
   for (const char* key : keys) {
     const Amount amount = find_amount(parts, key).value_or(Amount{});

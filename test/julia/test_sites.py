@@ -83,3 +83,16 @@ const KEPT = serve()
     assert (issue["allocated_bytes"], issue["live_bytes"]) == (5000 * 16, 10 * 16)
     assert [row["function"] for row in issue["callees"]] == ["Ticket"]
     assert issue["callers"][0]["allocated_bytes"] == 5000 * 16
+
+
+def test_a_task_with_a_copied_stack_has_its_holder_and_site(julia, tmp_path):
+    code = """mutable struct Item; id::Int; end
+              const NEVER = Base.Event()
+              hold() = (items = Any[Item(id) for id in 1:1000]; wait(NEVER); items)
+              const WAITING = @async hold()
+              yield()"""
+    profiled = profile(julia, tmp_path, "-e", code, options=["--sites=1"],
+                       env={"JULIA_COPY_STACKS": "1"})
+    [items] = [entry for entry in profiled.summary["types"] if entry["name"] == "Main.Item"]
+    assert (items["holders"][0]["root"][:5], items["holders"][0]["live"]) == ("task ", 1000)
+    assert (items["sites"][0]["line"], items["sites"][0]["live"]) == (3, 1000)

@@ -77,6 +77,7 @@ def test_the_gem_installs_and_works_outside_the_checkout(ruby, tmp_path):
         class Marker; end
         MARKERS = Array.new(1_000) { Marker.new }
         PageScope.snapshot("heap.pgs")
-        puts $LOADED_FEATURES.grep(%r{/pagescope([.]rb|/[a-z]+[.](rb|so))$})""", **outside).stdout.splitlines()
+        puts $LOADED_FEATURES.grep(%r{/pagescope([.]rb|/[a-z]+[.](rb|so))$})
+        """, **outside).stdout.splitlines()
     assert loaded and all(path.startswith(str(home)) for path in loaded)
     assert markers(tmp_path / "heap.pgs")["live"] == 1000
