@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from support.process import PAGESCOPE, ROOT, TIMEOUT, complaints, run, runtime_prefix
-from support.report import counts, report, types
+from support.report import report, types
 
 PAGE = 16384
 AWKWARD = ['Main.var"#f##0"', 'Tuple{Main.var"#a", Main.var"#b"{Int64}}', '""""""', "Val{'\\n'}",
@@ -34,7 +34,8 @@ def as_json(pages, **options):
 
 
 def live(summary):
-    return {name: count for name, (count, _) in counts(summary).items() if count}
+    assert not any("garbage" in entry for entry in summary["types"]), "that format cannot tell"
+    return {name: entry["live"] for name, entry in types(summary).items() if entry["live"]}
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from julia.diagnosis import profile
 from support.julia import PROGRAMS, facts
-from support.process import PAGESCOPE, started
+from support.process import PAGESCOPE, started, wait_until_idle
 from support.report import report, types
 
 
@@ -23,6 +23,7 @@ def test_the_peak_is_reported_after_a_signal(julia, number, tmp_path):
     with started(PAGESCOPE, "run", "-o", capture, "--", julia.stock, PROGRAMS / "peak_waiting.jl",
                  env=julia.environment) as process:
         assert process.stdout.readline() == "ready\n"
+        wait_until_idle(process)
         process.send_signal(number)
         _, text = process.communicate(timeout=60)
     rows = types(report(capture, "--snapshot", "peak"))["Main.Row"]

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from support.julia import PROGRAMS, facts
-from support.process import PAGESCOPE, started
+from support.process import PAGESCOPE, started, wait_until_idle
 from support.report import report, types
 
 ARGUMENTS = ["two words", "", "--help", "-o", "$HOME", "é"]
@@ -62,6 +62,7 @@ def test_the_program_is_unchanged_and_has_an_exit_snapshot(julia, app, plain, wa
 def status_after(number, julia, command, app):
     with started(*command, *arguments(app, "wait"), env=julia.environment) as process:
         assert "ready\n" in iter(process.stdout.readline, "")
+        wait_until_idle(process)
         process.send_signal(number)
         process.communicate(timeout=30)  # the program itself would sleep for ten minutes
     return 128 - process.returncode if process.returncode < 0 else process.returncode

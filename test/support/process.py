@@ -3,6 +3,7 @@ import contextlib
 import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -45,6 +46,19 @@ def run(*command, status=0, stdin="", timeout=TIMEOUT, **options):
     assert status in (None, process.returncode), \
         f"{process.args} exited with {process.returncode}\n{stdout[-2000:]}\n{stderr[-4000:]}"
     return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+
+def wait_until_idle(process):
+    """Julia itself can deadlock on a signal that strikes while it compiles."""
+    def is_busy():
+        threads = run("ps", "-L", "-o", "state=", "--sid", process.pid).stdout
+        return bool(set(threads) & set("RD"))
+
+    deadline, quiet_looks = time.monotonic() + 60, 0
+    while quiet_looks < 4:
+        assert time.monotonic() < deadline, "the program never became idle"
+        quiet_looks = 0 if is_busy() else quiet_looks + 1
+        time.sleep(0.05)
 
 
 def runtime_prefix(name):
