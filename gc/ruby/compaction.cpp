@@ -14,11 +14,6 @@ constexpr size_t kMostBlockers = 100;
 uint64_t pages_before = 0;
 AddressSet* pinned = nullptr;
 
-bool is_in_use(Value object) {
-  const Kind kind = kind_of(object);
-  return kind != kNone && kind != kZombie && kind != kMoved;
-}
-
 template <class Visit>
 void for_each_object(Visit visit) {
   for_each_page([&](Value first, Value end, size_t slot_size) {

@@ -134,8 +134,7 @@ bool drop_dead_samples() {
   size_t kept = 0;
   for (size_t i = 0; i < state.samples.size(); ++i) {
     const Sample sample = state.samples[i];
-    const Kind kind = kind_of(sample.object);
-    if (kind == kNone || kind == kZombie || kind == kMoved) continue;
+    if (!is_in_use(sample.object)) continue;
     if (i >= state.counted) {
       const std::pair key(vm.type_key(sample.object), sample.stack);
       if (recent == allocated.end() || recent->first != key)

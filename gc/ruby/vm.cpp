@@ -90,7 +90,6 @@ void Vm::check(Value nil_value, uint64_t heap_page_size) {
   pinned_ = rb_intern("pinned");
   compact_count_ = rb_id2sym(rb_intern("compact_count"));
   allocated_pages_ = rb_id2sym(rb_intern("heap_allocated_pages"));
-  live_slots_ = rb_id2sym(rb_intern("heap_live_slots"));
   major_by_ = rb_id2sym(rb_intern("major_by"));
 
   const NoCollection no_collection;

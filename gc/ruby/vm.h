@@ -28,6 +28,11 @@ inline Value flags_of(Value object) { return reinterpret_cast<const Value*>(obje
 inline Value class_word_of(Value object) { return reinterpret_cast<const Value*>(object)[1]; }
 inline Kind kind_of(Value object) { return static_cast<Kind>(flags_of(object) & 0x1f); }
 
+inline bool is_in_use(Value object) {
+  const Kind kind = kind_of(object);
+  return kind != kNone && kind != kZombie && kind != kMoved;
+}
+
 // Whether it is a String, Array or Hash that may have a block from malloc.
 inline bool may_have_data(Value object) {
   const bool first_user_flag = flags_of(object) & 1U << 13;  // NOEMBED and EMBED respectively
@@ -59,7 +64,6 @@ struct Vm {
   // These allocate nothing, so a hook may call them.
   size_t compactions() const { return rb_gc_stat(compact_count_); }
   size_t allocated_pages() const { return rb_gc_stat(allocated_pages_); }
-  size_t live_slots() const { return rb_gc_stat(live_slots_); }
   bool is_major_collection() const { return is_truthy(rb_gc_latest_gc_info(major_by_)); }
 
   Value nil = 0;
@@ -67,7 +71,7 @@ struct Vm {
 
  private:
   Id marked_ = 0, pinned_ = 0;
-  Value compact_count_ = 0, allocated_pages_ = 0, live_slots_ = 0, major_by_ = 0;
+  Value compact_count_ = 0, allocated_pages_ = 0, major_by_ = 0;
 };
 
 inline Vm vm;
