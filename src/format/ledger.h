@@ -20,7 +20,8 @@ constexpr const char* kMallocUsed = "malloc_used";
 constexpr const char* kMallocFree = "malloc_free";
 constexpr const char* kStacks = "stacks";
 constexpr const char* kCode = "code";
-constexpr const char* kFiles = "files";  // system image, libraries, other mapped files
+constexpr const char* kMetaspace = "metaspace";  // what the JVM knows about its classes
+constexpr const char* kFiles = "files";          // system image, libraries, other mapped files
 constexpr const char* kProfiler = "profiler";
 constexpr const char* kOther = "other";
 }  // namespace part
@@ -32,6 +33,8 @@ constexpr const char* kMallocArenas = "malloc_arenas";
 constexpr const char* kTasks = "tasks";                     // that own a stack
 constexpr const char* kPooledStacks = "pooled_stacks";      // of kStacks: kept for reuse
 constexpr const char* kFinalizerBytes = "finalizer_bytes";  // of kMallocUsed; an estimate
+constexpr const char* kRegionSize = "region_size";          // of a heap made of regions
+constexpr const char* kHeapLimit = "heap_limit";  // the most that the heap may grow to: -Xmx
 }  // namespace fact
 
 struct Amount {
