@@ -5,14 +5,15 @@ with_shebang = $(shell awk 'FNR == 1 && /^.!.*$(1)/ { print FILENAME } { nextfil
 LINT_C := $(filter %.c %.cpp %.h,$(FILES))
 LINT_PYTHON := $(sort $(filter %.py,$(FILES)) $(call with_shebang,python))
 LINT_RUBY := $(sort $(filter %.rb %.gemspec %.ru,$(FILES)) $(call with_shebang,ruby))
+LINT_JAVA := $(filter %.java,$(FILES))
 LINT_SHELL := $(sort $(filter %.sh,$(FILES)) $(call with_shebang,sh$$))
 LINT_JAVASCRIPT := $(filter %.js %.mjs,$(FILES))
 LINT_PAGE := $(filter src/html/%.js src/html/%.d.ts,$(FILES))
 TIDY_STAMPS := $(call objects,$(filter-out %.h,$(LINT_C)))
 endif
 
-.PHONY: lint lint-cpp lint-format lint-tidy lint-tidy-stamps lint-python lint-ruby lint-shell lint-javascript lint-types
-lint: lint-python lint-ruby lint-shell lint-javascript lint-types lint-cpp
+.PHONY: lint lint-cpp lint-format lint-tidy lint-tidy-stamps lint-python lint-ruby lint-java lint-shell lint-javascript lint-types
+lint: lint-python lint-ruby lint-java lint-shell lint-javascript lint-types lint-cpp
 lint-cpp: lint-format lint-tidy
 
 lint-format:
@@ -21,6 +22,8 @@ lint-python:
 	@$(if $(LINT_PYTHON),/usr/bin/python3 -m flake8 $(LINT_PYTHON))
 lint-ruby:
 	@$(if $(LINT_RUBY),/usr/bin/rubocop --cache false --format emacs $(LINT_RUBY))
+lint-java:
+	@$(if $(LINT_JAVA),checkstyle -c checkstyle.xml $(LINT_JAVA))
 lint-shell:
 	@$(if $(LINT_SHELL),shellcheck $(LINT_SHELL))
 lint-javascript:

@@ -1,7 +1,10 @@
+import functools
+
 import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support.java import DEBIAN_JDK, JDKS, Java  # noqa: E402
 from support.julia import VERSIONS, Julia  # noqa: E402
 from support.process import isolated_environment  # noqa: E402
 from support.ruby import RUBIES, USUAL_RUBY, Ruby  # noqa: E402
@@ -34,3 +37,17 @@ def julia(request, environment):
     for version in RUBIES])
 def ruby(request, environment):
     return Ruby.find(request.param, environment)
+
+
+@pytest.fixture(scope="session")
+def jdk(environment, tmp_path_factory):
+    """Gives the JDK of a version, with the test programs on its class path."""
+    return functools.cache(lambda version: Java.find(version, environment).with_classes(
+        tmp_path_factory.mktemp("classes")))
+
+
+@pytest.fixture(scope="session", params=[
+    pytest.param(version, marks=[] if version == DEBIAN_JDK else pytest.mark.long)
+    for version in JDKS])
+def java(request, jdk):
+    return jdk(request.param)
