@@ -1,4 +1,4 @@
-# The Julia adapter, its preload shim, and the fork.
+# The Julia adapter and the fork.
 
 JULIA_PACKAGE := $(shell find gc/julia/PageScope -type f)
 JULIA_ADAPTER := $(LIB)/libpagescope-julia.so $(LIB)/libpagescope-preload.so
@@ -8,9 +8,6 @@ all: $(JULIA_ADAPTER) usr/bin/julia
 
 $(LIB)/libpagescope-julia.so: $(call objects,gc/julia/*.cpp) $(RECORDER) $(FORMAT) gc/adapter.map
 	$(call link,$(ADAPTER_FLAGS) -Xlinker -soname=$(@F) -z defs)
-
-$(LIB)/libpagescope-preload.so: $(call objects,gc/julia/launch/preload.c)
-	$(call link,-shared -Xlinker --as-needed)
 
 # Changes only when another Julia is asked for.
 $(BUILD)/forked-julia: FORCE

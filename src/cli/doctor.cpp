@@ -108,6 +108,7 @@ int doctor(Arguments& arguments) {
 const Verb kDoctor{"doctor", "Try the profiler on a runtime, and say how to fix what fails",
                    "  pagescope doctor\n"
                    "  pagescope doctor ruby\n"
+                   "  pagescope doctor java\n"
                    "  pagescope doctor ~/julia-1.10/bin/julia",
                    doctor};
 

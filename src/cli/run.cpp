@@ -90,6 +90,7 @@ int run(Arguments& arguments) {
 
 const Verb kRun{"run", "Run a program with the profiler loaded, then print its report",
                 "  pagescope run -- julia app.jl\n"
+                "  pagescope run -- java -XX:+UseG1GC -jar app.jar\n"
                 "  pagescope run -o heap.pgs -- julia --project -t 4 app.jl input.csv",
                 run};
 

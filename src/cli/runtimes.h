@@ -19,6 +19,9 @@ inline const std::vector<Runtime>& runtimes() {
        {"--startup-file=no", "-e", "1"},
        "use Julia 1.10 or 1.12 with its symbols intact, such as conda-forge's"},
       {"ruby", {"-e", "1"}, "use CRuby 3.1, 3.3, 3.4 or 4.0, with its headers installed"},
+      {"java",
+       {"-XX:+UseG1GC", "-version"},
+       "use a HotSpot JDK 17, 21 or 25, and have a JDK installed when you run `make`"},
   };
   return kRuntimes;
 }
