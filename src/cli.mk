@@ -3,7 +3,8 @@ CORE := $(call objects,$(filter-out src/cli/% src/probe/%,$(wildcard src/*/*.cpp
 CORE_LIBS := -lzstd -lfmt -lz
 
 all: usr/bin/pagescope
-usr/bin/pagescope: $(call objects,src/cli/*.cpp) $(CORE) $(call objects,gc/recorder/settings.cpp gc/recorder/quantities.cpp)
+usr/bin/pagescope: $(call objects,src/cli/*.cpp src/cli/*/*.cpp) $(CORE) \
+  $(call objects,$(addprefix gc/recorder/,descriptor.cpp quantities.cpp settings.cpp))
 	$(call link,$(CORE_LIBS) -luv)
 
 # CLI11 runs once, and optimising it would double the slowest step of the build.

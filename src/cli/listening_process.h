@@ -12,11 +12,10 @@ namespace pagescope::cli {
 
 class ListeningProcess {
  public:
-  // That process, or its one listening descendant if it is a `pagescope run`. Otherwise throws
-  // Error.
-  static ListeningProcess find(pid_t pid);
+  explicit ListeningProcess(pid_t pid) : pid_(pid) {}
 
   pid_t pid() const { return pid_; }
+  bool listens() const;
   // Nothing once it has stopped listening.
   std::optional<format::Listener> state() const;
   // Its capture by a path that works here, even if it is in a container.
@@ -25,11 +24,8 @@ class ListeningProcess {
   void request_snapshot(const format::Listener& state) const;
 
  private:
-  explicit ListeningProcess(pid_t pid) : pid_(pid) {}
-
   // Its listening thread, as we number it.
   std::optional<pid_t> thread_of(const format::Listener& state) const;
-  bool listens() const;
 
   pid_t pid_;
 };

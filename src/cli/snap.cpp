@@ -1,22 +1,21 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <chrono>
-#include <thread>
 
 #include "capture/capture.h"
 #include "capture/errors.h"
 #include "cli/console.h"
+#include "cli/deadline.h"
+#include "cli/jvm/attached_snapshot.h"
 #include "cli/listening_process.h"
+#include "cli/process.h"
+#include "cli/snap_target.h"
 #include "cli/verbs.h"
 #include "export/single_snapshot.h"
-#include "recorder/quantities.h"
 #include "report/escape.h"
 
 namespace pagescope::cli {
 namespace {
-
-constexpr std::chrono::milliseconds kPollInterval{10};
 
 pid_t parse_pid(const std::string& text) {
   pid_t pid = 0;
@@ -55,32 +54,28 @@ size_t newest_requested(const Capture& capture) {
   return capture.choose();
 }
 
-int snap(Arguments& arguments) {
-  std::string pid;
-  std::string copy;
-  std::string timeout = "30s";
-  arguments.required("PID", "", pid, "A process started with --at signal, or its `pagescope run`");
-  arguments.optional("-o,--output", "FILE", copy,
-                     "Also write the snapshot as a capture of its own");
-  arguments.optional("--timeout", "TIME", timeout, "How long to wait (default: 30s)");
-  arguments.parse();
-  const auto patience = gc::parse_duration(timeout);
+void deliver(const Capture& capture, size_t index, Output& output) {
+  write_single_snapshot(capture, index, output);
+  output.commit();
+}
 
-  const ListeningProcess process = ListeningProcess::find(parse_pid(pid));
+void announce(pid_t pid, const std::string& path) {
+  if (path != "-" && path != "/dev/stdout")
+    print(fmt::format("the snapshot of process {} is in {}\n", pid, printable(path)));
+}
+
+void snap_by_signal(const ListeningProcess& process, const std::string& copy,
+                    const Deadline& deadline) {
   const format::Listener before = while_listening(process);
   refuse_if_ended(process, before);
   const std::string path = process.capture_path(before);
   if (!copy.empty()) refuse_to_overwrite(path, copy);
 
-  const auto deadline = std::chrono::steady_clock::now() + patience;
   process.request_snapshot(before);
   for (format::Listener now = before; now.served <= before.requests;
        now = while_listening(process)) {
     refuse_if_ended(process, now);
-    if (std::chrono::steady_clock::now() > deadline)
-      throw Error(fmt::format("process {} took no snapshot within {}: {}", process.pid(), timeout,
-                              why_not_yet(before, now)));
-    std::this_thread::sleep_for(kPollInterval);
+    deadline.wait_a_moment(process.pid(), why_not_yet(before, now));
   }
 
   const Capture capture(path);
@@ -88,13 +83,60 @@ int snap(Arguments& arguments) {
   if (copy.empty()) {
     print(
         fmt::format("snapshot {} of process {} is in {}\n", index, process.pid(), printable(path)));
-    return kExitDone;
+    return;
   }
   Output output(copy, Output::Readers::owner);
-  write_single_snapshot(capture, index, output);
-  output.commit();
-  if (copy != "-" && copy != "/dev/stdout")
-    print(fmt::format("the snapshot of process {} is in {}\n", process.pid(), printable(copy)));
+  deliver(capture, index, output);
+  announce(process.pid(), copy);
+}
+
+std::string unused_name(pid_t pid) {
+  for (int number = 1;; ++number) {
+    std::string name = fmt::format("heap-{}-{}.pgs", pid, number);
+    if (!std::filesystem::exists(name)) return name;
+  }
+}
+
+// Such as the capture of a JVM under `pagescope run`.
+void refuse_if_open_in(pid_t pid, const std::string& path) {
+  std::error_code closed;
+  if (path == "/dev/stdout" || !std::filesystem::is_regular_file(path, closed)) return;
+  for (const std::filesystem::path& file : entries_of(proc(pid) / "fd"))
+    if (std::filesystem::equivalent(file, path, closed))
+      throw Error(fmt::format("process {} has {} open; give -o another path", pid, path));
+}
+
+void snap_by_attaching(pid_t pid, const std::string& path, bool holders, const Deadline& deadline) {
+  refuse_if_open_in(pid, path);
+  Output output(path, Output::Readers::owner);  // first, so that a bad path costs the JVM no pause
+  const jvm::AttachedSnapshot snapshot(pid, holders, deadline);
+  const Capture capture(snapshot.path());
+  deliver(capture, capture.choose(), output);
+  announce(pid, path);
+}
+
+int snap(Arguments& arguments) {
+  std::string pid;
+  std::string path;
+  std::string timeout = "30s";
+  bool no_holders = false;
+  arguments.required("PID", "", pid,
+                     "A JVM, a process started with --at signal, or the `pagescope run` of either");
+  arguments.optional("-o,--output", "FILE", path,
+                     "Write the snapshot as a capture of its own (when attaching: heap-PID-N.pgs)");
+  arguments.flag("--no-holders", no_holders, "When attaching: do not trace who holds each object");
+  arguments.optional("--timeout", "TIME", timeout, "How long to wait (default: 30s)");
+  arguments.parse();
+  const Deadline deadline(timeout);
+
+  const SnapTarget target = find_snap_target(parse_pid(pid));
+  if (target.route == SnapTarget::Route::attach) {
+    snap_by_attaching(target.pid, path.empty() ? unused_name(target.pid) : path, !no_holders,
+                      deadline);
+  } else {
+    if (no_holders) tell("--no-holders is ignored: a listening process keeps its own settings");
+    snap_by_signal(ListeningProcess(target.pid), path, deadline);
+  }
   return kExitDone;
 }
 
@@ -102,7 +144,8 @@ int snap(Arguments& arguments) {
 
 const Verb kSnap{"snap", "Take a snapshot of a running process, and wait for it",
                  "  pagescope snap 4711\n"
-                 "  pagescope snap 4711 -o now.pgs --timeout 2m",
+                 "  pagescope snap 4711 -o now.pgs --timeout 2m\n"
+                 "  pagescope snap $(pgrep -n java) -o heap.pgs --no-holders",
                  snap};
 
 }  // namespace pagescope::cli
