@@ -83,7 +83,7 @@ Outcome check_type(const Footprint& footprint, Measure measure, const std::strin
     if (stable_name(type.name) == stable) matches.push_back(&type);
   try {
     if (matches.empty()) {
-      const TypeId id = find_type({footprint.type_table, {}, {}, {}}, name);
+      const TypeId id = find_type({footprint.type_table, {}, {}, {}, {}}, name);
       outcome.subject = figure + footprint.type_table.names()[index_of(id)];
       for (const TypeUsage& type : footprint.types)
         if (type.id == id) matches.push_back(&type);

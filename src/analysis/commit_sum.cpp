@@ -31,9 +31,14 @@ void add_ledger(Ledger& sum, const Ledger& more) {
   sum.swapped += more.swapped;
   add_parts(sum, more);
   std::vector<Amount> facts;
-  for (const Amount& fact : sum.facts)
-    if (const auto other = find_amount(more.facts, fact.key))
+  for (const Amount& fact : sum.facts) {
+    const auto other = find_amount(more.facts, fact.key);
+    if (!other) continue;
+    if (fact.key != format::fact::kRegionSize)
       facts.push_back({fact.key, fact.value + other->value, fact.estimated || other->estimated});
+    else if (fact.value == other->value)
+      facts.push_back(fact);
+  }
   sum.facts = std::move(facts);
   sum.rss_after = sum_of_both(sum.rss_after, more.rss_after);
   RowSums::add(sum.finalized, more.finalized);

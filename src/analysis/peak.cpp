@@ -11,7 +11,7 @@ std::optional<Peak> peak_before(const Capture& capture, size_t reported) {
     const Snapshot snapshot = capture.load(index);
     Verdict verdict = judge(commit, snapshot, usage_by_type(snapshot));
     if (verdict.cause == Cause::healthy) break;
-    return Peak{index, commit, std::move(verdict)};
+    return Peak{index, commit, std::move(verdict), region_heap_of(commit, snapshot)};
   }
   return std::nullopt;
 }

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "analysis/regions.h"
 #include "analysis/verdict.h"
 #include "capture/capture.h"
 
@@ -12,6 +13,7 @@ struct Peak {
   size_t snapshot_index = 0;
   format::Commit commit;
   Verdict verdict;
+  std::optional<RegionHeap> heap;
 };
 
 // Decodes the peak's snapshot only if its commit stands out from that of `reported`.

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "analysis/ledger.h"
+#include "analysis/regions.h"
 #include "analysis/row_sums.h"
 #include "analysis/totals.h"
 #include "analysis/waste.h"
@@ -91,7 +92,7 @@ std::vector<Finding> causes_in(const Ledger& ledger, const Snapshot& snapshot) {
   return {sum(cause_of_waste(snapshot), parts, {part::kWaste}),
           live_data(parts),
           sum(Cause::garbage, parts, {part::kGarbage}),
-          sum(Cause::code, parts, {part::kCode}),
+          sum(Cause::code, parts, {part::kCode, part::kMetaspace}),
           freed,
           stacks,
           finalizers,
@@ -148,8 +149,23 @@ void complete(Finding& found, const std::vector<TypeUsage>& types) {
 }
 
 void sort_largest_first(std::vector<Finding>& causes) {
-  std::stable_sort(causes.begin(), causes.end(),
-                   [](const Finding& a, const Finding& b) { return a.bytes > b.bytes; });
+  std::stable_sort(causes.begin(), causes.end(), [](const Finding& a, const Finding& b) {
+    return a.bytes + a.precedence > b.bytes + b.precedence;
+  });
+}
+
+// Humongous waste is seldom resident, so it is set against the heap and not against RSS.
+std::optional<Finding> humongous_waste(const RegionHeap& heap) {
+  const bool is_large = heap.waste >= kLeastCause ||
+                        (heap.limit && reaches(heap.waste, kLeastShareOfOneCause, *heap.limit));
+  if (!heap.waste || !is_large || !reaches(heap.waste, kLeastShareOfOneCause, heap.used))
+    return std::nullopt;
+  Finding found = finding(Cause::humongous, heap.waste);
+  // An object's waste is always less than the object, so by bytes alone it could never lead. At a
+  // quarter of the heap, its regions are over half of it: it then stands for the whole heap.
+  if (reaches(heap.waste, kLeastShareOfAllCauses, heap.used))
+    found.precedence = heap.used - heap.waste;
+  return found;
 }
 
 bool is_well_above(Bytes peak, Bytes end) {
@@ -174,16 +190,24 @@ Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
                                         total_of(snapshot, PageGroup::large).bytes);
   if (commit.ledger)  // profiling must not change the verdict
     whole -= std::min(whole, sum(Cause::unknown, commit.ledger->parts, {part::kProfiler}).bytes);
+  const std::optional<RegionHeap> heap = region_heap_of(commit, snapshot);
   std::vector<Finding> matter;
   Bytes explained = 0;
   for (Finding& found : causes) {
+    if (heap && found.cause == Cause::humongous) continue;  // only its resident part
     if (found.bytes < kLeastCause || !reaches(found.bytes, kLeastShareOfOneCause, whole)) break;
     explained += found.bytes;
-    complete(found, types);
     matter.push_back(std::move(found));
+  }
+  if (auto tails = heap ? humongous_waste(*heap) : std::nullopt) {
+    explained += tails->bytes;
+    if (tails->precedence) whole = 0;  // it needs no share of RSS
+    matter.push_back(std::move(*tails));
   }
   if (matter.empty() || !reaches(explained, kLeastShareOfAllCauses, whole))
     return {finding(commit.ledger ? Cause::healthy : Cause::unknown, 0), {}};
+  for (Finding& found : matter) complete(found, types);
+  sort_largest_first(matter);
   return {matter.front(), {matter.begin() + 1, matter.end()}};
 }
 
@@ -198,6 +222,7 @@ void VerdictSum::add_finding(const Finding& found) {
   Finding& all = total.finding;
   all.cause = found.cause;
   all.bytes += found.bytes;
+  all.precedence += found.precedence;
   all.estimated |= found.estimated;
   if (found.tasks) all.tasks = all.tasks.value_or(0) + *found.tasks;
   // For fragmentation, the saving is that of the type to be named.

@@ -36,6 +36,7 @@ Bytes blame_of(const Row& usage, Cause cause) {
 struct Finding {
   Cause cause = Cause::unknown;
   Bytes bytes = 0;
+  Bytes precedence = 0;  // added to `bytes` when the causes are put in order
   bool estimated = false;
   bool in_heap = false;  // the cause is unknown because no page was looked into
   // The type with most of those bytes. Its holders and sites are ranked by them too.

@@ -1,5 +1,5 @@
-// What each kind of page means for the figures. No other code asks for a kind by name, except to
-// write a foreign format.
+// What each kind of page means for the figures. Only the code for G1's regions and for foreign
+// formats asks for a kind by name.
 #pragma once
 
 #include <array>
@@ -31,6 +31,12 @@ inline const PageTraits& traits_of(const format::PageHeader& page) {
       {PageGroup::free, true, false, false},    // FREE
   }};
   return kTraits.at(page.kind);
+}
+
+inline const char* name_of_kind(uint32_t kind) {
+  static constexpr std::array<const char*, PAGESCOPE_PAGE_FREE + 1> kNames{
+      "pool", "large", "data", "eden", "survivor", "old", "humongous", "free"};
+  return kNames.at(kind);
 }
 
 }  // namespace pagescope

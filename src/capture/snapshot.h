@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,8 @@
 namespace pagescope {
 
 using Bytes = uint64_t;
+
+constexpr Bytes kSmallestRegion = Bytes{1} << 20;  // that G1 allows
 
 // One type's objects on one page.
 struct Tally {
@@ -74,6 +77,8 @@ struct Snapshot {
   std::vector<Page> pages;              // in order of address
   std::vector<format::Holder> holders;  // by HolderId; empty if they were not traced
   std::optional<Samples> samples;
+  // The number of each size, of the live objects that some region size would make humongous.
+  std::map<Bytes, uint64_t> big_objects;
 };
 
 }  // namespace pagescope

@@ -55,6 +55,8 @@ void SnapshotBuilder::sum_runs() {
     }
     sums.slots[format::state_of(run.code)] += run.count;
     sums.bytes[format::state_of(run.code)] += run.count * run.size;
+    if (run.size > kSmallestRegion / 2 && format::state_of(run.code) == PAGESCOPE_SLOT_LIVE)
+      snapshot_.big_objects[run.size] += run.count;
   }
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <string_view>
 
@@ -37,12 +36,6 @@ std::string origin_of(const ExportRequest& request) {
                      static_cast<double>(commit.time_us) / 1e6, commit.exact);
 }
 
-const char* kind_of(const Page& page) {
-  static constexpr std::array<const char*, PAGESCOPE_PAGE_FREE + 1> kNames{
-      "pool", "large", "data", "eden", "survivor", "old", "humongous", "free"};
-  return kNames.at(page.header.kind);
-}
-
 std::string top_type_of(const Page& page, const TypeTable& types) {
   if (!page.live_bytes) return {};
   const auto top =
@@ -63,7 +56,7 @@ void write_pages(const std::string& origin, const Snapshot& snapshot, Output& ou
     PageTotals totals;
     totals += page;
     output.write(fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", origin, page.header.address,
-                             kind_of(page), page.header.slot_size, totals.bytes,
+                             name_of_kind(page.header.kind), page.header.slot_size, totals.bytes,
                              traits_of(page.header).counts_objects ? page.live : 0,
                              totals.live_bytes, totals.garbage_bytes, totals.empty_bytes,
                              totals.waste_bytes, cell(top_type_of(page, snapshot.types))));

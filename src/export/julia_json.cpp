@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "capture/errors.h"
 #include "report/escape.h"
 
 namespace pagescope {
@@ -79,6 +80,11 @@ class JuliaJsonWriter {
 }  // namespace
 
 void export_julia_json(const Snapshot& snapshot, Output& output) {
+  for (const Page& page : snapshot.pages)
+    if (traits_of(page.header).group == PageGroup::pages && page.header.kind != PAGESCOPE_PAGE_POOL)
+      throw Error(
+          "julia-json cannot hold regions, whose objects vary in size; use --format csv --table "
+          "pages");
   JuliaJsonWriter(snapshot.types, output).write(snapshot.pages);
 }
 

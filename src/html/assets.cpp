@@ -13,7 +13,7 @@ EMBED(pagescope_charts_js, INCLUDE(PAGESCOPE_CHART_JS));
 // clang-format off
 EMBED(pagescope_viewer_js,
       ".ascii \"'use strict';\"\n"
-      SCRIPT("text") SCRIPT("choices") SCRIPT("heap") SCRIPT("cells") SCRIPT("slots")
+      SCRIPT("text") SCRIPT("choices") SCRIPT("heap") SCRIPT("cells") SCRIPT("slots") SCRIPT("regions")
       SCRIPT("page_map") SCRIPT("steering") SCRIPT("summary") SCRIPT("tables") SCRIPT("flame")
       SCRIPT("timeline") SCRIPT("viewer"));
 // clang-format on

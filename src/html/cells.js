@@ -32,8 +32,8 @@ function pack(cells) {
 
 /** A sort key and a title. @param {Page} page @returns {[number, string]} */
 function classOf(page) {
-  if (page.group === PageGroup.free) return [3e9, "free"];
-  if (page.group === PageGroup.large) return [2e9, "big objects and array data, not to scale"];
+  if (["large", "data"].includes(page.kind)) return [2e9, "big objects and array data, not to scale"];
+  if (page.kind !== "pool") return [3e9 + PAGE_KINDS.indexOf(page.kind), page.kind];
   return page.slotSize ? [page.slotSize, `${page.slotSize} B slots`] : [1e9, "objects of any size"];
 }
 
@@ -56,13 +56,15 @@ function groupsOf(heap) {
   const isChosen = chosenShares(heap);
   /** @type {Cell[]} */
   const movable = [];
-  const cells = heap.pages.map((page) => {
+  const cells = heap.pages.flatMap((page) => {
     const chosen = isChosen && sharesOf(heap, page).filter(isChosen);
     const fill = page.liveBytes ? page.liveBytes / capacityOf(page) : NOTHING_LIVE;
-    const cell = { page, fill, lit: !chosen || chosen.length > 0, repacked: false };
+    const cell = { page, from: 0, fill, lit: !chosen || chosen.length > 0, repacked: false };
     const live = chosen ? chosen.reduce((sum, share) => sum + share.live, 0) : page.live;
-    if (page.group === PageGroup.packable && live && live === page.live) movable.push(cell);
-    return cell;
+    if (page.kind === "pool" && live && live === page.live) movable.push(cell);
+    if (page.kind !== "humongous") return cell;
+    return Array.from({ length: Math.ceil(page.length / page.cellBytes) },
+      (_, region) => ({ ...cell, from: region * page.cellBytes }));
   });
   if (choices.get("packed")) cellsBy(movable, (cell) => cell.page.slotSize).forEach(pack);
   if (choices.get("order") === "address") return [{ title: "all, in address order", cells, top: 0 }];

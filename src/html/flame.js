@@ -1,4 +1,4 @@
-// A flame graph of pinned bytes, with its root at the top. Choosing a frame widens it.
+// A flame graph of pinned bytes (live ones for G1), with its root at the top. Choosing a frame widens it.
 
 const FRAME_HEIGHT = 21;
 const NARROWEST_FRAME = 0.003;
@@ -55,6 +55,7 @@ function showFlame(section, heap) {
   const by = choices.get("flame") === "sites" ? "sites" : "holders";
   const area = part(section, ".frames", HTMLElement);
   part(section, "select", HTMLSelectElement).value = by;
+  part(section, "h3", HTMLElement).textContent = heap.report.heap ? "Live bytes" : "Pinned bytes";
   const stacks = heap.flames[by];
   area.style.height = "";
   if (stacks) drawFlame(area, [treeOf(heap, stacks)]);

@@ -1,7 +1,7 @@
 // Unpacks a snapshot. map_pages.h describes the bytes.
 
 const SlotState = { empty: 0, live: 1, garbage: 2 };
-const PageGroup = { packable: 0, region: 1, large: 2, free: 3 };
+const PAGE_KINDS = ["pool", "large", "data", "eden", "survivor", "old", "humongous", "free"];
 
 class Numbers {
   /** @param {Uint8Array} bytes @param {number} at */
@@ -41,15 +41,20 @@ async function openHeap(snapshot) {
   const bytes = new Uint8Array(await unpack(snapshot.pages).arrayBuffer());
   const numbers = new Numbers(bytes, 0);
   const next = () => numbers.next();
+  /** @type {Figures} */
+  const figures = await unpack(snapshot.figures).json();
+  const regionSize = figures.report.humongous?.region_size;
   const pages = [];
   for (let address = 0; numbers.at < bytes.length;) {
-    pages.push({
-      address: (address += next()), length: next(), group: next(), slotSize: next(),
+    const page = {
+      address: (address += next()), length: next(), kind: PAGE_KINDS[next()], slotSize: next(),
       firstSlot: next(), live: next(), liveBytes: next(), garbageBytes: next(),
-      sharesAt: numbers.block(), slotsAt: numbers.block(),
-    });
+      sharesAt: numbers.block(), slotsAt: numbers.block(), cellBytes: 0,
+    };
+    page.cellBytes = regionSize ?? capacityOf(page);
+    pages.push(page);
   }
-  return { ...(await unpack(snapshot.figures).json()), pages, bytes };
+  return { ...figures, pages, bytes };
 }
 
 /**
@@ -76,9 +81,10 @@ function runsOf(heap, page) {
   let offset = 0;
   return itemsAt(heap, page.slotsAt, (numbers) => {
     const code = numbers.next();
+    const count = numbers.next();
     const run = {
       state: code % 4, type: Math.floor(code / 4), offset,
-      count: numbers.next(), size: page.slotSize || numbers.next(),
+      count: count || 1, size: page.slotSize || numbers.next(), summed: !count,
     };
     offset += run.count * run.size;
     return run;

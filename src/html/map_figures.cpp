@@ -49,7 +49,8 @@ class Flames {
   std::map<std::string, uint64_t> indices_;
 };
 
-void write_labels(Writer& json, const format::Commit& commit) {
+void write_labels(Writer& json, const Report& report) {
+  const format::Commit& commit = report.commit;
   json.Key("labels");
   object(json, [&] {
     if (!commit.ledger) return;
@@ -57,7 +58,7 @@ void write_labels(Writer& json, const format::Commit& commit) {
     for (const format::Amount& part : commit.ledger->parts) keys.push_back(part.key);
     for (const std::string& key : keys) {
       write(json, key);
-      write(json, label_of(key));
+      write(json, label_of(key, report.heap.has_value()));
     }
   });
 }
@@ -77,7 +78,7 @@ std::string encode_map_figures(const Report& report, const Snapshot& snapshot,
     const std::string figures = render_json(report);
     json.Key("report");
     json.RawValue(figures.data(), figures.size(), rapidjson::kObjectType);
-    write_labels(json, report.commit);
+    write_labels(json, report);
     list(json, "types", snapshot.types.names());
     json.Key("holders");
     json.StartArray();
@@ -89,14 +90,13 @@ std::string encode_map_figures(const Report& report, const Snapshot& snapshot,
     }
     json.EndArray();
     Flames flames;
+    const Measure measure = report.heap ? Measure::live : Measure::pinned;
     json.Key("flames");
     object(json, [&] {
       if (!snapshot.holders.empty())
-        flames.write_stacks(json, "holders",
-                            stacks_of(snapshot, Measure::pinned, StackSource::holders));
+        flames.write_stacks(json, "holders", stacks_of(snapshot, measure, StackSource::holders));
       if (snapshot.samples)
-        flames.write_stacks(json, "sites",
-                            stacks_of(snapshot, Measure::pinned, StackSource::sites));
+        flames.write_stacks(json, "sites", stacks_of(snapshot, measure, StackSource::sites));
     });
     list(json, "frames", flames.frames);
     field(json, "packed_bytes", usage_of(snapshot, {}).reclaimable_bytes);

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <numeric>
-#include <protozero/buffer_string.hpp>
-#include <protozero/varint.hpp>
 
 #include "analysis/grouping.h"
+#include "html/map_slots.h"
 #include "report/units.h"
 
 namespace pagescope {
@@ -17,19 +16,9 @@ constexpr size_t kMostPages = 400'000;  // the viewer draws this many in a fract
 constexpr size_t kBytesPerPage = 18;
 constexpr size_t kBytesPerShare = 4;
 
-void put(std::string& bytes, std::initializer_list<uint64_t> numbers) {
-  for (const uint64_t number : numbers) protozero::add_varint_to_buffer(&bytes, number);
-}
-
 void put_block(std::string& bytes, const std::string& block) {
-  put(bytes, {block.size()});
+  put_varints(bytes, {block.size()});
   bytes += block;
-}
-
-uint64_t group_of(const Page& page) {
-  const PageTraits& traits = traits_of(page.header);
-  if (traits.group == PageGroup::pages) return traits.packable ? 0 : 1;
-  return traits.group == PageGroup::large ? 2 : 3;
 }
 
 std::vector<HeldShare> shares_of(const Page& page) {
@@ -58,17 +47,8 @@ std::vector<std::string> encode_slots(const Snapshot& snapshot,
   std::stable_sort(order.begin(), order.end(),
                    [&](size_t a, size_t b) { return waste_of(*pages[a]) > waste_of(*pages[b]); });
   std::vector<std::string> blocks(pages.size());
-  std::vector<format::Run> runs;
   for (const size_t index : order) {
-    const Page& page = *pages[index];
-    format::decode_slots({page.header, page.slots}, runs);
-    if (runs.empty()) runs.push_back({PAGESCOPE_SLOT_EMPTY, 1, page.header.length});
-    std::string block;
-    for (const format::Run& run : runs) {
-      const size_t type = index_of(snapshot.types.resolve(format::name_of(run.code)));
-      put(block, {type * 4 + format::state_of(run.code), run.count});
-      if (!page.header.slot_size) put(block, {run.size});
-    }
+    std::string block = encode_runs(*pages[index], snapshot.types);
     if (block.size() > room) break;
     room -= block.size();
     blocks[index] = std::move(block);
@@ -95,14 +75,15 @@ MapPages encode_map_pages(const Snapshot& snapshot, size_t room) {
   for (size_t i = 0; i < pages.size(); ++i) {
     const Page& page = *pages[i];
     const format::PageHeader& header = page.header;
-    put(result.bytes, {header.address - address, header.length, group_of(page), header.slot_size,
-                       header.first_slot, page.live, page.live_bytes, page.garbage_bytes});
+    put_varints(result.bytes,
+                {header.address - address, header.length, header.kind, header.slot_size,
+                 header.first_slot, page.live, page.live_bytes, page.garbage_bytes});
     address = header.address;
     const std::vector<HeldShare> shares = shares_of(page);
     cut_shares |= shares.size() > most_shares;
     std::string block;
     for (size_t j = 0; j < std::min(shares.size(), most_shares); ++j)
-      put(block, {index_of(shares[j].type), index_of(shares[j].holder), shares[j].live});
+      put_varints(block, {index_of(shares[j].type), index_of(shares[j].holder), shares[j].live});
     put_block(result.bytes, block);
     put_block(result.bytes, slots[i]);
   }

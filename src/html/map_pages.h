@@ -1,9 +1,10 @@
 // A snapshot's pages for the viewer, as varints. Each page, in address order, is:
-//   the distance from the last address, length, group, slot size, first slot, live objects,
+//   the distance from the last address, length, kind, slot size, first slot, live objects,
 //   live bytes, garbage bytes,
 //   a length, then (type, holder, live objects) for each share, largest first,
 //   a length, then (type * 4 + state, count, and size if the page has no slot size) for each run.
-// The group is 0 for pages that can be packed, 1 for other regions, 2 for large blocks, 3 for free.
+// A region with too many runs is cut into equal stretches, with a run for each state in a stretch.
+// Its count is then 0, its size that of all those objects, and its type that of their longest run.
 #pragma once
 
 #include <string>

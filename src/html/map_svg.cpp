@@ -23,6 +23,8 @@ constexpr size_t kMostCells = 20'000;
 // As in style.css: from nearly empty to full.
 constexpr std::array kShades{"#e69f00", "#cfb262", "#b9c6c3", "#5c9cba", "#0072b2"};
 constexpr const char* kGrey = "#9aa3ad";
+constexpr const char* kGarbage = "#9c3d00";
+constexpr const char* kUnused = "#e4e8ec";
 
 std::string xml_text(const std::string& bytes) {
   std::string text;
@@ -45,12 +47,12 @@ class Drawing {
   int y = 30;
 };
 
-void draw_ledger(Drawing& drawing, const format::Ledger& ledger) {
+void draw_ledger(Drawing& drawing, const format::Ledger& ledger, bool has_regions) {
   const std::vector<format::Amount> parts = known_parts(ledger);
   for (const format::Amount& part : parts) {
     if (part.value == 0 || part.value < ledger.rss / 200) continue;
     drawing.y += 18;
-    drawing.text(kMargin, label_of(part.key));
+    drawing.text(kMargin, label_of(part.key, has_regions));
     drawing.text(320, (part.estimated ? "~" : "") + format_bytes(part.value), "text-anchor='end'");
     const double share = static_cast<double>(part.value) / static_cast<double>(parts[0].value);
     const bool is_live = part.key == format::part::kLive || part.key == format::part::kLarge;
@@ -91,6 +93,29 @@ void draw_pages(Drawing& drawing, const Snapshot& snapshot) {
   drawing.y += 10 + (cells / columns + 1) * side;
 }
 
+// A bar for each kind, to one scale.
+void draw_regions(Drawing& drawing, const RegionHeap& heap) {
+  drawing.y += 34;
+  drawing.text(kMargin, fmt::format("Heap, resident or not: {} used of {} committed. Blue is live, "
+                                    "brown garbage, orange humongous waste",
+                                    format_bytes(heap.used), format_bytes(heap.committed)));
+  Bytes largest = 1;
+  for (const auto& [kind, totals] : heap.kinds) largest = std::max(largest, totals.bytes);
+  for (const auto& [kind, totals] : heap.kinds) {
+    drawing.y += 18;
+    drawing.text(kMargin, format_count(totals.count, std::string(name_of_kind(kind)) + " region"));
+    drawing.text(320, format_bytes(totals.bytes), "text-anchor='end'");
+    const auto bar = [&](Bytes bytes, const char* colour) {
+      const double share = static_cast<double>(bytes) / static_cast<double>(largest);
+      drawing.box(332, drawing.y - 11, static_cast<int>(600 * share), 12, colour);
+    };
+    bar(totals.bytes, kUnused);
+    bar(totals.live_bytes + totals.waste_bytes + totals.garbage_bytes, kGarbage);
+    bar(totals.live_bytes + totals.waste_bytes, kShades[0]);
+    bar(totals.live_bytes, kShades.back());
+  }
+}
+
 }  // namespace
 
 std::string render_map_svg(const Report& report, const Snapshot& snapshot) {
@@ -103,8 +128,11 @@ std::string render_map_svg(const Report& report, const Snapshot& snapshot) {
                                     rss ? " · RSS " + format_bytes(*rss) : "",
                                     report.commit.exact ? "" : " · not exact"));
   drawing.y += 10;
-  if (report.commit.ledger) draw_ledger(drawing, *report.commit.ledger);
-  draw_pages(drawing, snapshot);
+  if (report.commit.ledger) draw_ledger(drawing, *report.commit.ledger, report.heap.has_value());
+  if (report.heap)
+    draw_regions(drawing, *report.heap);
+  else
+    draw_pages(drawing, snapshot);
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
       "font-family='sans-serif' font-size='13' fill='#17212b'>\n"

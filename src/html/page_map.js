@@ -111,7 +111,7 @@ class PageMap {
   describe() {
     const cell = this.cellAtCursor();
     if (!cell || !this.heap) return;
-    const slot = this.showsSlotsOf(cell) ? describeSlot(this.heap, cell.page, this.cursor.unit) : "";
+    const slot = this.showsSlotsOf(cell) ? describeSlot(this.heap, cell, this.cursor.unit) : "";
     const today = cell.repacked ? "Before packing: " : "";
     this.status.textContent = visible(`${slot} ${today}${describePage(this.heap, cell.page)}`);
   }
@@ -161,8 +161,12 @@ class PageMap {
       if (this.showsSlotsOf(cell)) {
         pen.save();
         pen.translate(x, y);
-        drawSlots(pen, heap, cell.page, drawn, inks);
+        drawSlots(pen, heap, cell, drawn, inks);
         pen.restore();
+        continue;
+      }
+      if (heap.report.heap) {
+        drawRegion(pen, cell, x, y, drawn, inks);
         continue;
       }
       const other = cell.fill === FREED ? inks.back : inks.dead;
@@ -174,11 +178,13 @@ class PageMap {
   }
 
   showLegend() {
-    const entries = this.side >= SLOTS_FROM
+    const ofRegions = this.heap?.report.heap &&
+      [["live", "live"], ["garbage", "garbage"], ["waste", "humongous waste"], ["back", "unused"]];
+    const entries = ofRegions ?? (this.side >= SLOTS_FROM
       ? [["live", "live slot"], ["garbage", "garbage"], ["empty", "empty"]]
-      : [["waste", "nearly empty"], ["half", "half full"], ["live", "full"], ["dead", "nothing alive"]];
+      : [["waste", "nearly empty"], ["half", "half full"], ["live", "full"], ["dead", "nothing alive"]]);
     if (this.side >= SLOTS_FROM && choices.get("type")) entries.unshift(["chosen", "the chosen type"]);
-    if (choices.get("packed")) entries.push(["back", "freed"]);
+    if (choices.get("packed") && !ofRegions) entries.push(["back", "freed"]);
     this.legend.replaceChildren(...entries.map(([ink, label]) => {
       const swatch = element("i", "");
       swatch.style.background = `var(--${ink})`;

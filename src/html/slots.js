@@ -2,51 +2,64 @@
 
 // A page whose objects vary in size is drawn as this many equal parts.
 const PARTS_OF_A_REGION = 1024;
+const STRETCHES = 256;  // as in map_slots.cpp
 
 /** @param {Page} page */
 function gridOf(page) {
   const units = page.slotSize ? capacityOf(page) / page.slotSize : PARTS_OF_A_REGION;
   const columns = Math.ceil(Math.sqrt(units));
-  return { units, columns, rows: Math.ceil(units / columns), unitBytes: capacityOf(page) / units };
+  return { units, columns, rows: Math.ceil(units / columns), unitBytes: page.cellBytes / units };
 }
 
 /**
  * Draws into the square from (0, 0) to (side, side).
- * @param {CanvasRenderingContext2D} pen @param {Heap} heap @param {Page} page @param {number} side
+ * @param {CanvasRenderingContext2D} pen @param {Heap} heap @param {Cell} cell @param {number} side
  * @param {Record<string, string>} inks
  */
-function drawSlots(pen, heap, page, side, inks) {
+function drawSlots(pen, heap, { page, from }, side, inks) {
   const { units, columns, rows, unitBytes } = gridOf(page);
   const [width, height] = [side / columns, side / rows];
   const gap = page.slotSize && width >= 5 ? 1 : 0;
   const paint = (/** @type {number} */ first, /** @type {number} */ end, /** @type {string} */ ink) => {
     pen.fillStyle = ink;
-    for (let unit = first; unit < Math.min(end, units);) {
+    for (let unit = Math.max(0, first); unit < Math.min(end, units);) {
       const span = gap ? 1 : Math.min(end - unit, columns - (unit % columns));
       pen.fillRect((unit % columns) * width, Math.floor(unit / columns) * height,
         span * width - gap, height - gap);
       unit += span;
     }
   };
-  paint(0, units, inks.empty);
+  paint(0, units, heap.report.heap ? inks[inkOfRest(page)] : inks.empty);
   const chosen = heap.types.indexOf(choices.get("type"));
   const runs = runsOf(heap, page);
-  // Live ones last, so that a small survivor is not painted over.
+  // Live ones last, so that a survivor of under a pixel is not painted over.
   for (const state of [SlotState.garbage, SlotState.live]) {
     for (const run of runs) {
       if (run.state !== state) continue;
       const live = run.type === chosen ? inks.chosen : inks.live;
-      paint(Math.floor(run.offset / unitBytes),
-        Math.ceil((run.offset + run.count * run.size) / unitBytes),
-        state === SlotState.live ? live : inks.garbage);
+      const first = (run.offset - from) / unitBytes;
+      paint(first, first + (run.count * run.size) / unitBytes, state === SlotState.live ? live : inks.garbage);
     }
   }
 }
 
-/** @param {Heap} heap @param {Page} page @param {number} unit */
-function describeSlot(heap, page, unit) {
-  const offset = Math.floor(unit * gridOf(page).unitBytes);
-  const run = runsOf(heap, page).find((each) => offset < each.offset + each.count * each.size);
+/** @param {Heap} heap @param {Page} page @param {Run[]} runs @param {number} offset */
+function describeStretch(heap, page, runs, offset) {
+  const length = Math.ceil(capacityOf(page) / STRETCHES);
+  const start = offset - (offset % length);
+  const contents = runs
+    .filter((run) => run.offset >= start && run.offset < start + length && run.state !== SlotState.empty)
+    .map(({ state, size, type }) =>
+      `${showBytes(size)} ${state === SlotState.live ? "live" : "garbage"}, such as ${heap.types[type]}`);
+  return `${showBytes(length)} from byte ${showCount(start)}: ${contents.join("; ") || "empty"}.`;
+}
+
+/** @param {Heap} heap @param {Cell} cell @param {number} unit */
+function describeSlot(heap, { page, from }, unit) {
+  const offset = from + Math.floor(unit * gridOf(page).unitBytes);
+  const runs = runsOf(heap, page);
+  if (runs[0]?.summed) return describeStretch(heap, page, runs, offset);
+  const run = runs.find((each) => offset < each.offset + each.count * each.size);
   const place = page.slotSize ? `Slot ${unit}` : `Byte ${showCount(offset)}`;
   if (!run || run.state === SlotState.empty) return `${place}: empty.`;
   const state = run.state === SlotState.live ? "live" : "garbage";
@@ -59,8 +72,10 @@ function describePage(heap, page) {
   const named = shares.slice(0, 3).map(({ type, holder, live }) =>
     `${live ? showCount(live) : "data of a"} ${heap.types[type]}` +
     (heap.holders[holder] ? ` held by ${heap.holders[holder].path}` : ""));
-  return `Page 0x${page.address.toString(16)}, ${showBytes(page.length)}` +
+  const noun = heap.report.heap ? `${page.kind[0].toUpperCase()}${page.kind.slice(1)} region` : "Page";
+  const waste = inkOfRest(page) === "waste" ? `, ${showBytes(page.length - page.liveBytes)} wasted` : "";
+  return `${noun}${page.length > page.cellBytes && heap.report.heap ? "s" : ""} 0x${page.address.toString(16)}, ${showBytes(page.length)}` +
     (page.slotSize ? ` in ${page.slotSize} B slots` : "") +
-    `: ${showBytes(page.liveBytes)} live, ${showBytes(page.garbageBytes)} garbage. ` +
+    `: ${showBytes(page.liveBytes)} live, ${showBytes(page.garbageBytes)} garbage${waste}. ` +
     named.join("; ") + (shares.length > named.length ? "; …" : "");
 }

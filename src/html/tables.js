@@ -62,8 +62,11 @@ function tableOf(rows, columns, kind) {
   return table;
 }
 
-/** @type {Column<HolderUsage>[]} */
-const HOLDER_COLUMNS = [{ title: "holder", value: (row) => row.path }, ...USAGE_COLUMNS, RECLAIMABLE];
+/** @param {HeapReport} report @returns {Column<HolderUsage>[]} */
+function holderColumns(report) {
+  return [{ title: "holder", value: (row) => row.path }, ...USAGE_COLUMNS, ...(report.heap ? [] : [RECLAIMABLE])];
+}
+
 /** @type {Column<Usage & {name: string}>[]} */
 const SHARE_COLUMNS = [{ title: "type", value: (row) => row.name }, ...USAGE_COLUMNS];
 
@@ -71,12 +74,14 @@ const SHARE_COLUMNS = [{ title: "type", value: (row) => row.name }, ...USAGE_COL
 function showTables(panel, report) {
   const wanted = choices.get("search").toLowerCase();
   const matches = (/** @type {string} */ name) => name.toLowerCase().includes(wanted);
-  /** @type {Column<TypeUsage>} */
-  const pages = { title: "pages", value: (row) => row.pages, show: showCount };
+  /** @type {Column<TypeUsage>[]} */
+  const more = report.heap
+    ? [{ title: "garbage", value: (row) => row.garbage_bytes, show: showBytes }]
+    : [RECLAIMABLE, { title: "pages", value: (row) => row.pages, show: showCount }];
   part(panel, ".types .scroller", HTMLElement).replaceChildren(
-    tableOf(report.types.filter(({ name }) => matches(name)), [...SHARE_COLUMNS, RECLAIMABLE, pages], "type"));
+    tableOf(report.types.filter(({ name }) => matches(name)), [...SHARE_COLUMNS, ...more], "type"));
   part(panel, ".holders .scroller", HTMLElement).replaceChildren(report.holders
-    ? tableOf(report.holders.filter(({ path }) => matches(path)), HOLDER_COLUMNS, "holder")
+    ? tableOf(report.holders.filter(({ path }) => matches(path)), holderColumns(report), "holder")
     : "This snapshot has no holders.");
 }
 
@@ -95,14 +100,14 @@ function showDetails(section, report) {
   const { type, root, usage } = chosenUsage(report);
   section.hidden = !name;
   const tables = [];
-  if (type?.holders) tables.push(tableOf(type.holders, HOLDER_COLUMNS, "holder"));
+  if (type?.holders) tables.push(tableOf(type.holders, holderColumns(report), "holder"));
   if (type?.sites) {
     const title = type.sites[0].estimated ? "site (figures estimated from samples)" : "site";
     /** @type {Column<SiteUsage>[]} */
     const columns = [{ title, value: showSite }, ...USAGE_COLUMNS];
     tables.push(tableOf(type.sites, columns));
   }
-  if (root) tables.push(tableOf(root.paths, HOLDER_COLUMNS, "holder"), tableOf(root.types, SHARE_COLUMNS, "type"));
+  if (root) tables.push(tableOf(root.paths, holderColumns(report), "holder"), tableOf(root.types, SHARE_COLUMNS, "type"));
   section.replaceChildren(
     element("h3", "", name),
     element("p", "", usage

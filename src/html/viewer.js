@@ -42,7 +42,7 @@ class Panel {
   describePacking(heap) {
     const name = choices.get("type") || choices.get("holder");
     const bytes = name ? chosenUsage(heap.report).usage?.reclaimable_bytes ?? 0 : heap.packed_bytes;
-    this.section(".packing").textContent = choices.get("packed")
+    this.section(".packing").textContent = choices.get("packed") && !heap.report.heap
       ? visible(`Packing ${name || "every survivor"} would free ${showBytes(bytes)}.`) : "";
   }
 
@@ -58,6 +58,10 @@ class Panel {
     this.packed.checked = Boolean(choices.get("packed"));
     this.search.value = choices.get("search");
     if (this.changed()) {
+      const hasRegions = Boolean(heap.report.heap);  // G1 packs them itself
+      this.section(".map h3").textContent = hasRegions ? "Regions" : "Pages";
+      this.section(".order option").textContent = hasRegions ? "by kind" : "by size class";
+      this.section("label:has(.packed)").hidden = hasRegions;
       showVerdict(this.root, this.capture, heap);
       showLedger(this.section(".ledger"), heap);
       showTimeline(this.section(".timeline"), this.capture, snapshot.index);
@@ -68,6 +72,7 @@ class Panel {
     // The tables are made anew, so the button that had the keyboard must get it back.
     const focused = document.activeElement;
     const home = this.root.contains(focused) && focused?.closest(".scroller")?.closest("section");
+    showRegions(this.section(".regions"), heap.report);
     showTables(this.root, heap.report);
     showDetails(this.section(".details"), heap.report);
     if (home) [...home.querySelectorAll("button")].find((each) => each.textContent === focused?.textContent)?.focus();

@@ -6,6 +6,7 @@
 #include "analysis/compaction.h"
 #include "analysis/ledger.h"
 #include "report/escape.h"
+#include "report/java_advice.h"
 
 namespace pagescope {
 namespace {
@@ -115,13 +116,19 @@ std::string ruby_advice(const Finding& finding, const format::Commit& commit) {
 }  // namespace
 
 std::string advice_for(const Finding& finding, const format::Commit& commit,
-                       std::string_view runtime) {
+                       const std::optional<RegionHeap>& heap, const format::Process& process) {
+  const std::string& runtime = process.runtime;
+  if (runtime == "hotspot") {
+    std::string advice = java_advice(finding, heap, humongous_in(heap, process.version));
+    if (!advice.empty()) return advice;
+  }
   if (runtime == "julia") return julia_advice(finding);
   if (runtime == "ruby") return ruby_advice(finding, commit);
   return generic_advice(finding);
 }
 
 std::string command_for_sites(std::string_view runtime) {
+  if (runtime == "hotspot") return "pagescope run --sites -- java …";
   if (runtime != "julia" && runtime != "ruby") return {};
   return fmt::format("pagescope run --sites -- {} …", runtime);
 }

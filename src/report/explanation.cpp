@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/compaction.h"
+#include "analysis/ledger.h"
 #include "report/advice.h"
 #include "report/escape.h"
 #include "report/shorten.h"
@@ -32,7 +33,20 @@ std::string summary_of_waste(const Finding& finding, const std::string& size) {
                      type.live == 1 ? "keeps" : "keep", pages);
 }
 
-std::string summary_of(const Finding& finding) {
+std::string summary_of_tails(const Finding& finding, const RegionHeap& heap) {
+  const Bytes waste = finding.type ? finding.type->pinned_bytes : finding.bytes;
+  uint64_t count = 0;  // the type's other objects are not to blame
+  for (const auto& [object, live] : heap.humongous)
+    if (!finding.type || object.first == finding.type->name) count += live;
+  return fmt::format(
+      "Humongous objects: {} {} {} {}, {} of the heap in use. That counts against "
+      "-Xmx, resident or not.",
+      format_count(count), finding.type ? brief(finding.type->name) : "of many types",
+      count == 1 ? "wastes" : "waste", format_bytes(waste), format_share(waste, heap.used));
+}
+
+std::string summary_of(const Finding& finding, const format::Commit& commit,
+                       const std::optional<RegionHeap>& heap) {
   const std::string size = (finding.estimated ? "about " : "") + format_bytes(finding.bytes);
   const auto& type = finding.type;
   switch (finding.cause) {
@@ -45,8 +59,9 @@ std::string summary_of(const Finding& finding) {
         return "No verdict: the pages show no problem, and the rest of RSS was not recorded.";
       return fmt::format("Unknown: {} is outside the heap, where not all could be measured.", size);
     case Cause::fragmentation:
-    case Cause::humongous:
       return summary_of_waste(finding, size);
+    case Cause::humongous:
+      return heap ? summary_of_tails(finding, *heap) : summary_of_waste(finding, size);
     case Cause::live:
       return fmt::format("Live data: {} is reachable, {}.", size,
                          type ? "led by " + objects_of(*type) : "spread over many types");
@@ -67,6 +82,8 @@ std::string summary_of(const Finding& finding) {
                                            brief(finding.finalized->key))
                              : "dead objects");
     case Cause::code:
+      if (commit.ledger && find_amount(commit.ledger->parts, format::part::kMetaspace))
+        return fmt::format("Code: classes in metaspace and compiled code take {}.", size);
       return fmt::format("Compiled code: it takes {}.", size);
     case Cause::native:
       return fmt::format("Native memory: {} is in use outside the collector's heap.", size);
@@ -114,11 +131,14 @@ bool peak_leads(const Report& report) {
 Explanation explain(const Finding& finding, const Report& report) {
   // Collecting sooner would not have helped: at the peak, all this was still in use.
   if (&finding == &report.verdict && peak_leads(report))
-    return {fmt::format("Garbage: {} is left over from the peak.", format_bytes(finding.bytes)),
-            advice_for(report.peak->verdict, report.peak->commit, report.process.runtime),
-            {}};
-  const format::Commit& commit = is_of_peak(finding, report) ? report.peak->commit : report.commit;
-  return {summary_of(finding), advice_for(finding, commit, report.process.runtime),
+    return {
+        fmt::format("Garbage: {} is left over from the peak.", format_bytes(finding.bytes)),
+        advice_for(report.peak->verdict, report.peak->commit, report.peak->heap, report.process),
+        {}};
+  const bool of_peak = is_of_peak(finding, report);
+  const format::Commit& commit = of_peak ? report.peak->commit : report.commit;
+  const std::optional<RegionHeap>& heap = of_peak ? report.peak->heap : report.heap;
+  return {summary_of(finding, commit, heap), advice_for(finding, commit, heap, report.process),
           gain_of(finding, report)};
 }
 

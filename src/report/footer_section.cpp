@@ -10,6 +10,9 @@ namespace {
 
 std::string unnamed_share(const Coverage& coverage) {
   if (!coverage.without_holder) return {};
+  if (!coverage.all.pinned_bytes)
+    return fmt::format("No named holder: {} of live bytes (--by holder)",
+                       format_share(coverage.without_holder->live_bytes, coverage.all.live_bytes));
   return fmt::format(
       "No named holder: {} of live bytes, {} of pinned bytes (--by holder)",
       format_share(coverage.without_holder->live_bytes, coverage.all.live_bytes),
@@ -17,6 +20,7 @@ std::string unnamed_share(const Coverage& coverage) {
 }
 
 std::string occupancy_in_brief(const Report& report) {
+  if (report.heap) return {};  // G1 packs its regions itself
   uint64_t in_use = 0;
   uint64_t sparse = 0;
   for (const SizeClass& size_class : report.size_classes) {

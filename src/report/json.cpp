@@ -2,6 +2,7 @@
 #include "report/compaction_json.h"
 #include "report/json_writer.h"
 #include "report/processes_json.h"
+#include "report/regions_json.h"
 #include "report/report.h"
 #include "report/timeline_json.h"
 #include "report/verdict_json.h"
@@ -83,6 +84,7 @@ std::string render_json(const Report& report) {
     json.EndObject();
     return json.text();
   }
+  write_region_members(json, report);
   field(json, "pages", report.pages);
   if (!is_imported(report.commit)) field(json, "large", report.large);
   if (report.free.count) field(json, "free", report.free);

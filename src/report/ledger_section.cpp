@@ -56,11 +56,12 @@ std::string ledger_section(const Report& report, const TextStyle& style) {
   for (const Amount& amount : known_parts(ledger)) {
     if (amount.value == 0) continue;
     any_estimate |= amount.estimated;
-    rows.push_back({label_of(amount.key),
+    rows.push_back({label_of(amount.key, report.heap.has_value()),
                     (amount.estimated ? "~" : "") + format_bytes(amount.value),
                     bar(amount.value, ledger.rss)});
   }
-  for (const std::string& key : ledger.unknown) rows.push_back({label_of(key), "unknown", ""});
+  for (const std::string& key : ledger.unknown)
+    rows.push_back({label_of(key, report.heap.has_value()), "unknown", ""});
 
   std::string text = paint("Where the memory is", Ink::bold, style);
   if (any_estimate) text += paint(" (~ marks an estimate)", Ink::faint, style);

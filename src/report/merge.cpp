@@ -51,6 +51,7 @@ class ReportSum {
   const ProcessRow& first() const { return sum_.by_process.front(); }
 
   void add(Report report, const std::string& file) {
+    add_heap(report.heap);
     if (count())
       add_commit(sum_.commit, report.commit);
     else
@@ -77,6 +78,7 @@ class ReportSum {
     sum_.verdict = std::move(verdicts_).finish();
     choose_fix_together();
     rank_processes();
+    sum_.humongous = humongous_in(sum_.heap, sum_.process.version);
     note_partial(with_holders_, "Holders are partial: they cover");
     note_partial(with_sites_, "Sites are partial: they cover");
     note_partial(with_ledger_, "RSS is not broken down: that was recorded for only");
@@ -84,6 +86,14 @@ class ReportSum {
   }
 
  private:
+  // There is a total only if every heap is made of regions.
+  void add_heap(const std::optional<RegionHeap>& heap) {
+    if (!count() || !heap)
+      sum_.heap = heap;
+    else if (sum_.heap)
+      *sum_.heap += *heap;
+  }
+
   void add_coverage(const Report& report) {
     Coverage& coverage = sum_.coverage;
     RowSums::combine(coverage.all, report.coverage.all);

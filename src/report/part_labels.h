@@ -8,7 +8,7 @@
 
 namespace pagescope {
 
-inline std::string label_of(const std::string& key) {
+inline std::string label_of(const std::string& key, bool has_regions = false) {
   namespace part = format::part;
   static const std::map<std::string, const char*> labels{
       {part::kLive, "live objects"},
@@ -21,10 +21,18 @@ inline std::string label_of(const std::string& key) {
       {part::kMallocFree, "malloc, freed but not returned"},
       {part::kStacks, "task and thread stacks"},
       {part::kCode, "compiled code"},
+      {part::kMetaspace, "metaspace (classes)"},
       {part::kFiles, "system image and libraries"},
       {part::kProfiler, "this profiler"},
       {part::kOther, "unexplained"},
   };
+  static const std::map<std::string, const char*> with_regions{
+      {part::kWaste, "humongous waste that is resident"},
+      {part::kFreePages, "free heap that is resident"},
+      {part::kStacks, "thread stacks"},
+      {part::kFiles, "libraries and mapped files"},
+  };
+  if (has_regions && with_regions.count(key)) return with_regions.at(key);
   const auto label = labels.find(key);
   return label == labels.end() ? key : label->second;
 }

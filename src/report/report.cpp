@@ -60,6 +60,8 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top, co
   report.large = total_of(snapshot, PageGroup::large);
   report.free = total_of(snapshot, PageGroup::free);
   report.size_classes = size_classes_of(snapshot);
+  report.heap = region_heap_of(report.commit, snapshot);
+  report.humongous = humongous_in(report.heap, report.process.version);
   report.types = usage_by_type(snapshot);
   report.fix_together = fix_together(snapshot, report.types);
   report.verdict = judge(report.commit, snapshot, report.types);

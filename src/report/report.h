@@ -8,6 +8,7 @@
 #include "analysis/fix_together.h"
 #include "analysis/functions.h"
 #include "analysis/holders.h"
+#include "analysis/humongous.h"
 #include "analysis/occupancy.h"
 #include "analysis/peak.h"
 #include "analysis/sites.h"
@@ -42,7 +43,9 @@ struct Report {
   PageTotals large;
   PageTotals free;
   std::vector<SizeClass> size_classes;
-  std::vector<TypeUsage> types;  // the first `top` of `type_count`
+  std::optional<RegionHeap> heap;
+  std::optional<Humongous> humongous;  // `top` does not cut it: the advice needs all of it
+  std::vector<TypeUsage> types;        // the first `top` of `type_count`
   size_t type_count = 0;
   std::optional<FixTogether> fix_together;
   std::vector<RootUsage> roots;

@@ -17,6 +17,8 @@ std::string late_ledger_section(const Report& report, const TextStyle& style);
 std::string timeline_section(const Report& report, const TextStyle& style);
 std::string time_view(const Report& report, const TextStyle& style);
 std::string footer_section(const Report& report, const TextStyle& style);
+std::string regions_section(const Report& report, const TextStyle& style);
+std::string humongous_section(const Report& report, const TextStyle& style);
 std::string totals_section(const Report& report, const TextStyle& style);
 std::string occupancy_section(const Report& report, const TextStyle& style);
 std::string types_section(const Report& report, const TextStyle& style);

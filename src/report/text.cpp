@@ -14,9 +14,9 @@ std::string join_sections(const Report& report, const TextStyle& style) {
   std::string text;
   for (const auto section :
        {heading_section, late_ledger_section, verdict_section, compaction_section, peak_section,
-        processes_section, ledger_section, timeline_section,
-        brief && report.commit.ledger ? nullptr : totals_section,
-        brief ? nullptr : occupancy_section, types_section, footer_section}) {
+        processes_section, ledger_section, timeline_section, regions_section, humongous_section,
+        report.heap || (brief && report.commit.ledger) ? nullptr : totals_section,
+        report.heap || brief ? nullptr : occupancy_section, types_section, footer_section}) {
     const std::string lines = section ? section(report, style) : "";
     if (!text.empty() && !lines.empty()) text += '\n';
     text += lines;

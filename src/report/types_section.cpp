@@ -9,13 +9,18 @@ namespace pagescope {
 std::string types_section(const Report& report, const TextStyle& style) {
   if (report.types.empty()) return {};
   const bool whole = report.types.front().whole;
+  // G1 moves survivors itself, so there is nothing to pack, and garbage is what takes room.
+  const bool moving = report.heap.has_value();
+  const bool pins = !moving || report.heap->waste;
   std::vector<Row> rows;
   rows.reserve(report.types.size());
   for (const TypeUsage& type : report.types)
-    rows.push_back({type.name, type.holders.empty() ? "" : type.holders.front().path,
-                    format_count(type.live), format_bytes(type.live_bytes),
-                    whole ? format_count(type.garbage) : "", format_count(type.pages),
-                    format_bytes(type.pinned_bytes), format_bytes(type.reclaimable_bytes)});
+    rows.push_back(
+        {type.name, type.holders.empty() ? "" : type.holders.front().path, format_count(type.live),
+         format_bytes(type.live_bytes), whole ? format_count(type.garbage) : "",
+         whole && moving ? format_bytes(type.garbage_bytes) : "",
+         moving ? "" : format_count(type.pages), pins ? format_bytes(type.pinned_bytes) : "",
+         moving ? "" : format_bytes(type.reclaimable_bytes)});
   // A column with no title and no text takes no room.
   using Layout = Column::Layout;
   const std::vector<Column> columns{
@@ -25,17 +30,18 @@ std::string types_section(const Report& report, const TextStyle& style) {
       {"live"},
       {"live size"},
       {whole ? "garbage" : "", Layout::right, Ink::plain, /*dispensable=*/true},
-      {"pages", Layout::right, Ink::plain, /*dispensable=*/true},
-      {"pinned", Layout::right, Ink::yellow},
-      {"reclaimable"}};
+      {whole && moving ? "garbage size" : ""},
+      {moving ? "" : "pages", Layout::right, Ink::plain, /*dispensable=*/true},
+      {pins ? "pinned" : "", Layout::right, Ink::yellow},
+      {moving ? "" : "reclaimable"}};
   std::string title = paint("Types", Ink::bold, style);
   if (report.types.size() < report.type_count)
     title += fmt::format(" (top {} of {}; --top 0 lists all)", report.types.size(),
                          format_count(report.type_count));
+  const char* key = moving ? "  pinned: the waste behind its humongous objects"
+                           : "  pinned: its share of the waste · reclaimable: freed by packing it";
   return title + '\n' + render_table(columns, std::move(rows), style) +
-         paint("  pinned: its share of the waste · reclaimable: freed by packing it", Ink::faint,
-               style) +
-         '\n';
+         (pins ? paint(key, Ink::faint, style) + '\n' : "");
 }
 
 }  // namespace pagescope

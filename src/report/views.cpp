@@ -68,7 +68,8 @@ std::string holders_view(const Report& report, const TextStyle& style) {
   std::vector<Row> rows;
   const auto add = [&](const std::string& label, const Usage& usage, const std::string& type) {
     rows.push_back({label, format_count(usage.live), format_bytes(usage.live_bytes),
-                    format_bytes(usage.pinned_bytes), format_bytes(usage.reclaimable_bytes), type});
+                    format_bytes(usage.pinned_bytes),
+                    report.heap ? "" : format_bytes(usage.reclaimable_bytes), type});
   };
   const bool by_root = report.selection.empty();
   std::vector<HolderUsage> paths;
@@ -88,7 +89,7 @@ std::string holders_view(const Report& report, const TextStyle& style) {
                  {"live"},
                  {"live size"},
                  kPinned,
-                 {"reclaimable"},
+                 {report.heap ? "" : "reclaimable"},
                  {by_root ? "mostly" : "", Column::Layout::name, Ink::plain, /*dispensable=*/true}},
                 std::move(rows), style) +
          cut +
@@ -168,6 +169,10 @@ std::string label_of(const SizeUsage& size) {
 }
 
 std::string sizes_view(const Report& report, const TextStyle& style) {
+  if (report.heap && report.selection.empty()) {
+    const std::string humongous = humongous_section(report, style);
+    return regions_section(report, style) + (humongous.empty() ? "" : '\n' + humongous);
+  }
   std::vector<Row> rows;
   rows.reserve(report.sizes.size());
   for (const SizeUsage& size : report.sizes)

@@ -70,9 +70,9 @@ inline Capture open_capture(const std::string& bytes) {
 
 class CaptureBuilder {
  public:
-  CaptureBuilder() {
+  explicit CaptureBuilder(const char* runtime = "julia", const char* version = "1.12.5") {
     chunk(format::ChunkKind::process, 0,
-          format::encode(format::Process{"julia", "1.12.5", 4711, "host", 0}));
+          format::encode(format::Process{runtime, version, 4711, "host", 0}));
   }
 
   CaptureBuilder& chunk(format::ChunkKind kind, uint32_t snapshot, std::string_view payload) {
