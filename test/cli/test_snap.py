@@ -27,5 +27,5 @@ def test_a_process_that_is_not_listening_is_not_signalled(tmp_path):
         result = run(PAGESCOPE, "snap", process.pid, "-o", tmp_path / "now.pgs", status=2)
         process.send_signal(signal.SIGHUP)  # shows that one would have been seen
         assert process.communicate("\n", 60)[0].split() == [str(signal.SIGHUP.value)]
-    assert "not listening" in result.stderr and "--at signal" in result.stderr
+    assert all(words in result.stderr for words in ("not a JVM", "not listening", "--at signal"))
     assert not list(tmp_path.iterdir())
