@@ -26,9 +26,9 @@ static char* agent_option(int is_tool) {
             path);
     return NULL;
   }
-  if (!load_adapter(path, RTLD_LAZY)) return NULL;
-  /* The JVM ends the path at a '='. Now that the agent is loaded, its soname finds it too. */
+  /* The JVM ends the path at a '='. Once the agent is loaded, its soname finds it too. */
   const char* name = strchr(path, '=') ? AGENT : path;
+  if (!load_adapter(path, RTLD_LAZY) || !load_adapter(name, RTLD_LAZY | RTLD_NOLOAD)) return NULL;
   char* option = NULL;
   return asprintf(&option, "%s-agentpath:%s", is_tool ? "-J" : "", name) < 0 ? NULL : option;
 }
