@@ -1,7 +1,7 @@
 // A set of object addresses, at one bit for every 8 bytes of the megabytes that it touches.
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -25,9 +25,18 @@ class AddressSet {
   }
   bool contains(uint64_t address) { return word_of(address) & bit_of(address); }
 
+  // The first member from `start` on, or `end` if there is none before that.
+  uint64_t first_in(uint64_t start, uint64_t end) {
+    for (; start < end; start = (start | (kBytesPerWord - 1)) + 1)
+      if (const uint64_t bits = word_of(start) >> (start / 8 % 64))
+        return std::min(end, start + uint64_t{8} * __builtin_ctzll(bits));
+    return end;
+  }
+
  private:
   static constexpr unsigned kSpanBits = 20;
-  static constexpr size_t kWordsPerSpan = (1U << kSpanBits) / 8 / 64;
+  static constexpr uint64_t kBytesPerWord = uint64_t{8} * 64;
+  static constexpr size_t kWordsPerSpan = (1U << kSpanBits) / kBytesPerWord;
   static constexpr size_t kSpansPerBlock = 16;  // enough that a block is mapped, not malloc'd
 
   static uint64_t bit_of(uint64_t address) { return uint64_t{1} << (address / 8 % 64); }

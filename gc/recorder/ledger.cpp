@@ -105,6 +105,10 @@ void Ledger::add_page(const format::PageHeader& page, uint64_t live_bytes) {
   }
 }
 
+void Ledger::move(const char* from, const char* to, Range range) {
+  parts_[to] += take(parts_[from], residency_.resident_in(range));
+}
+
 void Ledger::note_released(const std::map<std::string, uint64_t>& finalized) {
   result_.rss_after = resident_bytes();
   for (const auto& [type, count] : finalized) result_.finalized.push_back({type, count, false});

@@ -23,10 +23,14 @@ class Ledger {
   void estimate(const char* part, uint64_t bytes) { estimates_[part] += bytes; }
   // The stacks of the threads that are waiting in the kernel.
   void claim_thread_stacks();
+  // Has the range looked at page by page, however little of it is resident.
+  void expect_pages_in(Range range) { residency_.expect_pages_in(range); }
   void note(const char* fact, uint64_t value, bool estimated = false);
   void freeze();
 
   void add_page(const format::PageHeader& page, uint64_t live_bytes);
+  // For a stretch of a page that was added: its resident bytes belong to another part.
+  void move(const char* from, const char* to, Range range);
 
   // For a collection that we forced, once its finalizers have run.
   void note_released(const std::map<std::string, uint64_t>& finalized);

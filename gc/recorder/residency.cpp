@@ -122,6 +122,14 @@ void Residency::for_each_overlap(Range range, Visit visit) {
   }
 }
 
+void Residency::expect_pages_in(Range range) {
+  for_each_overlap(range, [](Mapping& mapping, uint64_t /*from*/, uint64_t /*to*/) {
+    if (mapping.kind != Mapping::Kind::vast) return;
+    mapping.kind = Mapping::Kind::anonymous;
+    mapping.unclaimed = mapping.resident;
+  });
+}
+
 uint64_t Residency::claim(Range range) {
   uint64_t total = 0;
   for_each_overlap(range, [&](Mapping& mapping, uint64_t from, uint64_t to) {

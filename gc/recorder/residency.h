@@ -39,6 +39,8 @@ class Residency {
   uint64_t claim(Range range);
   // Of exactly `range`, claimed or not.
   uint64_t resident_in(Range range);
+  // Undoes Mapping::Kind::vast there. Call it before any claim.
+  void expect_pages_in(Range range);
   // Until this, pages are looked at only when needed. Call it before memory changes.
   void freeze();
 

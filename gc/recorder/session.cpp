@@ -3,14 +3,13 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <filesystem>
-#include <thread>
 
 #include "format/message.h"
 #include "recorder/doorbell.h"
 #include "recorder/memory_limit.h"
 #include "recorder/output_path.h"
+#include "recorder/own_thread.h"
 #include "recorder/process_memory.h"
 
 namespace pagescope::gc {
@@ -43,19 +42,6 @@ void forget_parents_session() {
   registry = new Registry;
 }
 
-// The thread starts with every signal blocked, so that it takes none that is meant for the host.
-template <class Work>
-void start_thread(Work work) {
-  struct Masked {
-    sigset_t before;
-    ~Masked() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }
-  } masked{};
-  sigset_t all;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &masked.before);
-  std::thread(std::move(work)).detach();
-}
-
 }  // namespace
 
 Session::Session(const Settings& wanted, const Host& host, bool from_environment)
@@ -84,7 +70,7 @@ std::shared_ptr<Session> Session::start(const Settings& settings, const Host& ho
   const Triggers& at = settings.at;
   registry->exchange(session);
   if (at.gc || at.signal || at.every || !at.rss.empty()) {
-    guarded([&] { start_thread([session] { watch(session); }); },
+    guarded([&] { start_own_thread([session] { watch(session); }); },
             [&](const char* reason) { session->fail(reason); });
   }
   return session;
