@@ -2,6 +2,8 @@
 // reach a JVM that is starting, which would then exit.
 #include <fcntl.h>
 
+#include <cstdlib>
+
 #include "hotspot/memory_ledger.h"
 #include "hotspot/options.h"
 #include "hotspot/recording.h"
@@ -38,6 +40,19 @@ void in_session(Work work) noexcept {
   });
 }
 
+// With a full heap, the JVM may find no room for the thread that would shut it down.
+void on_exit_without_death() {
+  in_session([] {
+    const std::shared_ptr<Session> session = Session::current();
+    if (!session) return;
+    if (session->settings.at.exit)
+      session->capture->note(
+          "there is no snapshot at exit, because the JVM did not shut down in good order; was its "
+          "heap full?");
+    Session::stop();
+  });
+}
+
 const Jvm& checked_jvm(JNIEnv* jni) {
   if (agent.is_dying) throw Failure("the JVM is exiting");
   if (agent.jvm) return *agent.jvm;
@@ -54,6 +69,7 @@ const Jvm& checked_jvm(JNIEnv* jni) {
   check(agent.jvmti->AddCapabilities(&wanted), "let us walk its heap");
   self_test(*jvm, jni);
   listen(JVMTI_EVENT_VM_DEATH);
+  std::atexit(on_exit_without_death);
   return *(agent.jvm = jvm.release());
 }
 

@@ -23,12 +23,11 @@ void refuse_other_collectors(const VmStructs& structs) {
                 "-XX:+UseG1GC");
 }
 
-int known_version(const VmStructs& structs) {
+void refuse_other_versions(const VmStructs& structs) {
   const int version = load<int>(structs["Abstract_VM_Version::_vm_major_version"]);
   if (version != 17 && version != 21 && version != 25)
     throw Failure("the layout of JDK " + std::to_string(version) +
                   " is not known; use JDK 17, 21 or 25");
-  return version;
 }
 
 Compression compression(const VmStructs& structs, const std::string& type,
@@ -58,11 +57,11 @@ Address performance_counter(const VmStructs& structs, std::string_view name) {
 
 Layout::Layout(const VmStructs& structs) {
   refuse_other_collectors(structs);
-  const int version = known_version(structs);
+  refuse_other_versions(structs);
   read_heap(structs);
   read_objects(structs);
   read_classes(structs);
-  read_threads(structs, version);
+  read_threads(structs);
   full_collections = performance_counter(structs, "sun.gc.collector.1.invocations");
 }
 
@@ -140,7 +139,7 @@ void Layout::read_classes(const VmStructs& structs) {
             at("ClassLoaderData::_klasses"), at("ClassLoaderData::_has_class_mirror_holder")};
 }
 
-void Layout::read_threads(const VmStructs& structs, int version) {
+void Layout::read_threads(const VmStructs& structs) {
   thread.list = structs["ThreadsSMRSupport::_java_thread_list"];
   thread.count = structs["ThreadsList::_length"];
   thread.threads = structs["ThreadsList::_threads"];
@@ -155,17 +154,12 @@ void Layout::read_threads(const VmStructs& structs, int version) {
   if (thread.buffer_end + kWord != static_cast<uint64_t>(buffer("_desired_size")))
     throw Failure("the layout of this JVM's allocation buffers is not known; use OpenJDK");
 
-  // Room for prefetching, or else for the filler that closes the buffer: on 17 an int[], and later
-  // a bare header where a gap could be too small for one. The histogram tests would notice a
-  // change.
-  const auto aligned = [&](uint64_t bytes) {
-    return (bytes + object.alignment - 1) & -object.alignment;
-  };
-  uint64_t filler = object.array_length + (version == 17 ? sizeof(int32_t) : 0);
-  if (version > 17 && filler <= object.alignment) filler = 0;
+  // Room for prefetching, or else for the header of the filler that closes the buffer, if a gap
+  // could be too small for one. The tests against the JVM's histogram would notice a change.
+  const uint64_t filler = object.array_length > object.alignment ? object.array_length : 0;
   const uint64_t prefetched =
       load<int32_t>(structs["ThreadLocalAllocBuffer::_reserve_for_allocation_prefetch"]) * kWord;
-  thread.buffer_reserve = aligned(std::max(filler, prefetched));
+  thread.buffer_reserve = (std::max(filler, prefetched) + object.alignment - 1) & -object.alignment;
 }
 
 }  // namespace pagescope::gc::hotspot

@@ -87,7 +87,7 @@ struct Layout {
   void read_heap(const VmStructs& structs);
   void read_objects(const VmStructs& structs);
   void read_classes(const VmStructs& structs);
-  void read_threads(const VmStructs& structs, int version);
+  void read_threads(const VmStructs& structs);
 };
 
 }  // namespace pagescope::gc::hotspot

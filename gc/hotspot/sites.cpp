@@ -78,7 +78,7 @@ void finish_own_buffer(JNIEnv* jni, const SiteTable& table) {
 
 }  // namespace
 
-void sample_into(const Jvm& jvm, JNIEnv* jni, std::shared_ptr<SiteTable> table) {
+void sample_into(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<SiteTable>& table) {
   if (!table && !sampled_table()) return;
   jvmtiCapabilities sampler{};
   sampler.can_generate_sampled_object_alloc_events = 1;
