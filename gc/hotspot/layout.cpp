@@ -143,6 +143,7 @@ void Layout::read_threads(const VmStructs& structs) {
   thread.list = structs["ThreadsSMRSupport::_java_thread_list"];
   thread.count = structs["ThreadsList::_length"];
   thread.threads = structs["ThreadsList::_threads"];
+  thread.object = structs["JavaThread::_threadObj"];
   thread.stack_base = structs["JavaThread::_stack_base"];
   thread.stack_size = structs["JavaThread::_stack_size"];
   const auto buffer = [&](const std::string& field) {

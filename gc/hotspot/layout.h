@@ -76,7 +76,7 @@ struct Layout {
 
   struct {
     Address list;
-    Offset count, threads, stack_base, stack_size, buffer_top, buffer_end;
+    Offset count, threads, object, stack_base, stack_size, buffer_top, buffer_end;
     uint64_t buffer_reserve;  // kept back beyond buffer_end
   } thread{};
 

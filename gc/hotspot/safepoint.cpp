@@ -56,7 +56,7 @@ class Traversal {
       add_root(reference);
       if (has_traced_) world.liveness.trace_from(reference.object);
     } else if (!std::exchange(has_traced_, true)) {
-      for (const Root& root : world.roots) world.liveness.trace_from(root.object);
+      trace_from_roots();
       if (!world.liveness.has_stack_chunks()) return kAbort;
     }
     if (last_.is_being_popped(reference)) return kAbort;
@@ -79,6 +79,13 @@ class Traversal {
 
   void add_root(const Reference& root) {
     world.roots.push_back({root.kind, checked(root).address, root.thread_id});
+  }
+
+  void trace_from_roots() {
+    for (const Root& root : world.roots) world.liveness.trace_from(root.object);
+    Heap& heap = world.heap;
+    for (const Address thread : heap.threads())  // JVMTI hides some of the JVM's own
+      world.liveness.trace_from(heap.memory.object_of_handle(thread + heap.layout.thread.object));
   }
 
   const LastObject last_;
