@@ -32,6 +32,11 @@ Bytes share(const Usage& usage, Measure measure) {
                                     : usage.pinned_bytes;
 }
 
+// Humongous waste need not be resident, so no type is blamed for it under RSS.
+Measure blamed_measure(const Footprint& footprint, Measure measure) {
+  return footprint.has_regions && measure == Measure::rss ? Measure::live : measure;
+}
+
 Bytes gain(const Change& change) { return change.after > change.before ? size_of(change) : 0; }
 
 Bytes gain(const UsageChange& row, Measure measure) {
@@ -62,6 +67,8 @@ Outcome check_total(const Footprint& footprint, Measure measure, Bytes limit) {
   if (measure == Measure::rss && footprint.commit.ledger)
     for (const format::Amount& part : known_parts(*footprint.commit.ledger))
       blame(outcome, {Kind::part, part.key, part.value, part.estimated});
+  outcome.has_regions = footprint.has_regions;
+  measure = blamed_measure(footprint, measure);
   const auto top = std::max_element(
       footprint.types.begin(), footprint.types.end(),
       [&](const Usage& a, const Usage& b) { return share(a, measure) < share(b, measure); });
@@ -111,6 +118,8 @@ Outcome check_growth(const Footprint& baseline, const Footprint& footprint, Meas
   if (measure == Measure::rss && diff.ledger)
     for (const AmountChange& part : *diff.ledger)
       blame(outcome, {Kind::part, part.key, gain(part), part.estimated});
+  outcome.has_regions = footprint.has_regions;
+  measure = blamed_measure(footprint, measure);
   if (diff.types)
     for (const UsageChange& row : *diff.types)
       blame(outcome, {Kind::type, row.name, gain(row, measure)});

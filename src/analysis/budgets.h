@@ -28,6 +28,7 @@ struct Outcome {
   std::optional<Bytes> baseline;  // if so, `used` and `limit` are growth from it
   std::vector<Culprit> culprits;
   std::string note;
+  bool has_regions = false;
 };
 
 inline bool is_broken(const Outcome& outcome) { return outcome.used > outcome.limit; }

@@ -2,6 +2,7 @@
 
 #include "analysis/coverage.h"
 #include "analysis/ledger.h"
+#include "analysis/regions.h"
 
 namespace pagescope {
 
@@ -19,6 +20,7 @@ Footprint footprint_of(const Capture& capture, size_t index) {
   const Usage all = coverage_of(snapshot, footprint.types).all;
   footprint.live = all.live_bytes;
   footprint.waste = all.pinned_bytes;
+  footprint.has_regions = region_heap_of(footprint.commit, snapshot).has_value();
   footprint.has_holders = !snapshot.holders.empty();
   if (snapshot.samples) footprint.sites_rate = snapshot.samples->rate;
   footprint.sites = usage_by_site(snapshot);

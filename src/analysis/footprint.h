@@ -24,6 +24,7 @@ struct Footprint {
   TypeTable type_table;
   std::vector<TypeUsage> types;
   bool has_holders = false;
+  bool has_regions = false;  // its waste is then no part of RSS
   std::optional<uint64_t> sites_rate;
   std::vector<LineUsage> sites;
 };

@@ -128,7 +128,7 @@ class PageMap {
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.translate(0, -Math.round(this.scroll));
     const inks = Object.fromEntries(
-      ["live", "waste", "half", "garbage", "empty", "dead", "chosen", "back", "faint"]
+      ["live", "waste", "half", "garbage", "empty", "dead", "chosen", "back", "faint", "line"]
         .map((name) => [name, colour(name)]));
     for (const group of this.groups) this.drawGroup(pen, this.heap, group, inks);
     if (this.cursor.shown) {
@@ -179,7 +179,7 @@ class PageMap {
 
   showLegend() {
     const ofRegions = this.heap?.report.heap &&
-      [["live", "live"], ["garbage", "garbage"], ["waste", "humongous waste"], ["back", "unused"]];
+      [["live", "live"], ["garbage", "garbage"], ["waste", "humongous waste"], ["line", "unused"]];
     const entries = ofRegions ?? (this.side >= SLOTS_FROM
       ? [["live", "live slot"], ["garbage", "garbage"], ["empty", "empty"]]
       : [["waste", "nearly empty"], ["half", "half full"], ["live", "full"], ["dead", "nothing alive"]]);

@@ -47,7 +47,7 @@ function showRegions(section, { heap, regions, humongous }) {
 
 /** What follows a live humongous object is waste; elsewhere it can still be used. @param {Page} page */
 function inkOfRest(page) {
-  return page.kind === "humongous" && page.live ? "waste" : "back";
+  return page.kind === "humongous" && page.live ? "waste" : "line";
 }
 
 /**

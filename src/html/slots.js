@@ -24,8 +24,10 @@ function drawSlots(pen, heap, { page, from }, side, inks) {
     pen.fillStyle = ink;
     for (let unit = Math.max(0, first); unit < Math.min(end, units);) {
       const span = gap ? 1 : Math.min(end - unit, columns - (unit % columns));
-      pen.fillRect((unit % columns) * width, Math.floor(unit / columns) * height,
-        span * width - gap, height - gap);
+      // Whole pixels, or the rows of one object would show seams.
+      const top = Math.round(Math.floor(unit / columns) * height);
+      const bottom = Math.round(Math.floor(unit / columns + 1) * height);
+      pen.fillRect((unit % columns) * width, top, span * width - gap, bottom - top - gap);
       unit += span;
     }
   };

@@ -20,11 +20,13 @@ std::string summary_of(const Outcome& outcome) {
   return line + " the budget of " + format_bytes(outcome.limit);
 }
 
-std::string line_of(const Culprit& culprit, bool is_growth) {
+std::string line_of(const Culprit& culprit, const Outcome& outcome) {
   constexpr std::array kKinds{"part", "type", "holder"};
   return fmt::format("     top {}: {} ({}{}{})", kKinds.at(static_cast<size_t>(culprit.kind)),
-                     culprit.kind == Culprit::Kind::part ? label_of(culprit.name) : culprit.name,
-                     culprit.estimated ? "an estimated " : "", is_growth ? "+" : "",
+                     culprit.kind == Culprit::Kind::part
+                         ? label_of(culprit.name, outcome.has_regions)
+                         : culprit.name,
+                     culprit.estimated ? "an estimated " : "", outcome.baseline ? "+" : "",
                      format_bytes(culprit.bytes));
 }
 
@@ -39,7 +41,7 @@ std::string render_budgets(const std::vector<Outcome>& outcomes, const TextStyle
     if (!is_broken(outcome)) continue;
     ++broken;
     for (const Culprit& culprit : outcome.culprits)
-      text += paragraph(line_of(culprit, outcome.baseline.has_value()), Ink::plain, style);
+      text += paragraph(line_of(culprit, outcome), Ink::plain, style);
   }
   const std::string count =
       fmt::format("{} of {} broken.", broken, format_count(outcomes.size(), "budget"));

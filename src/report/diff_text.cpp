@@ -86,14 +86,17 @@ std::string render_diff_text(const Footprint& before, const Footprint& after, si
 
   std::vector<Row> totals;
   totals.reserve(diff.totals.size());
-  for (const AmountChange& total : diff.totals)
-    totals.push_back(amount_row(total.key == "rss" ? "RSS" : total.key, total));
+  for (const AmountChange& total : diff.totals) {
+    const char* note = after.has_regions && total.key == "waste" ? ", resident or not" : "";
+    totals.push_back(amount_row(total.key == "rss" ? "RSS" : total.key + note, total));
+  }
   if (!totals.empty()) text += section("Totals", amounts, std::move(totals), 0, style);
 
   if (diff.ledger) {
     std::vector<Row> parts;
     for (const AmountChange& part : *diff.ledger)
-      parts.push_back(amount_row(label_of(part.key), part));
+      parts.push_back(
+          amount_row(label_of(part.key, before.has_regions && after.has_regions), part));
     text += section("By ledger part", amounts, std::move(parts), top, style);
   }
   text += usage_section("By type", diff.types, top, style);

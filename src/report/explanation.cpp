@@ -125,7 +125,8 @@ std::string gain_of(const Finding& finding, const Report& report) {
 }  // namespace
 
 bool peak_leads(const Report& report) {
-  return report.peak && is_left_from(report.peak->verdict, report.verdict);
+  // G1 may keep its garbage for good, so there the garbage is a problem of its own.
+  return report.peak && !report.heap && is_left_from(report.peak->verdict, report.verdict);
 }
 
 Explanation explain(const Finding& finding, const Report& report) {

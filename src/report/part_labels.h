@@ -8,7 +8,7 @@
 
 namespace pagescope {
 
-inline std::string label_of(const std::string& key, bool has_regions = false) {
+inline std::string label_of(const std::string& key, bool has_regions) {
   namespace part = format::part;
   static const std::map<std::string, const char*> labels{
       {part::kLive, "live objects"},

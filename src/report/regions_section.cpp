@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/ledger.h"
 #include "report/paragraph.h"
 #include "report/sections.h"
 #include "report/units.h"
@@ -11,6 +12,17 @@ namespace {
 
 constexpr size_t kObjectsOnOneScreen = 3;
 constexpr Bytes kLeastWasteOnOneScreen = Bytes{1} << 20;
+constexpr Bytes kLeastFreeHeapToMention = Bytes{64} << 20;
+
+std::string free_heap_note(const Report& report) {
+  if (!report.commit.ledger) return {};
+  const auto free = find_amount(report.commit.ledger->parts, format::part::kFreePages);
+  if (!free || free->value < kLeastFreeHeapToMention) return {};
+  return fmt::format(
+      "  {} is free but resident. With -XX:G1PeriodicGCInterval=60000, an idle JVM shrinks its "
+      "heap towards -Xms.",
+      format_bytes(free->value));
+}
 
 std::string objects_table(const Humongous& humongous, size_t shown, const TextStyle& style) {
   std::vector<Row> rows;
@@ -80,7 +92,8 @@ std::string regions_section(const Report& report, const TextStyle& style) {
       {"live"},
       {"garbage"},
       {heap.waste ? "waste" : "", Column::Layout::right, Ink::yellow}};
-  return paragraph(title, Ink::bold, style) + render_table(columns, std::move(rows), style);
+  return paragraph(title, Ink::bold, style) + render_table(columns, std::move(rows), style) +
+         paragraph(free_heap_note(report), Ink::plain, style);
 }
 
 std::string humongous_section(const Report& report, const TextStyle& style) {

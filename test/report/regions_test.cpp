@@ -116,6 +116,21 @@ TEST(Regions, AdviceFollowsTheCauseAndTheAgeOfGarbage) {
     EXPECT_THAT(Jvm().part(part, 300 * kMiB).advice(), HasSubstr("jcmd PID"));
 }
 
+TEST(Regions, GarbageLeadsEvenIfItWasLiveAtThePeak) {
+  const Report peak = Jvm().full(PAGESCOPE_PAGE_OLD, 300).report();
+  Report end = Jvm().full(PAGESCOPE_PAGE_OLD, 300, false).report();
+  end.peak = Peak{0, peak.commit, peak.verdict, peak.heap};
+  EXPECT_THAT(render_text(end, {}), HasSubstr("\n\nGarbage: 300 MiB has died"));
+}
+
+TEST(Regions, MuchResidentFreeHeapIsPointedOut) {
+  const auto text = [](Bytes free) {
+    return render_text(Jvm().full(PAGESCOPE_PAGE_OLD, 1).part("free_pages", free).report(), {});
+  };
+  EXPECT_THAT(text(64 * kMiB), HasSubstr("G1PeriodicGCInterval"));
+  EXPECT_THAT(text(63 * kMiB), Not(HasSubstr("G1PeriodicGCInterval")));
+}
+
 TEST(Regions, AnObjectCountsForAllTheRegionsThatItSpans) {
   const Report report = Jvm().arrays(5, 2 * kMiB + 16).arrays(1, 2 * kMiB + 16, false).report();
   EXPECT_EQ(report.heap.value().kinds.at(PAGESCOPE_PAGE_HUMONGOUS).count, 18U);
