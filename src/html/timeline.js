@@ -1,7 +1,7 @@
 // RSS, live bytes and waste over time, with the collections, and a slider through the snapshots.
 
-/** @param {PackedCapture} capture @param {number} shown the index of the snapshot on view */
-function seriesOf(capture, shown) {
+/** @param {PackedCapture} capture @param {HeapReport} report of the snapshot on view */
+function seriesOf(capture, report) {
   const at = (/** @type {{time_us: number}} */ point, /** @type {number | undefined} */ bytes) =>
     (bytes === undefined ? [] : [{ x: point.time_us / 1e6, y: bytes }]);
   const line = (/** @type {string} */ label, /** @type {"rss" | "live_bytes" | "waste_bytes"} */ key,
@@ -9,18 +9,20 @@ function seriesOf(capture, shown) {
     label, showLine: true, borderColor: colour(ink), backgroundColor: colour(ink),
     data: capture.points.flatMap((point) => at(point, point[key])),
     pointRadius: capture.points.filter((point) => point[key] !== undefined)
-      .map(({ index }) => (index === shown ? 7 : 2)),
+      .map(({ index }) => (index === report.snapshot.index ? 7 : 2)),
   });
   const collections = {
     label: "collections", pointStyle: "line", rotation: 90, pointRadius: 7,
     borderColor: colour("faint"), data: capture.collections.flatMap((collection) => at(collection, 0)),
   };
   return [line("RSS", "rss", "dead"), line("live", "live_bytes", "live"),
-    line("waste", "waste_bytes", "waste"), ...(capture.collections.length ? [collections] : [])];
+    line(report.heap ? "resident waste" : "waste", "waste_bytes", "waste"),
+    ...(capture.collections.length ? [collections] : [])];
 }
 
-/** @param {HTMLElement} section @param {PackedCapture} capture @param {number} shown */
-function showTimeline(section, capture, shown) {
+/** @param {HTMLElement} section @param {PackedCapture} capture @param {HeapReport} report */
+function showTimeline(section, capture, report) {
+  const shown = report.snapshot.index;
   section.hidden = capture.points.length < 2 && !capture.collections.length;
   if (section.hidden) return;
   const slider = part(section, "input", HTMLInputElement);
@@ -33,7 +35,7 @@ function showTimeline(section, capture, shown) {
   Chart.defaults.color = colour("faint");
   new Chart(canvas, {
     type: "scatter",
-    data: { datasets: seriesOf(capture, shown) },
+    data: { datasets: seriesOf(capture, report) },
     options: {
       animation: false, maintainAspectRatio: false,
       scales: {

@@ -64,7 +64,7 @@ class Panel {
       this.section("label:has(.packed)").hidden = hasRegions;
       showVerdict(this.root, this.capture, heap);
       showLedger(this.section(".ledger"), heap);
-      showTimeline(this.section(".timeline"), this.capture, snapshot.index);
+      showTimeline(this.section(".timeline"), this.capture, heap.report);
     }
     if (this.changed("type", "holder", "order", "packed")) this.map.show(heap);
     if (this.changed("flame")) showFlame(this.section(".flame"), heap);

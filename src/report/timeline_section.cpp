@@ -66,11 +66,15 @@ Row curve_row(const std::string& label, const Curve& curve, const Axis& axis) {
           "highest " + format_bytes(highest)};
 }
 
-std::string curves(const Timeline& timeline, const TextStyle& style) {
+// The timeline is read from ledgers, which have only the resident part of humongous waste.
+const char* waste_label(const Report& report) { return report.heap ? "resident waste" : "waste"; }
+
+std::string curves(const Report& report, const TextStyle& style) {
+  const Timeline& timeline = *report.timeline;
   const std::array<std::pair<const char*, Curve>, 3> labelled{
       {{"RSS", curve_of(timeline, &TimePoint::rss)},
        {"live", curve_of(timeline, &TimePoint::live_bytes)},
-       {"waste", curve_of(timeline, &TimePoint::waste_bytes)}}};
+       {waste_label(report), curve_of(timeline, &TimePoint::waste_bytes)}}};
   Axis axis;
   for (const auto& [label, curve] : labelled) {
     if (curve.empty()) continue;
@@ -127,8 +131,9 @@ std::string growing_types(const Timeline& timeline, size_t most, const TextStyle
                           Ink::plain, style);
 }
 
-std::string summary(const Timeline& timeline, size_t most_growing, const TextStyle& style) {
-  return curves(timeline, style) + paragraph(describe(timeline.pauses), Ink::plain, style) +
+std::string summary(const Report& report, size_t most_growing, const TextStyle& style) {
+  const Timeline& timeline = *report.timeline;
+  return curves(report, style) + paragraph(describe(timeline.pauses), Ink::plain, style) +
          growing_types(timeline, most_growing, style);
 }
 
@@ -136,7 +141,7 @@ std::string summary(const Timeline& timeline, size_t most_growing, const TextSty
 
 std::string timeline_section(const Report& report, const TextStyle& style) {
   if (!report.timeline) return {};
-  return summary(*report.timeline, style.one_screen ? kGrowingOnOneScreen : report.top, style);
+  return summary(report, style.one_screen ? kGrowingOnOneScreen : report.top, style);
 }
 
 std::string time_view(const Report& report, const TextStyle& style) {
@@ -149,11 +154,15 @@ std::string time_view(const Report& report, const TextStyle& style) {
     rows.push_back({std::to_string(point.index), format_time(point.time_us), point.trigger,
                     point.exact ? "yes" : "no", size(point.rss), size(point.live_bytes),
                     size(point.waste_bytes)});
-  std::string text = summary(*report.timeline, report.top, style);
+  std::string text = summary(report, report.top, style);
   if (rows.empty()) return text;
-  const std::vector<Column> columns{{"snapshot"}, {"time"}, {"trigger", Column::Layout::name},
-                                    {"exact"},    {"RSS"},  {"live"},
-                                    {"waste"}};
+  const std::vector<Column> columns{{"snapshot"},
+                                    {"time"},
+                                    {"trigger", Column::Layout::name},
+                                    {"exact"},
+                                    {"RSS"},
+                                    {"live"},
+                                    {waste_label(report)}};
   return text + '\n' + render_table(columns, std::move(rows), style);
 }
 
