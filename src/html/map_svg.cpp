@@ -120,9 +120,13 @@ void draw_regions(Drawing& drawing, const RegionHeap& heap) {
 
 std::string render_map_svg(const Report& report, const Snapshot& snapshot) {
   Drawing drawing;
-  drawing.text(kMargin, explain(report.verdict, report).summary,
-               "font-size='16' font-weight='bold'");
-  drawing.y += 20;
+  const std::string summary = explain(report.verdict, report).summary + ' ';
+  for (size_t start = 0, end = 0; (end = summary.find(". ", start)) != std::string::npos;
+       start = end + 2) {  // a sentence to a line
+    drawing.text(kMargin, summary.substr(start, end + 1 - start),
+                 "font-size='16' font-weight='bold'");
+    drawing.y += 20;
+  }
   const auto rss = rss_of(report.commit);
   drawing.text(kMargin, fmt::format("{} {}{}{}", report.process.runtime, report.process.version,
                                     rss ? " · RSS " + format_bytes(*rss) : "",
