@@ -12,34 +12,34 @@ namespace {
 
 using Kind = Culprit::Kind;
 
-const char* label(Measure measure) {
-  return measure == Measure::rss ? "RSS" : measure == Measure::live ? "live bytes" : "waste";
+const char* label(Budgeted measure) {
+  return measure == Budgeted::rss ? "RSS" : measure == Budgeted::live ? "live bytes" : "waste";
 }
 
-Bytes total(const Footprint& footprint, Measure measure) {
-  const std::optional<Bytes> bytes = measure == Measure::rss    ? footprint.rss
-                                     : measure == Measure::live ? footprint.live
-                                                                : footprint.waste;
+Bytes total(const Footprint& footprint, Budgeted measure) {
+  const std::optional<Bytes> bytes = measure == Budgeted::rss    ? footprint.rss
+                                     : measure == Budgeted::live ? footprint.live
+                                                                 : footprint.waste;
   if (!bytes)
     throw Error(fmt::format("{} did not record {}; name another snapshot, or drop that budget",
                             describe(footprint), label(measure)));
   return *bytes;
 }
 
-Bytes share(const Usage& usage, Measure measure) {
-  return measure == Measure::rss    ? weight_of(usage)
-         : measure == Measure::live ? usage.live_bytes
-                                    : usage.pinned_bytes;
+Bytes share(const Usage& usage, Budgeted measure) {
+  return measure == Budgeted::rss    ? weight_of(usage)
+         : measure == Budgeted::live ? usage.live_bytes
+                                     : usage.pinned_bytes;
 }
 
 // Humongous waste need not be resident, so no type is blamed for it under RSS.
-Measure blamed_measure(const Footprint& footprint, Measure measure) {
-  return footprint.has_regions && measure == Measure::rss ? Measure::live : measure;
+Budgeted blamed_measure(const Footprint& footprint, Budgeted measure) {
+  return footprint.has_regions && measure == Budgeted::rss ? Budgeted::live : measure;
 }
 
 Bytes gain(const Change& change) { return change.after > change.before ? size_of(change) : 0; }
 
-Bytes gain(const UsageChange& row, Measure measure) {
+Bytes gain(const UsageChange& row, Budgeted measure) {
   return gain({share({0, row.live_bytes.before, row.pinned_bytes.before}, measure),
                share({0, row.live_bytes.after, row.pinned_bytes.after}, measure)});
 }
@@ -55,16 +55,16 @@ void blame(Outcome& outcome, const Culprit& candidate) {
   outcome.culprits.push_back(candidate);
 }
 
-void blame_holders(Outcome& outcome, const TypeUsage& type, Measure measure) {
+void blame_holders(Outcome& outcome, const TypeUsage& type, Budgeted measure) {
   for (const HolderUsage& holder : type.holders)
     blame(outcome, {Kind::holder, holder.path, share(holder, measure)});
 }
 
 }  // namespace
 
-Outcome check_total(const Footprint& footprint, Measure measure, Bytes limit) {
+Outcome check_total(const Footprint& footprint, Budgeted measure, Bytes limit) {
   Outcome outcome{label(measure), total(footprint, measure), limit, {}, {}, {}};
-  if (measure == Measure::rss && footprint.commit.ledger)
+  if (measure == Budgeted::rss && footprint.commit.ledger)
     for (const format::Amount& part : known_parts(*footprint.commit.ledger))
       blame(outcome, {Kind::part, part.key, part.value, part.estimated});
   outcome.has_regions = footprint.has_regions;
@@ -78,10 +78,10 @@ Outcome check_total(const Footprint& footprint, Measure measure, Bytes limit) {
   return outcome;
 }
 
-Outcome check_type(const Footprint& footprint, Measure measure, const std::string& name,
+Outcome check_type(const Footprint& footprint, Budgeted measure, const std::string& name,
                    Bytes limit) {
   total(footprint, measure);  // without pages, a type's absence proves nothing
-  const char* figure = measure == Measure::live ? "live bytes of " : "bytes pinned by ";
+  const char* figure = measure == Budgeted::live ? "live bytes of " : "bytes pinned by ";
   Outcome outcome{figure + name, 0, limit, {}, {}, {}};
   // A generated name may have been copied from another run, or from a diff.
   std::vector<const TypeUsage*> matches;
@@ -105,7 +105,7 @@ Outcome check_type(const Footprint& footprint, Measure measure, const std::strin
   return outcome;
 }
 
-Outcome check_growth(const Footprint& baseline, const Footprint& footprint, Measure measure,
+Outcome check_growth(const Footprint& baseline, const Footprint& footprint, Budgeted measure,
                      const Allowance& limit) {
   const Change change{total(baseline, measure), total(footprint, measure)};
   const double relative = static_cast<double>(change.before) * limit.percent / 100;
@@ -115,7 +115,7 @@ Outcome check_growth(const Footprint& baseline, const Footprint& footprint, Meas
   if (!is_broken(outcome)) return outcome;
 
   const Diff diff = diff_of(baseline, footprint);
-  if (measure == Measure::rss && diff.ledger)
+  if (measure == Budgeted::rss && diff.ledger)
     for (const AmountChange& part : *diff.ledger)
       blame(outcome, {Kind::part, part.key, gain(part), part.estimated});
   outcome.has_regions = footprint.has_regions;

@@ -9,7 +9,7 @@
 
 namespace pagescope {
 
-enum class Measure : uint8_t { rss, live, waste };
+enum class Budgeted : uint8_t { rss, live, waste };
 
 // What has the most of a figure, or for growth what gained the most.
 struct Culprit {
@@ -39,11 +39,11 @@ struct Allowance {
   double percent = 0;
 };
 
-Outcome check_total(const Footprint& footprint, Measure measure, Bytes limit);
+Outcome check_total(const Footprint& footprint, Budgeted measure, Bytes limit);
 // A type's share of the waste is what it pins.
-Outcome check_type(const Footprint& footprint, Measure measure, const std::string& name,
+Outcome check_type(const Footprint& footprint, Budgeted measure, const std::string& name,
                    Bytes limit);
-Outcome check_growth(const Footprint& baseline, const Footprint& footprint, Measure measure,
+Outcome check_growth(const Footprint& baseline, const Footprint& footprint, Budgeted measure,
                      const Allowance& limit);
 
 }  // namespace pagescope

@@ -16,7 +16,7 @@ namespace pagescope::cli {
 namespace {
 
 struct Budget {
-  Measure measure;
+  Budgeted measure;
   std::string type;  // empty for the whole process
   Bytes limit;
 };
@@ -30,7 +30,7 @@ Bytes size_for(const char* option, std::string_view text) {
 }
 
 // The last = splits it, since a type's name may have one and a size cannot.
-Budget type_budget(const char* option, Measure measure, std::string_view text) {
+Budget type_budget(const char* option, Budgeted measure, std::string_view text) {
   const size_t equals = text.rfind('=');
   const std::string_view type = gc::trimmed(text.substr(0, equals));
   if (equals == std::string_view::npos || type.empty())
@@ -76,12 +76,12 @@ Options parse_options(Arguments& arguments) {
   arguments.parse();
 
   std::vector<Budget>& budgets = options.budgets;
-  if (!waste.empty()) budgets.push_back({Measure::waste, "", size_for("--max-waste", waste)});
-  if (!rss.empty()) budgets.push_back({Measure::rss, "", size_for("--max-rss", rss)});
+  if (!waste.empty()) budgets.push_back({Budgeted::waste, "", size_for("--max-waste", waste)});
+  if (!rss.empty()) budgets.push_back({Budgeted::rss, "", size_for("--max-rss", rss)});
   for (const std::string& text : live)
-    budgets.push_back(type_budget("--max-live", Measure::live, text));
+    budgets.push_back(type_budget("--max-live", Budgeted::live, text));
   for (const std::string& text : pinned)
-    budgets.push_back(type_budget("--max-pinned", Measure::waste, text));
+    budgets.push_back(type_budget("--max-pinned", Budgeted::waste, text));
   if (growth.empty() != options.baseline.empty())
     throw Error("--baseline and --max-growth go together; give both");
   if (!growth.empty()) options.growth = parse_growth(growth);
@@ -103,7 +103,7 @@ int check(Arguments& arguments) {
   if (!options.baseline.empty()) {
     const Footprint baseline = open_footprint(options.baseline);
     heading += footprint_heading("Baseline", baseline, style);
-    for (const Measure measure : {Measure::rss, Measure::live, Measure::waste})
+    for (const Budgeted measure : {Budgeted::rss, Budgeted::live, Budgeted::waste})
       outcomes.push_back(check_growth(baseline, footprint, measure, options.growth));
   }
   print(heading + render_budgets(outcomes, style));

@@ -67,21 +67,21 @@ TEST(Diff, NeverShowsWhatOneSideLacksAsAChange) {
 
 TEST(Budgets, BreakOneByteOverTheLimit) {
   const Footprint heap = heap_of("Main.Order", 2);
-  EXPECT_FALSE(is_broken(check_total(heap, Measure::waste, kPageBytes - 96)));
-  EXPECT_TRUE(is_broken(check_total(heap, Measure::waste, kPageBytes - 97)));
-  EXPECT_TRUE(is_broken(check_type(heap, Measure::live, "Order", 95)));
+  EXPECT_FALSE(is_broken(check_total(heap, Budgeted::waste, kPageBytes - 96)));
+  EXPECT_TRUE(is_broken(check_total(heap, Budgeted::waste, kPageBytes - 97)));
+  EXPECT_TRUE(is_broken(check_type(heap, Budgeted::live, "Order", 95)));
   const Footprint grown = heap_of("Main.Order", 3);
-  EXPECT_FALSE(is_broken(check_growth(heap, grown, Measure::live, {0, 50})));
-  EXPECT_EQ(check_growth(heap, grown, Measure::live, {0, 49}).culprits.at(0).name, "Main.Order");
+  EXPECT_FALSE(is_broken(check_growth(heap, grown, Budgeted::live, {0, 50})));
+  EXPECT_EQ(check_growth(heap, grown, Budgeted::live, {0, 49}).culprits.at(0).name, "Main.Order");
 }
 
 TEST(Budgets, PassAnAbsentTypeButRefuseAnUnknownFigure) {
   const Footprint heap = heap_of("Main.Order", 2);
-  const Outcome absent = check_type(heap, Measure::live, "Ordr", 0);
+  const Outcome absent = check_type(heap, Budgeted::live, "Ordr", 0);
   EXPECT_FALSE(is_broken(absent));
   EXPECT_THAT(absent.note, HasSubstr("'Main.Order'"));
-  EXPECT_THROW(check_total(heap, Measure::rss, 1), Error);
-  EXPECT_THROW(check_type({}, Measure::live, "Order", 1), Error);
+  EXPECT_THROW(check_total(heap, Budgeted::rss, 1), Error);
+  EXPECT_THROW(check_type({}, Budgeted::live, "Order", 1), Error);
 }
 
 }  // namespace
