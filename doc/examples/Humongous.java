@@ -3,13 +3,13 @@ import java.util.List;
 
 /**
  * Each buffer is just over half of a 1 MiB region, so it takes a whole region to itself.
- * With the argument `fixed` it is 17 bytes shorter. With `wait` the program stays up for attaching.
+ * With the argument `fixed` it is 24 bytes shorter. With `wait` the program stays up for attaching.
  */
 public class Humongous {
     static final List<byte[]> BUFFERS = new ArrayList<>();
 
     public static void main(String[] args) throws Exception {
-        int length = List.of(args).contains("fixed") ? 524_272 : 524_289;
+        int length = List.of(args).contains("fixed") ? 524_265 : 524_289;
         for (int i = 0; i < 400; i++) {
             BUFFERS.add(new byte[length]);
         }
