@@ -6,6 +6,7 @@
 
 #include "hotspot/recording.h"
 #include "recorder/own_thread.h"
+#include "recorder/process_memory.h"
 #include "recorder/session.h"
 #include "recorder/stopwatch.h"
 
@@ -25,8 +26,8 @@ Requests& requests = *new Requests;  // never destroyed: the thread waits on it 
 
 // Only the VM's thread uses these.
 Clock::time_point collection_start;
-const char* collection_trigger = nullptr;
 uint64_t full_collections = 0;
+uint64_t heap_at_peak = 0, rss_at_peak = 0;
 
 // The thread joins the JVM only once there is work, and as a daemon in the system's group, where
 // a program that counts its own threads does not see it.
@@ -105,21 +106,28 @@ void ask_for_a_moment() {
 void note_collection_start(const Jvm& jvm) {
   collection_start = Clock::now();
   full_collections = count_full_collections(jvm);
-  const std::shared_ptr<Session> session = Session::current();
-  const std::lock_guard lock(requests.mutex);
-  collection_trigger = session && !requests.ride ? session->trigger_for_collection(true) : nullptr;
 }
 
 void note_collection_finish(const Jvm& jvm) {
   const std::shared_ptr<Session> session = Session::current();
   if (!session || collection_start == Clock::time_point{}) return;
   const auto pause = Clock::now() - std::exchange(collection_start, {});
+  const auto heap = load<uint64_t>(jvm.layout.heap.used_bytes);
   session->note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause),
-                           count_full_collections(jvm) != full_collections,
-                           load<uint64_t>(jvm.layout.heap.used_bytes));
-  if (!collection_trigger) return;
+                           count_full_collections(jvm) != full_collections, heap);
+  const uint64_t rss = resident_bytes().value_or(0);
+  // The snapshot follows the collection. If that emptied the heap, RSS has yet to fall, and the
+  // earlier snapshot says more about it.
+  const bool may_be_peak =
+      heap >= heap_at_peak - heap_at_peak / 5 || rss >= rss_at_peak + rss_at_peak / 5;
   const std::lock_guard lock(requests.mutex);
-  requests.ride = collection_trigger;
+  if (requests.ride) return;
+  requests.ride = session->trigger_for_collection(true, may_be_peak);
+  if (!requests.ride) return;
+  if (std::string_view(requests.ride) == "peak") {
+    heap_at_peak = heap;
+    rss_at_peak = rss;
+  }
   requests.changed.notify_all();
 }
 

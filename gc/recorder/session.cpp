@@ -168,13 +168,13 @@ bool Session::has_room_for_pages() {
                   "pages and holders were skipped, because the process was at its memory limit");
 }
 
-const char* Session::trigger_for_collection(bool is_exact) {
+const char* Session::trigger_for_collection(bool is_exact, bool may_be_peak) {
   const char* trigger = nullptr;
   {
     const std::lock_guard lock(mutex_);
     const uint64_t now_us = capture->elapsed_us();
     if (settings.at.gc && budget_.allows(now_us, is_exact)) trigger = "gc";
-    if (settings.at.peak) {
+    if (settings.at.peak && may_be_peak) {
       rss_at_collection_ = resident_bytes().value_or(0);
       if (peak_.wants(rss_at_collection_, now_us)) trigger = "peak";
     }

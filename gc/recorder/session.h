@@ -36,7 +36,7 @@ class Session {
   bool wants_holders(std::string_view trigger);
 
   // Ask as each of the program's own collections starts: the trigger for a snapshot of it, if any.
-  const char* trigger_for_collection(bool is_exact);
+  const char* trigger_for_collection(bool is_exact, bool may_be_peak = true);
   void note_snapshot(std::string_view trigger, std::chrono::microseconds cost);
   // As each ends.
   void note_collection(std::chrono::microseconds pause, bool full,

@@ -1,4 +1,5 @@
 """Each trigger, in JVMs that are idle or allocating."""
+import time
 from itertools import islice
 
 import pytest
@@ -61,6 +62,7 @@ def test_peak_keeps_what_is_gone_by_the_exit(java, tmp_path):
         program.tell("collect")
         program.await_snapshots(1)
         wait_until(lambda: report(program.capture)["types"][0]["live_bytes"] > 150 * MIB)
+        time.sleep(2)  # long enough on this plateau to be due for another snapshot
         program.tell("shrink")
         program.tell("collect")
         program.finish()
