@@ -5,6 +5,7 @@ export JULIA RUNTIMES
 PACKAGE_LISTS := build
 PACKAGE_LISTS += $(if $(filter test% bench% lint% %/unit-tests,$(MAKECMDGOALS)),test)
 PACKAGE_LISTS += $(if $(filter lint%,$(MAKECMDGOALS)),lint)
+PACKAGE_LISTS += $(if $(filter bench%,$(MAKECMDGOALS)),bench)
 PACKAGE_STAMP := $(BUILD)/packages/$(subst $() ,-,$(strip $(PACKAGE_LISTS))).mk
 
 ifeq ($(INSTALL_PACKAGES)$(MAKE_RESTARTS),yes)
