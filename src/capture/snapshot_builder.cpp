@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "format/chunk.h"
+#include "format/slot_tally.h"
 
 namespace pagescope {
 namespace {
@@ -14,6 +15,27 @@ constexpr Bytes kMaxSnapshotBytes = Bytes{1} << 60;
 uint32_t checked_count(uint64_t objects) {
   if (objects > UINT32_MAX) throw format::Malformed("a page is over the limit of 2^32 objects");
   return static_cast<uint32_t>(objects);
+}
+
+// Pages are big, so their addresses are sorted and each page moves once. A merge sort suits the
+// long rising and falling stretches that runtimes list them in.
+void sort_by_address(std::vector<Page>& pages) {
+  std::vector<std::pair<uint64_t, size_t>> sources(pages.size());
+  for (size_t i = 0; i < pages.size(); ++i) sources[i] = {pages[i].header.address, i};
+  std::stable_sort(sources.begin(), sources.end());
+  for (size_t start = 0; start < pages.size(); ++start) {
+    if (sources[start].second == start) continue;
+    Page displaced = std::move(pages[start]);
+    for (size_t hole = start;;) {
+      const size_t source = std::exchange(sources[hole].second, hole);
+      if (source == start) {
+        pages[hole] = std::move(displaced);
+        break;
+      }
+      pages[hole] = std::move(pages[source]);
+      hole = source;
+    }
+  }
 }
 
 // A page that is listed twice would be counted twice.
@@ -37,7 +59,7 @@ void SnapshotBuilder::add(const format::EncodedPage& encoded) {
   total_bytes_ += encoded.header.length;
   if (total_bytes_ > kMaxSnapshotBytes)
     throw format::Malformed("the pages add up to over the limit of 1 EiB");
-  format::decode_slots(encoded, runs_);
+  format::tally_slots(encoded, runs_);
   sum_runs();
   Page& page = snapshot_.pages.emplace_back();
   page.header = encoded.header;
@@ -78,8 +100,7 @@ void SnapshotBuilder::take_tallies(Page& page) {
 }
 
 Snapshot SnapshotBuilder::finish() && {
-  std::sort(snapshot_.pages.begin(), snapshot_.pages.end(),
-            [](const Page& a, const Page& b) { return a.header.address < b.header.address; });
+  sort_by_address(snapshot_.pages);
   check_disjoint(snapshot_.pages);
   return std::move(snapshot_);
 }
