@@ -15,16 +15,23 @@ using format::Malformed;
 // Low enough that every sum of sampled figures converts to a whole number.
 constexpr double kMaxSampledTotal = 0x1p62;
 
-// A big object and the data inside it can start at one address, so the type decides.
-Page* page_with_live(Snapshot& snapshot, uint64_t address, TypeId type) {
-  auto page = std::partition_point(snapshot.pages.begin(), snapshot.pages.end(),
-                                   [&](const Page& p) { return p.header.address < address; });
+using PageCursor = std::vector<Page>::iterator;
+
+// `page` is the first at or above the address. A big object and the data inside it can start at
+// one address, so the type decides.
+Page* page_with_live(Snapshot& snapshot, PageCursor page, uint64_t address, TypeId type) {
   for (; page != snapshot.pages.end() && page->header.address == address; ++page) {
     const auto tally = std::partition_point(page->tallies.begin(), page->tallies.end(),
                                             [&](const Tally& t) { return t.type < type; });
     if (tally != page->tallies.end() && tally->type == type && tally->live) return &*page;
   }
   return nullptr;
+}
+
+Page* page_with_live(Snapshot& snapshot, uint64_t address, TypeId type) {
+  const auto page = std::partition_point(snapshot.pages.begin(), snapshot.pages.end(),
+                                         [&](const Page& p) { return p.header.address < address; });
+  return page_with_live(snapshot, page, address, type);
 }
 
 // Returns the id for each index in the file. Holders that are spelled alike are one holder.
@@ -54,8 +61,10 @@ void add_share(std::vector<HeldShare>& shares, const HeldShare& share) {
 }
 
 // Replaces the claims on a page with shares that add up to its tallies.
-void settle_claims(Page& page) {
-  std::vector<HeldShare> claims = std::exchange(page.held, {});
+// `claims` is only room to work in.
+void settle_claims(Page& page, std::vector<HeldShare>& claims) {
+  claims = page.held;
+  page.held.clear();
   std::sort(claims.begin(), claims.end(), [](const HeldShare& a, const HeldShare& b) {
     return std::tie(a.type, a.holder) < std::tie(b.type, b.holder);
   });
@@ -82,6 +91,21 @@ void settle_claims(Page& page) {
   }
 }
 
+// In order of page, so that they join the pages in one pass: a search for each misses the cache.
+std::vector<format::Held> entries_by_page(std::vector<format::Holders> chunks) {
+  size_t count = 0;
+  for (const format::Holders& chunk : chunks) count += chunk.held.size();
+  std::vector<format::Held> entries;
+  entries.reserve(count);
+  for (format::Holders& chunk : chunks) {
+    entries.insert(entries.end(), chunk.held.begin(), chunk.held.end());
+    chunk = {};
+  }
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const format::Held& a, const format::Held& b) { return a.page < b.page; });
+  return entries;
+}
+
 Samples join_stacks(const std::vector<format::Sites>& chunks) {
   Samples samples;
   samples.rate = 0;
@@ -99,19 +123,21 @@ Samples join_stacks(const std::vector<format::Sites>& chunks) {
 
 }  // namespace
 
-void attach_holders(Snapshot& snapshot, const std::vector<format::Holders>& chunks) {
+void attach_holders(Snapshot& snapshot, std::vector<format::Holders> chunks) {
   if (chunks.empty()) return;
   const std::vector<HolderId> ids = number_holders(snapshot, chunks);
-  for (const format::Holders& chunk : chunks) {
-    for (const format::Held& held : chunk.held) {
-      if (held.holder >= ids.size()) throw Malformed("an object's holder is not listed");
-      const TypeId type = snapshot.types.resolve(held.type);
-      Page* page = page_with_live(snapshot, held.page, type);
-      if (page && ids[held.holder] != HolderId::unnamed)
-        page->held.push_back({type, ids[held.holder], held.count, held.bytes});
-    }
+  auto cursor = snapshot.pages.begin();
+  for (const format::Held& held : entries_by_page(std::move(chunks))) {
+    if (held.holder >= ids.size()) throw Malformed("an object's holder is not listed");
+    const TypeId type = snapshot.types.resolve(held.type);
+    while (cursor != snapshot.pages.end() && cursor->header.address < held.page) ++cursor;
+    Page* page = page_with_live(snapshot, cursor, held.page, type);
+    if (!page || ids[held.holder] == HolderId::unnamed) continue;
+    page->held.reserve(page->tallies.size());
+    page->held.push_back({type, ids[held.holder], held.count, held.bytes});
   }
-  for (Page& page : snapshot.pages) settle_claims(page);
+  std::vector<HeldShare> claims;
+  for (Page& page : snapshot.pages) settle_claims(page, claims);
 }
 
 void attach_sites(Snapshot& snapshot, const std::vector<format::Sites>& chunks) {
