@@ -11,7 +11,7 @@ Footprint footprint_of(const Capture& capture, size_t index) {
   Footprint footprint;
   footprint.path = capture.path();
   footprint.index = index;
-  footprint.commit = capture.snapshots()[index].commit;
+  footprint.commit = capture.snapshot(index).commit;
   footprint.warnings = capture.warnings(index);
   footprint.rss = rss_of(footprint.commit);
   if (snapshot.pages.empty()) return footprint;

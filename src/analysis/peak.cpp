@@ -3,17 +3,14 @@
 namespace pagescope {
 
 std::optional<Peak> peak_before(const Capture& capture, size_t reported) {
-  const std::vector<SnapshotEntry>& entries = capture.snapshots();
-  for (size_t index = reported + 1; index-- > 0;) {
-    const format::Commit& commit = entries[index].commit;
-    if (entries[index].damage || commit.trigger != "peak") continue;
-    if (!stands_out(commit, entries[reported].commit)) break;
-    const Snapshot snapshot = capture.load(index);
-    Verdict verdict = judge(commit, snapshot, usage_by_type(snapshot));
-    if (verdict.cause == Cause::healthy) break;
-    return Peak{index, commit, std::move(verdict), region_heap_of(commit, snapshot)};
-  }
-  return std::nullopt;
+  const std::optional<size_t> index = capture.last_peak_up_to(reported);
+  if (!index) return std::nullopt;
+  const format::Commit& commit = capture.snapshot(*index).commit;
+  if (!stands_out(commit, capture.snapshot(reported).commit)) return std::nullopt;
+  const Snapshot snapshot = capture.load(*index);
+  Verdict verdict = judge(commit, snapshot, usage_by_type(snapshot));
+  if (verdict.cause == Cause::healthy) return std::nullopt;
+  return Peak{*index, commit, std::move(verdict), region_heap_of(commit, snapshot)};
 }
 
 }  // namespace pagescope

@@ -86,7 +86,7 @@ std::optional<Growth> growth_in(const std::string& name, Series series, const Ca
   while (series.size() > 1 && series[0].live_bytes == 0 && series[1].live_bytes == 0)
     series.erase(series.begin());
   const auto commit_of = [&](const Reading& reading) -> const format::Commit& {
-    return capture.snapshots()[reading.index].commit;
+    return capture.snapshot(reading.index).commit;
   };
   for (; series.size() >= kFewestSnapshots; series.pop_back()) {
     const bool leak = rises_steadily(series, &Reading::live_bytes);
@@ -155,23 +155,27 @@ std::vector<TimePoint> time_points_of(const Capture& capture) {
   return points;
 }
 
-Timeline timeline_of(const Capture& capture) {
+Timeline timeline_without_growth(const Capture& capture) {
   Timeline timeline;
   timeline.points = time_points_of(capture);
   auto [collections, damage] = capture.collections();
   if (damage) timeline.warnings.push_back(*damage);
   timeline.collections = std::move(collections);
   timeline.pauses = pauses_of(timeline.collections);
+  return timeline;
+}
+
+Timeline timeline_of(const Capture& capture) {
+  Timeline timeline = timeline_without_growth(capture);
   find_growth(capture, timeline);
   return timeline;
 }
 
 std::optional<format::EarlyLedger> ledger_after_snapshots(const Capture& capture) {
-  const std::vector<format::EarlyLedger> ledgers = capture.early_ledgers().records;
-  if (ledgers.empty()) return std::nullopt;
-  for (const SnapshotEntry& entry : capture.snapshots())
-    if (entry.commit.time_us >= ledgers.back().time_us) return std::nullopt;
-  return ledgers.back();
+  std::optional<format::EarlyLedger> last = capture.last_early_ledger();
+  for (size_t index = capture.snapshot_count(); last && index-- > 0;)
+    if (capture.snapshot(index).commit.time_us >= last->time_us) return std::nullopt;
+  return last;
 }
 
 }  // namespace pagescope

@@ -53,6 +53,8 @@ struct Timeline {
 // Whether the capture followed the program, and did not just look at its peak and its end.
 bool has_timeline(const Capture& capture);
 std::vector<TimePoint> time_points_of(const Capture& capture);
+// Decodes no snapshot.
+Timeline timeline_without_growth(const Capture& capture);
 // Decodes only a few snapshots, one at a time.
 Timeline timeline_of(const Capture& capture);
 

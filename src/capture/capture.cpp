@@ -16,6 +16,24 @@ using format::Malformed;
 
 namespace {
 
+// The first fields of format::Commit. Its ledger takes many times longer to decode.
+struct CommitStart {
+  uint32_t chunks = 0;
+  std::string trigger;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.chunks);
+    visit(2, self.trigger);
+  }
+};
+
+// Decoding it only checks a record.
+struct AnyRecord {
+  template <class Self, class Visit>
+  static void fields(Self& /*self*/, Visit&& /*visit*/) {}
+};
+
 template <class Record>
 std::vector<Record> records_of(const ChunkFile& file, const SnapshotEntry& entry, ChunkKind kind) {
   std::vector<Record> records;
@@ -54,7 +72,8 @@ void Capture::read_index() {
       if (kind == ChunkKind::process) {
         process_ = format::decode<format::Process>(file_.payload(*chunk));
       } else if (kind == ChunkKind::commit) {
-        add_snapshot(*chunk, std::exchange(siblings, {}));
+        add_snapshot(*chunk, std::move(siblings));
+        uncommitted.erase(chunk->header.snapshot);
       } else {
         siblings.push_back(*chunk);
         closed = kind == ChunkKind::end;
@@ -81,14 +100,41 @@ void Capture::read_index() {
 void Capture::add_snapshot(const Chunk& commit, std::vector<Chunk> chunks) {
   SnapshotEntry& entry = snapshots_.emplace_back();
   entry.chunks = std::move(chunks);
+  undecoded_commits_.emplace_back();
   try {
-    entry.commit = format::decode<format::Commit>(file_.payload(commit));
-    if (entry.commit.chunks != entry.chunks.size())
+    CommitStart start = format::decode<CommitStart>(file_.payload(commit));
+    undecoded_commits_.back() = commit;
+    entry.commit.trigger = std::move(start.trigger);
+    if (start.chunks != entry.chunks.size())
       entry.damage =
-          fmt::format("it has {} chunks in place of {}", entry.chunks.size(), entry.commit.chunks);
+          fmt::format("it has {} chunks in place of {}", entry.chunks.size(), start.chunks);
   } catch (const Malformed& cause) {
     entry.damage = cause.what();
   }
+}
+
+const SnapshotEntry& Capture::snapshot(size_t index) const {
+  SnapshotEntry& entry = snapshots_.at(index);
+  std::optional<Chunk>& commit = undecoded_commits_[index];
+  try {
+    if (commit) entry.commit = format::decode<format::Commit>(file_.payload(*commit));
+  } catch (const Malformed& cause) {
+    entry.commit = {};
+    entry.damage = cause.what();
+  }
+  commit.reset();
+  return entry;
+}
+
+const std::vector<SnapshotEntry>& Capture::snapshots() const {
+  for (size_t index = 0; index < snapshots_.size(); ++index) snapshot(index);
+  return snapshots_;
+}
+
+std::optional<size_t> Capture::last_peak_up_to(size_t index) const {
+  for (++index; index-- > 0;)
+    if (snapshots_.at(index).commit.trigger == "peak" && !snapshot(index).damage) return index;
+  return std::nullopt;
 }
 
 size_t Capture::choose(std::optional<size_t> wanted) const {
@@ -102,8 +148,8 @@ size_t Capture::choose(std::optional<size_t> wanted) const {
   if (wanted) return *wanted;
   std::optional<size_t> last_inexact;
   for (size_t index = snapshots_.size(); index-- > 0;) {
-    if (snapshots_[index].damage) continue;
-    if (snapshots_[index].commit.exact) return index;
+    if (snapshot(index).damage) continue;
+    if (snapshot(index).commit.exact) return index;
     if (!last_inexact) last_inexact = index;
   }
   return last_inexact.value_or(last);
@@ -111,11 +157,10 @@ size_t Capture::choose(std::optional<size_t> wanted) const {
 
 size_t Capture::choose_peak() const {
   size_t highest = choose();
+  if (const auto peak = last_peak_up_to(snapshots_.size() - 1)) return *peak;
   for (size_t index = snapshots_.size(); index-- > 0;) {
-    const SnapshotEntry& entry = snapshots_[index];
-    if (entry.damage) continue;
-    if (entry.commit.trigger == "peak") return index;
-    if (entry.commit.rss > snapshots_[highest].commit.rss) highest = index;
+    const SnapshotEntry& entry = snapshot(index);
+    if (!entry.damage && entry.commit.rss > snapshot(highest).commit.rss) highest = index;
   }
   return highest;
 }
@@ -129,14 +174,15 @@ std::vector<std::string> Capture::warnings(std::optional<size_t> chosen) const {
   if (chosen)
     for (std::string& warning : warnings)
       warning += fmt::format("; reporting snapshot {}", *chosen);
-  if (const auto damage = early_ledgers().damage) warnings.push_back(*damage);
+  if (const auto damage = events<AnyRecord>(ChunkKind::early_ledger, "ledgers").damage)
+    warnings.push_back(*damage);
   add_latest(notices(), warnings);
   return warnings;
 }
 
 Snapshot Capture::load(size_t index, Detail detail) const {
   try {
-    return decode(snapshots_.at(index), detail);
+    return decode(snapshot(index), detail);
   } catch (const Malformed& cause) {
     throw Damaged(describe_damage(index, cause.what()) + (snapshots_.size() > 1
                                                               ? "; choose another with --snapshot"
@@ -185,8 +231,16 @@ Events<format::Collection> Capture::collections() const {
   return all;
 }
 
-Events<format::EarlyLedger> Capture::early_ledgers() const {
-  return events<format::EarlyLedger>(ChunkKind::early_ledger, "ledgers");
+std::optional<format::EarlyLedger> Capture::last_early_ledger() const {
+  for (auto chunk = loose_chunks_.rbegin(); chunk != loose_chunks_.rend(); ++chunk) {
+    if (chunk->header.kind != ChunkKind::early_ledger || chunk->header.snapshot != 0) continue;
+    try {
+      return format::decode<format::EarlyLedger>(file_.payload(*chunk));
+    } catch (const Malformed&) {
+      continue;  // warnings() tells of it
+    }
+  }
+  return std::nullopt;
 }
 
 Events<format::Notice> Capture::notices() const {
@@ -199,7 +253,7 @@ std::vector<std::string> Capture::verify() const {
     try {
       // Decoding alone would pass over the kinds of chunk that we do not know.
       for (const Chunk& chunk : snapshots_[index].chunks) file_.payload(chunk);
-      decode(snapshots_[index], Detail::tallies);
+      decode(snapshot(index), Detail::tallies);
     } catch (const Malformed& cause) {
       faults.push_back(describe_damage(index, cause.what()));
     }

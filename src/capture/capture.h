@@ -1,4 +1,4 @@
-// A capture on disk. Opening it reads only chunk headers and commits.
+// A capture on disk. Opening it reads only chunk headers and the start of each commit.
 #pragma once
 
 #include <cstddef>
@@ -38,7 +38,12 @@ class Capture {
   const ChunkFile& file() const { return file_; }
   const format::Process& process() const { return process_; }
   // In the order of their commits, which is how users number them.
-  const std::vector<SnapshotEntry>& snapshots() const { return snapshots_; }
+  // It decodes every commit, which the next three do not.
+  const std::vector<SnapshotEntry>& snapshots() const;
+  size_t snapshot_count() const { return snapshots_.size(); }
+  const SnapshotEntry& snapshot(size_t index) const;
+  // The last undamaged snapshot that was taken for the peak, up to and including `index`.
+  std::optional<size_t> last_peak_up_to(size_t index) const;
   // Why the index stops short of an orderly end, as a sentence that names the file.
   const std::optional<std::string>& bad_ending() const { return bad_ending_; }
 
@@ -53,7 +58,7 @@ class Capture {
 
   // Each call decodes them anew.
   Events<format::Collection> collections() const;
-  Events<format::EarlyLedger> early_ledgers() const;
+  std::optional<format::EarlyLedger> last_early_ledger() const;  // that can be read
   Events<format::Notice> notices() const;
 
   // Reads every chunk, and returns a sentence for each fault.
@@ -69,8 +74,10 @@ class Capture {
 
   ChunkFile file_;
   format::Process process_;
-  std::vector<SnapshotEntry> snapshots_;
-  std::vector<Chunk> loose_chunks_;  // outside any complete snapshot
+  // An entry's commit is empty but for its trigger until snapshot() has decoded the rest.
+  mutable std::vector<SnapshotEntry> snapshots_;
+  mutable std::vector<std::optional<Chunk>> undecoded_commits_;  // one for each entry
+  std::vector<Chunk> loose_chunks_;                              // outside any complete snapshot
   std::optional<std::string> bad_ending_;
 };
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <utility>
@@ -16,6 +17,8 @@ namespace pagescope {
 namespace {
 
 constexpr size_t kBytesToRecognize = 4096;
+// Small chunks come many to a system call.
+constexpr size_t kLeastRead = 32U << 10;
 
 [[noreturn]] void fail_to_read(const std::string& path) {
   throw Error(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
@@ -36,17 +39,18 @@ ChunkFile::ChunkFile(std::string path) : path_(std::move(path)) {
   if (page_profile::starts_like_json(read(0, kBytesToRecognize))) {
     file_.reset(page_profile::open_as_capture(path_, file_.get(), size_));
     size_ = ftello(file_.get());
+    window_.clear();
   }
   check_file_header();
 }
 
 void ChunkFile::check_file_header() const {
-  const std::string header = read(0, format::kFileHeaderSize);
+  const std::string_view header = read(0, format::kFileHeaderSize);
   if (header.empty())
     throw Error(path_ +
                 " is empty (was the disk full?); expected a capture or a Julia page profile, so "
                 "record it again with `pagescope run`");
-  const std::string_view magic = std::string_view(header).substr(0, format::kMagic.size());
+  const std::string_view magic = header.substr(0, format::kMagic.size());
   if (magic != format::kMagic.substr(0, magic.size())) {
     if (magic.find("PGS") != std::string_view::npos)
       throw Damaged(path_ + " has an altered header (was it copied as text?); copy it as binary");
@@ -78,12 +82,16 @@ std::string ChunkFile::payload(const Chunk& chunk) const {
       chunk.header, read(chunk.offset + format::kChunkHeaderSize, chunk.header.stored_size));
 }
 
-std::string ChunkFile::read(uint64_t offset, size_t count) const {
-  std::string bytes(count, '\0');
-  const ssize_t got = pread(fileno(file_.get()), bytes.data(), count, static_cast<off_t>(offset));
-  if (got < 0) fail_to_read(path_);
-  bytes.resize(got);
-  return bytes;
+std::string_view ChunkFile::read(uint64_t offset, size_t count) const {
+  if (offset < window_offset_ || offset + count > window_offset_ + window_.size()) {
+    window_offset_ = offset;
+    window_.resize(std::max(count, kLeastRead));
+    const ssize_t got =
+        pread(fileno(file_.get()), window_.data(), window_.size(), static_cast<off_t>(offset));
+    window_.resize(std::max<ssize_t>(got, 0));
+    if (got < 0) fail_to_read(path_);
+  }
+  return std::string_view(window_).substr(offset - window_offset_, count);
 }
 
 }  // namespace pagescope

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "format/chunk.h"
 
@@ -35,11 +36,14 @@ class ChunkFile {
 
  private:
   void check_file_header() const;
-  std::string read(uint64_t offset, size_t count) const;
+  // Fewer bytes at the end of the file. They last until the next call.
+  std::string_view read(uint64_t offset, size_t count) const;
 
   std::string path_;
   std::unique_ptr<FILE, int (*)(FILE*)> file_{nullptr, std::fclose};
   uint64_t size_ = 0;
+  mutable std::string window_;  // the bytes that were read last
+  mutable uint64_t window_offset_ = 0;
 };
 
 }  // namespace pagescope

@@ -37,7 +37,7 @@ struct Format {
 };
 
 void write_firefox(const ExportRequest& request, Output& output) {
-  const Timeline timeline = timeline_of(request.capture);
+  const Timeline timeline = timeline_without_growth(request.capture);
   tell_each(timeline.warnings);
   export_firefox(request, timeline, output);
 }
@@ -134,8 +134,8 @@ void export_snapshot(const Options& options) {
 std::vector<size_t> choose_snapshots(const Capture& capture, const std::string& choice) {
   if (choice != "all") return {choose_snapshot(capture, choice)};
   std::vector<size_t> indices;
-  for (size_t index = 0; index < capture.snapshots().size(); ++index)
-    if (!capture.snapshots()[index].damage) indices.push_back(index);
+  for (size_t index = 0; index < capture.snapshot_count(); ++index)
+    if (!capture.snapshot(index).damage) indices.push_back(index);
   if (indices.empty()) indices.push_back(capture.choose());  // throws, with the reason
   return indices;
 }

@@ -7,6 +7,11 @@
 namespace pagescope::cli {
 namespace {
 
+std::string svg_of(const MapSource& source) {
+  const Snapshot snapshot = source.capture.load(source.snapshot);
+  return render_map_svg(make_report(source.capture, source.snapshot, snapshot), snapshot);
+}
+
 int map(Arguments& arguments) {
   std::vector<std::string> paths;
   std::string output_path;
@@ -30,9 +35,7 @@ int map(Arguments& arguments) {
     sources.push_back({std::move(capture), index});
   }
   Output output(output_path);
-  const auto& [first, index] = sources.front();
-  output.write(is_svg ? render_map_svg(make_report(first, index), first.load(index))
-                      : render_map_page(sources));
+  output.write(is_svg ? svg_of(sources.front()) : render_map_page(sources));
   output.commit();
   return kExitDone;
 }

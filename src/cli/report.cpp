@@ -32,6 +32,7 @@ int report(Arguments& arguments) {
 
   if (by == "time" && !(focus.type.empty() && focus.holder.empty()))
     throw Error("--by time covers the whole process; leave out --type and --holder");
+  check_view(by, focus);
   paths = distinct_files(paths);
   if (by == "time" && paths.size() > 1) throw Error("--by time covers one process; give one file");
 
@@ -49,12 +50,14 @@ int report(Arguments& arguments) {
                              ? report_alone(Capture(paths.front()))
                              : merge_reports(paths, choose, top.value_or(kDefaultTop), focus);
   tell_each(figures.warnings);
+  if (json) {
+    print(render_json(figures));
+    return kExitDone;
+  }
   TextStyle style = style_for(STDOUT_FILENO);
   style.one_screen = !top;
   const bool drills_down = !by.empty() || !figures.selection.empty();
-  const std::string text =
-      drills_down ? render_view(figures, by, style) : render_text(figures, style);
-  print(json ? render_json(figures) : text);
+  print(drills_down ? render_view(figures, by, style) : render_text(figures, style));
   return kExitDone;
 }
 

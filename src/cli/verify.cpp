@@ -20,7 +20,7 @@ int verify(Arguments& arguments) {
     const std::vector<std::string> faults = capture.verify();
     if (faults.empty()) {
       print(fmt::format("{} is intact: {}\n", printable(path),
-                        format_count(capture.snapshots().size(), "snapshot")));
+                        format_count(capture.snapshot_count(), "snapshot")));
       return kExitDone;
     }
     tell_each(faults);

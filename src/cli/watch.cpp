@@ -48,7 +48,7 @@ std::optional<FileState> state_of(const std::string& path) {
 }
 
 std::string line_for(const Capture& capture, size_t index) {
-  const format::Commit& commit = capture.snapshots()[index].commit;
+  const format::Commit& commit = capture.snapshot(index).commit;
   const Snapshot snapshot = capture.load(index);
   const PageTotals pages = total_of(snapshot, PageGroup::pages);
   const PageTotals large = total_of(snapshot, PageGroup::large);
@@ -80,7 +80,7 @@ class Watcher {
     show(capture);
     if (!capture.bad_ending()) {
       tell(fmt::format("{} was closed with {}", path_,
-                       format_count(capture.snapshots().size(), "snapshot")));
+                       format_count(capture.snapshot_count(), "snapshot")));
       return false;
     }
     // The size cap unlocks a file once it has put another in its place.

@@ -30,7 +30,7 @@ std::string cell(std::string_view bytes) {
 
 std::string origin_of(const ExportRequest& request) {
   const format::Process& process = request.capture.process();
-  const format::Commit& commit = request.capture.snapshots()[request.index].commit;
+  const format::Commit& commit = request.capture.snapshot(request.index).commit;
   return fmt::format("{},{},{},{},{:.6f},{}", cell(request.capture.path()), cell(process.host),
                      process.pid ? std::to_string(process.pid) : "", request.index,
                      static_cast<double>(commit.time_us) / 1e6, commit.exact);

@@ -35,7 +35,7 @@ std::string runtime_of(const format::Process& process) {
 
 std::string title_of(const ExportRequest& request) {
   return fmt::format("{} bytes in {}snapshot {}{}", name_of(request.measure),
-                     request.capture.snapshots()[request.index].commit.exact ? "" : "inexact ",
+                     request.capture.snapshot(request.index).commit.exact ? "" : "inexact ",
                      request.index, sampling_note(request) ? " (sites are sampled)" : "");
 }
 
@@ -89,7 +89,7 @@ void write_thread(Writer& json, const ExportRequest& request, const Timeline& ti
   empty_list(json, "pausedRanges");
   Strings strings;
   write_call_tree(json, stacks_of(request.snapshot, request.measure, request.source),
-                  request.capture.snapshots()[request.index].commit.time_us, strings);
+                  request.capture.snapshot(request.index).commit.time_us, strings);
   write_markers(json, timeline, strings);
   list(json, "stringArray", strings.rows());
 }

@@ -149,7 +149,7 @@ void export_pprof(const ExportRequest& request, Output& output) {
   // pprof shows the last type by default.
   profile.add_sample_type("objects", "count");
   profile.add_sample_type(fmt::format("{}_bytes", name_of(request.measure)), "bytes");
-  profile.describe(request.capture.process(), request.capture.snapshots()[request.index].commit);
+  profile.describe(request.capture.process(), request.capture.snapshot(request.index).commit);
   if (const auto note = sampling_note(request)) profile.add_comment(*note);
   for (const WeightedStack& stack : stacks_of(request.snapshot, request.measure, request.source))
     profile.add_sample(stack);

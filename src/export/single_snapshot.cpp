@@ -9,7 +9,7 @@ namespace pagescope {
 void write_single_snapshot(const Capture& capture, size_t index, Output& output) try {
   using format::ChunkKind;
   constexpr uint32_t kNumber = 1;
-  const SnapshotEntry& entry = capture.snapshots().at(index);
+  const SnapshotEntry& entry = capture.snapshot(index);
   if (entry.damage) throw format::Malformed(*entry.damage);
   output.write(format::encode_file_header());
   output.write(format::encode_chunk(ChunkKind::process, 0, format::encode(capture.process())));

@@ -54,7 +54,7 @@ PackedSnapshot pack(const Capture& capture, size_t index, size_t room, size_t li
   const Snapshot snapshot = capture.load(index, Detail::slots);
   for (size_t rows = kMostRows;; room /= 2, rows /= 2) {
     const MapPages pages = encode_map_pages(snapshot, room);
-    Report report = make_report(capture, index, rows);
+    Report report = make_report(capture, index, snapshot, rows);
     report.functions.clear();
     PackedSnapshot packed{deflated_base64(encode_map_figures(report, snapshot, pages.notes)),
                           deflated_base64(pages.bytes)};
@@ -64,7 +64,7 @@ PackedSnapshot pack(const Capture& capture, size_t index, size_t room, size_t li
 
 // The peak first, then even steps back from the last.
 std::vector<size_t> other_snapshots(const Capture& capture) {
-  const size_t count = capture.snapshots().size();
+  const size_t count = capture.snapshot_count();
   std::vector<size_t> indices{capture.choose_peak()};
   const size_t steps = std::min(count, kMostOtherSnapshots) - 1;
   for (size_t step = 0; step <= steps && steps; ++step)
@@ -102,10 +102,10 @@ void write_capture(Writer& json, const MapSource& source, size_t limit) {
   const std::map<size_t, PackedSnapshot> snapshots = pack_snapshots(source, limit);
   const std::vector<format::Collection> collections = capture.collections().records;
   std::vector<std::string> notes;
-  if (snapshots.size() < capture.snapshots().size())
+  if (snapshots.size() < capture.snapshot_count())
     notes.push_back(fmt::format("The slider has {} of the capture's {} snapshots.",
-                                snapshots.size(), capture.snapshots().size()));
-  if (std::max(collections.size(), capture.snapshots().size()) >= kMostTimePoints)
+                                snapshots.size(), capture.snapshot_count()));
+  if (std::max(collections.size(), capture.snapshot_count()) >= kMostTimePoints)
     notes.emplace_back("To fit, the timeline shows only some snapshots and collections.");
 
   field(json, "name", std::filesystem::path(capture.path()).filename().string());

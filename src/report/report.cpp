@@ -48,12 +48,16 @@ void keep_top(Report& report, size_t top) {
 }
 
 Report make_report(const Capture& capture, size_t snapshot_index, size_t top, const Focus& focus) {
-  const Snapshot snapshot = capture.load(snapshot_index);
+  return make_report(capture, snapshot_index, capture.load(snapshot_index), top, focus);
+}
+
+Report make_report(const Capture& capture, size_t snapshot_index, const Snapshot& snapshot,
+                   size_t top, const Focus& focus) {
   Report report;
   report.process = capture.process();
-  report.snapshot_count = capture.snapshots().size();
+  report.snapshot_count = capture.snapshot_count();
   report.snapshot_index = snapshot_index;
-  report.commit = capture.snapshots()[snapshot_index].commit;
+  report.commit = capture.snapshot(snapshot_index).commit;
   report.warnings = capture.warnings(snapshot_index);
   report.late_ledger = ledger_after_snapshots(capture);
   report.pages = total_of(snapshot, PageGroup::pages);
@@ -77,7 +81,7 @@ Report make_report(const Capture& capture, size_t snapshot_index, size_t top, co
 }
 
 std::optional<Report> make_ledger_report(const Capture& capture) {
-  if (!capture.snapshots().empty()) return std::nullopt;
+  if (capture.snapshot_count() > 0) return std::nullopt;
   const auto late = ledger_after_snapshots(capture);
   if (!late) return std::nullopt;
   Report report;

@@ -74,6 +74,9 @@ struct Focus {
 
 Report make_report(const Capture& capture, size_t snapshot_index, size_t top = kDefaultTop,
                    const Focus& focus = {});
+// For a caller that has loaded that snapshot already.
+Report make_report(const Capture& capture, size_t snapshot_index, const Snapshot& snapshot,
+                   size_t top = kDefaultTop, const Focus& focus = {});
 
 // For a capture that has a ledger and no snapshot; else nothing. Its `snapshot_count` is 0.
 std::optional<Report> make_ledger_report(const Capture& capture);

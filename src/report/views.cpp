@@ -53,8 +53,6 @@ class Sampled {
 };
 
 std::string without_sites(const Report& report, const TextStyle& style) {
-  if (report.selects_holder)
-    throw Error("sites are tied to types, not to holders; use --type in place of --holder");
   const std::string command = command_for_sites(report.process.runtime);
   return paragraph("This snapshot has no sites. To record them: " +
                        (command.empty() ? "pagescope run --sites" : command),
@@ -184,12 +182,11 @@ std::string sizes_view(const Report& report, const TextStyle& style) {
                             std::move(rows), style);
 }
 
-}  // namespace
+using View = std::string (*)(const Report&, const TextStyle&);
 
-std::string render_view(const Report& report, const std::string& by, const TextStyle& style) {
-  using View = std::string (*)(const Report&, const TextStyle&);
+std::vector<View> views_by(const std::string& by, bool selects_holder) {
   const std::map<std::string, std::vector<View>> views{
-      {"", {types_section, holders_view, report.selects_holder ? sizes_view : sites_view}},
+      {"", {types_section, holders_view, selects_holder ? sizes_view : sites_view}},
       {"type", {types_section}},
       {"holder", {holders_view}},
       {"site", {sites_view}},
@@ -201,9 +198,19 @@ std::string render_view(const Report& report, const std::string& by, const TextS
   if (chosen == views.end())
     throw Error("there is no view by '" + by +
                 "'; use type, holder, site, size, time, function or allocated");
+  if (selects_holder && (by == "site" || by == "function" || by == "allocated"))
+    throw Error("sites are tied to types, not to holders; use --type in place of --holder");
+  return chosen->second;
+}
+
+}  // namespace
+
+void check_view(const std::string& by, const Focus& focus) { views_by(by, !focus.holder.empty()); }
+
+std::string render_view(const Report& report, const std::string& by, const TextStyle& style) {
   std::string text =
       heading_section(report, style) + paragraph(report.selection, Ink::plain, style);
-  for (const View view : chosen->second)
+  for (const View view : views_by(by, report.selects_holder))
     if (const std::string lines = view(report, style); !lines.empty()) text += '\n' + lines;
   return text;
 }
