@@ -15,6 +15,9 @@ void hook_allocations(const Runtime& julia);
 using OnSample = void (*)(Address address, double weight, Address frame) noexcept;
 // A rate of 0 stops sampling.
 void sample_allocations(uint64_t rate, OnSample on_sample);
+// Takes the hook off the path of most allocations, if it knows this build of Julia. Only while the
+// world is stopped.
+void speed_up_sampling() noexcept;
 // Calls it once, on whichever thread allocates next.
 void at_next_allocation(void (*callback)() noexcept);
 

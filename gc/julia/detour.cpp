@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <mutex>
 
 #include "recorder/failure.h"
 
@@ -48,9 +49,10 @@ uint8_t* map_page_near(const void* function) {
   throw Failure("there is no free address near Julia's code for a hook");
 }
 
-void protect(void* address, int protection) {
-  void* page = reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(address) & ~(kPage - 1));
-  if (mprotect(page, kPage, protection) != 0) throw system_failure("cannot hook Julia's code");
+void protect(void* address, size_t size, int protection) {
+  const size_t skew = reinterpret_cast<uintptr_t>(address) % kPage;
+  if (mprotect(static_cast<char*>(address) - skew, skew + size, protection) != 0)
+    throw system_failure("cannot hook Julia's code");
 }
 
 // One aligned store, so that another thread sees the whole jump or none of it.
@@ -63,12 +65,18 @@ void write_near_jump(uint8_t* function, const uint8_t* target) {
   auto* jump = reinterpret_cast<uint8_t*>(&patched) + skew;
   jump[0] = 0xe9;
   std::memcpy(jump + 1, &distance, sizeof distance);
-  protect(word, PROT_READ | PROT_WRITE | PROT_EXEC);
-  __atomic_store_n(word, patched, __ATOMIC_SEQ_CST);
-  protect(word, PROT_READ | PROT_EXEC);
+  edit_code(word, sizeof patched, [&] { __atomic_store_n(word, patched, __ATOMIC_SEQ_CST); });
 }
 
 }  // namespace
+
+void edit_code(void* code, size_t size, const std::function<void()>& write) {
+  static std::mutex mutex;  // two edits may share a page
+  const std::lock_guard lock(mutex);
+  protect(code, size, PROT_READ | PROT_WRITE | PROT_EXEC);
+  write();
+  protect(code, size, PROT_READ | PROT_EXEC);
+}
 
 void detour(void* function, void* replacement, void** original) {
 #ifndef __x86_64__
@@ -85,9 +93,12 @@ void detour(void* function, void* replacement, void** original) {
   write_far_jump(stub, replacement);
   std::memcpy(stub + kFarJumpSize, code, moved);
   write_far_jump(stub + kFarJumpSize + moved, code + moved);
-  protect(stub, PROT_READ | PROT_EXEC);
+  protect(stub, kPage, PROT_READ | PROT_EXEC);
   if (original) *original = stub + kFarJumpSize;
-  write_near_jump(code, stub);
+  // Straight there if it is in reach, since some hooks run at every allocation.
+  const auto* target = static_cast<const uint8_t*>(replacement);
+  const intptr_t distance = target - (code + kNearJumpSize);
+  write_near_jump(code, distance == static_cast<int32_t>(distance) ? target : stub);
 }
 
 void replace(void* function, void* replacement) {

@@ -1,7 +1,13 @@
 // Sends calls of one of the runtime's functions to one of ours. x86-64 only.
 #pragma once
 
+#include <cstddef>
+#include <functional>
+
 namespace pagescope::gc::julia {
+
+// Runs `write` while `size` bytes of code can be written. Throws if they cannot be.
+void edit_code(void* code, size_t size, const std::function<void()>& write);
 
 // From now on `function` jumps to `replacement`.
 void replace(void* function, void* replacement);

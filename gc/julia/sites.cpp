@@ -83,6 +83,14 @@ class Finder {
   AddressMap<const LargeObject*> large_;
 };
 
+// Samples lie far apart, so each costs cache misses: for its header and for its page's first word.
+constexpr size_t kPrefetchDistance = 8;
+void prefetch(const Runtime& julia, const Sample& sample) {
+  const Address header = sample.address - kHeaderSize;
+  __builtin_prefetch(reinterpret_cast<void*>(header));
+  __builtin_prefetch(reinterpret_cast<void*>(header & ~(julia.page_size - 1)));
+}
+
 Weight weight_of(const Sample& sample, const Found& found) {
   return {found.is_object ? sample.weight : 0, sample.weight * static_cast<double>(found.size)};
 }
@@ -106,6 +114,7 @@ bool is_sampling() { return state().table != nullptr; }
 void drop_dead_samples(const Runtime& julia) {
   State& all = state();
   if (!all.table) return;
+  speed_up_sampling();
   const std::vector<LargeObject> large = list_large_objects(julia);
   Finder find(julia, large);
   // An object's type is read here, since on 1.10 it is often unknown when it is allocated.
@@ -113,6 +122,7 @@ void drop_dead_samples(const Runtime& julia) {
   AddressMap<bool> blocks;
   // Newest first, since realloc can give a block that we follow to a later sample.
   for (size_t i = all.samples.size(); i-- > 0;) {
+    if (i >= kPrefetchDistance) prefetch(julia, all.samples[i - kPrefetchDistance]);
     Sample& sample = all.samples[i];
     Found found = find(sample.address);
     if (found.page && !found.is_object && std::exchange(blocks[found.page], true)) found = {};

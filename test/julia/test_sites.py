@@ -69,6 +69,17 @@ def test_profile_allocs_works_during_and_after_sampling(julia, tmp_path):
     assert site["live"] == within_error(200_000)
 
 
+def test_the_countdown_is_fair_on_every_thread_and_gives_way_to_another_rate(julia, tmp_path):
+    printed = facts(julia.run_fork("--threads=2", PROGRAMS / "sites_countdown.jl", RATE,
+                                   cwd=tmp_path))
+    assert printed["counts_down"] == "true"
+    [sampled] = sites(report(tmp_path / "sampled.pgs"), "Main.Sampled")
+    assert sampled["estimated"] is True
+    assert sampled["live"] == within_error(1_000_000)
+    [exact] = sites(report(tmp_path / "exact.pgs"), "Main.Exact")
+    assert exact["live"] == 1000 and exact["line"] == sampled["line"]
+
+
 def test_totals_and_the_call_graph_cover_the_dead_too(julia, tmp_path):
     program = tmp_path / "calls.jl"
     program.write_text("""mutable struct Ticket; id::Int; end

@@ -57,7 +57,7 @@ def test_holders_are_skipped_near_the_limit(julia, tmp_path):
 def test_snap_is_served_when_idle_and_when_allocating(julia, tmp_path):
     copy = tmp_path / "a copy.pgs"
     copy.write_text("older, and readable by all")
-    with service(julia, tmp_path, "--at", "signal") as program:
+    with service(julia, tmp_path, "--at", "signal", "--sites") as program:
         assert str(program.capture) in run(PAGESCOPE, "snap", program.pid).stdout
         assert triggers(program.capture) == ["signal"]
         run(PAGESCOPE, "snap", program.pid, "-o", program.capture, status=2)

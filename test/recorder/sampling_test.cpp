@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <map>
 
 #include "recorder/peak_policy.h"
 #include "recorder/sampler.h"
@@ -31,6 +32,32 @@ TEST(Sampler, ARateOfOneTakesEverything) {
   for (const uint64_t size : {8, 8, 100'000, 8}) {
     ASSERT_TRUE(sampler.is_due(size));
     EXPECT_EQ(sampler.draw(size, 1), 1);
+  }
+}
+
+TEST(ByteSampler, EachSizeHasTheChanceThatSamplerGivesIt) {
+  constexpr int kRounds = 2'000'000;
+  constexpr uint64_t kRate = 100;
+  ByteSampler sampler;
+  EXPECT_FALSE(sampler.ran_out_in(2032));
+  sampler.rearm(kRate);
+  std::map<int64_t, std::pair<int, double>> samples_and_weights;
+  for (int round = 0; round < kRounds; ++round) {
+    for (const int64_t size : {8, 48, 128, 2032}) {
+      sampler.countdown -= size;
+      if (!sampler.is_due()) continue;
+      ASSERT_TRUE(sampler.ran_out_in(size));
+      const double weight = sampler.weight(size, kRate);
+      samples_and_weights[size].first += weight > 0;
+      samples_and_weights[size].second += weight;
+      sampler.rearm(kRate);
+    }
+  }
+  for (const auto& [size, units] : {std::pair(8, 1), {48, 1}, {128, 2}, {2032, 31}}) {
+    const double chance = 1 - std::pow(1 - 1.0 / kRate, units);
+    const auto [samples, weights] = samples_and_weights[size];
+    EXPECT_NEAR(samples, kRounds * chance, 6 * std::sqrt(kRounds * chance)) << size;
+    EXPECT_NEAR(weights, kRounds, 6 * std::sqrt(kRounds / chance)) << size;
   }
 }
 

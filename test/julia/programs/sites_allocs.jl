@@ -26,6 +26,7 @@ allocate()
 profiled()
 println("before=", profiled())
 PageScope.enable("heap.pgs"; at=:exit, sites=parse(Int, ARGS[1]))
+GC.gc(false)  # from the first collection on, sampling counts down
 println("during=", profiled())
 Profile.Allocs.clear()
 const KEPT = later()

@@ -9,7 +9,8 @@ const LATEST = Ref{Any}()
 
 @noinline function plant()
     words = ntuple(identity, Val(15))
-    for _ in 1:100_000
+    for round in 1:100_000
+        round == 30_000 && GC.gc(false)  # from the first collection on, sampling counts down
         for _ in 1:4
             push!(KEPT, Small(1))
         end
