@@ -43,6 +43,8 @@ def test_help_has_examples():
     ("reprot", "no command 'reprot'"),
     ("report", "FILE is required"),
     ("report heap.pgs --top -1", "whole number"),
+    ("report heap.pgs --json --by colour", "no view by 'colour'"),
+    ("report heap.pgs --json --by site --holder Main.KEPT", "use --type"),
     ("verify absent.pgs", "No such file"),
     ("export heap.pgs --format xml -o out", "julia-json"),
     ("run", "a command is required"),
