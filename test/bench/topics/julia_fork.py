@@ -1,5 +1,6 @@
 """The fork with profiling off, beside stock Julia 1.12."""
 import re
+import resource
 import time
 from pathlib import Path
 
@@ -23,10 +24,15 @@ def millions_of_instructions(julia, executable, *arguments):
     return int(count.replace(",", "")) / 1e6
 
 
+def clocks():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return {"processor": children.ru_utime + children.ru_stime, "elapsed": time.perf_counter()}
+
+
 def start_up_ms(julia, executable):
-    start = time.perf_counter()
+    start = clocks()
     julia.run(executable, *OPTIONS, "-e", "")
-    return 1000 * (time.perf_counter() - start)
+    return {clock: 1000 * (now - start[clock]) for clock, now in clocks().items()}
 
 
 def measure(folder, scale):
@@ -38,5 +44,6 @@ def measure(folder, scale):
         yield Figure(f"{name}: instructions", "M", fork, "stock", stock, 1.005)
 
     rounds = [[start_up_ms(julia, each) for each in both] for _ in range(STARTS)]
-    fork, stock = map(min, zip(*rounds))
-    yield Figure("start-up: time", "ms", fork, "stock", stock, 1, 10)
+    for clock in clocks():
+        fork, stock = (min(start[clock] for start in starts) for starts in zip(*rounds))
+        yield Figure(f"start-up: {clock} time", "ms", fork, "stock", stock, 1, 10)

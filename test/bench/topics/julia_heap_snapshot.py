@@ -29,3 +29,10 @@ def measure(folder, scale):
     yield Figure("processor time", "ms", time, "GC.gc()", 1000 * ours["gc_seconds"])
     yield Figure("extra memory", "MiB", extra, "the heap", ours["heap_bytes"] / MIB, 0.15)
     yield Figure("extra memory", "MiB", extra, "built-in", builtin["extra_bytes"] / MIB)
+
+    command = ["--threads=1", PROGRAM, "shuffled", objects]
+    shuffled = numbers(julia.run_fork(*command, capture, timeout=600))
+    yield Figure("shuffled: processor time", "ms", 1000 * shuffled["seconds"],
+                 "GC.gc()", 1000 * shuffled["gc_seconds"])
+    yield Figure("shuffled: extra memory", "MiB", shuffled["extra_bytes"] / MIB,
+                 "the heap", shuffled["heap_bytes"] / MIB, 0.15)
