@@ -14,7 +14,11 @@ namespace {
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "headers are copied as they lie");
 static_assert(sizeof(ChunkHeader) + sizeof(uint32_t) == kChunkHeaderSize);
 
-constexpr int kCompressionLevel = 3;
+// On pages of types at random, level 3 takes longer than the walk, for no smaller a file.
+constexpr int kCompressionLevel = 1;
+// A reader opens every commit and early ledger. A negative level leaves out Huffman coding, whose
+// table takes ten times as long as the rest of such a record and saves a few bytes.
+constexpr int kQuickToReadLevel = -1;
 
 uint32_t checksum(std::string_view bytes) { return XXH32(bytes.data(), bytes.size(), 0); }
 
@@ -35,17 +39,18 @@ bool ends_with_its_checksum(std::string_view bytes) {
   return load<uint32_t>(bytes, body) == checksum(bytes.substr(0, body));
 }
 
-// zstd's working memory comes from operator new, which the recorder keeps off the host's heap.
-std::string compress(std::string_view payload) {
-  const size_t room = ZSTD_estimateCCtxSize(kCompressionLevel);
+// Leaves room for a chunk's header in front. zstd's working memory comes from operator new, which
+// the recorder keeps off the host's heap.
+std::string compress(std::string_view payload, int level) {
+  const size_t room = ZSTD_estimateCCtxSize_usingCParams(ZSTD_getCParams(level, payload.size(), 0));
   const std::unique_ptr<char[]> workspace(new char[room]);
-  std::string stored(ZSTD_compressBound(payload.size()), '\0');
+  std::string chunk(kChunkHeaderSize + ZSTD_compressBound(payload.size()), '\0');
   const size_t size =
-      ZSTD_compressCCtx(ZSTD_initStaticCCtx(workspace.get(), room), stored.data(), stored.size(),
-                        payload.data(), payload.size(), kCompressionLevel);
+      ZSTD_compressCCtx(ZSTD_initStaticCCtx(workspace.get(), room), &chunk[kChunkHeaderSize],
+                        chunk.size() - kChunkHeaderSize, payload.data(), payload.size(), level);
   if (ZSTD_isError(size)) throw std::runtime_error(ZSTD_getErrorName(size));
-  stored.resize(size);
-  return stored;
+  chunk.resize(kChunkHeaderSize + size);
+  return chunk;
 }
 
 }  // namespace
@@ -63,14 +68,17 @@ std::optional<uint32_t> decode_file_header(std::string_view bytes) {
 }
 
 std::string encode_chunk(ChunkKind kind, uint32_t snapshot, std::string_view payload) {
-  const std::string stored = compress(payload);
+  const bool always_read = kind == ChunkKind::commit || kind == ChunkKind::early_ledger;
+  std::string chunk = compress(payload, always_read ? kQuickToReadLevel : kCompressionLevel);
+  const std::string_view stored = std::string_view(chunk).substr(kChunkHeaderSize);
   if (payload.size() > kMaxChunkBytes || stored.size() > kMaxChunkBytes)
     throw std::length_error("a chunk is over the format's limit of 64 MiB");
   std::string bytes;
   append(bytes, ChunkHeader{kind, snapshot, static_cast<uint32_t>(stored.size()),
                             static_cast<uint32_t>(payload.size()), checksum(stored)});
   append(bytes, checksum(bytes));
-  return bytes += stored;
+  chunk.replace(0, kChunkHeaderSize, bytes);
+  return chunk;
 }
 
 std::optional<ChunkHeader> decode_chunk_header(std::string_view bytes) {
@@ -82,8 +90,12 @@ std::string decode_chunk_payload(const ChunkHeader& header, std::string_view sto
   if (header.raw_size > kMaxChunkBytes) throw Malformed("a chunk is over the limit of 64 MiB");
   if (checksum(stored) != header.checksum) throw Malformed("a chunk fails its checksum");
   std::string payload(header.raw_size, '\0');
-  if (ZSTD_decompress(payload.data(), payload.size(), stored.data(), stored.size()) !=
-      payload.size())
+  // Making a context takes longer than decompressing a small chunk.
+  thread_local const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
+                                                                                ZSTD_freeDCtx);
+  if (!context) throw std::bad_alloc();
+  if (ZSTD_decompressDCtx(context.get(), payload.data(), payload.size(), stored.data(),
+                          stored.size()) != payload.size())
     throw Malformed("a chunk does not decompress to its stated size");
   return payload;
 }
