@@ -5,38 +5,26 @@
 namespace pagescope::gc::julia {
 namespace {
 
-// Slots are compared by key: an object's tag with its mark bit, or a ready slot code with kReady.
-constexpr Address kReady = 2;
-constexpr Address ready(uint32_t code) { return Address{code} << 4 | kReady; }
-constexpr Address kEmpty = ready(PAGESCOPE_SLOT_EMPTY);
-constexpr Address object_key(Address header) { return header & (~kHeaderBits | kMarked); }
-
-constexpr size_t kMaxRuns = 24;  // past it, a branch per run costs more than a code per slot
 constexpr size_t kClaimed = SIZE_MAX;
-
-// The processor's own prefetcher stops at every 4 KiB boundary, and pages are mostly neighbours.
-void prefetch_ahead(Address slot) { __builtin_prefetch(reinterpret_cast<void*>(slot + 4096)); }
 
 }  // namespace
 
 HeapWalk::HeapWalk(const Runtime& julia, Snapshot& snapshot, Spelling spelling)
     : julia_(julia), types_(julia, snapshot, spelling), serializer_(snapshot) {}
 
-inline const HeapWalk::KnownKey& HeapWalk::look_up(Address key) {
-  KnownKey& known = recent_keys_[key * 0x9e3779b97f4a7c15 >> 56];
-  if (__builtin_expect(known.key == key, 1)) return known;
-  if (key & kReady) return known = {key, static_cast<uint32_t>(key >> 4), false};
-  const TypeInfo type = types_[key & ~kHeaderBits];
-  const uint32_t state = key & kMarked ? PAGESCOPE_SLOT_LIVE : PAGESCOPE_SLOT_GARBAGE;
-  return known = {key, format::slot_code(type.name, state),
-                  type.is_array || (type.is_root && (key & kMarked))};
+SlotMeaning HeapWalk::Pass::meaning_of(uint64_t key) {
+  const bool is_live = key & kMarked;
+  if (is_live && is_only_for_garbage_) return {};
+  const TypeInfo type = walk_.types_[key & ~kHeaderBits];
+  return {format::slot_code(type.name, is_live ? PAGESCOPE_SLOT_LIVE : PAGESCOPE_SLOT_GARBAGE),
+          type.is_array || (type.is_root && is_live)};
 }
 
-void HeapWalk::look_at(Address object) {
-  if (!types_[tag_of(object)].is_root)
-    claim_storage(object);
-  else if (live_roots_.empty() || live_roots_.back() < object)  // a page may be read twice
-    live_roots_.push_back(object);
+void HeapWalk::Pass::look_at(uint64_t slot) {
+  const Address object = slot + kHeaderSize;
+  const TypeInfo type = walk_.types_[tag_of(object)];
+  if (type.is_root) walk_.live_roots_.push_back(object);
+  if (type.is_array) walk_.claim_storage(object);
 }
 
 std::vector<Address> HeapWalk::live_roots_of(Address type) const {
@@ -62,103 +50,31 @@ void HeapWalk::claim_storage(Address array) {
   *index = kClaimed;
 }
 
-// Fills `runs_` with the slots that have ever been allocated, unless there are too many runs.
-template <class Classify>
-bool HeapWalk::read_runs(const PoolPage& page, Classify classify) {
-  runs_.clear();
-  const Address size = page.slot_size;
-  const Address end = page.fresh;
-  Address next_free = page.first_free;
-  Address slot = page.start + kFirstSlot;
-  uint32_t index = 0;
-  const auto key_here = [&] { return classify(load(slot), slot == next_free, index); };
-  while (slot < end) {
-    if (runs_.size() == kMaxRuns) return false;
-    const Address key = key_here();
-    const Address run_start = slot;
-    const uint32_t first = index;
-    do {
-      prefetch_ahead(slot);
-      if (slot == next_free) next_free = load(slot);
-      slot += size;
-      ++index;
-    } while (slot < end && key_here() == key);
-    const KnownKey known = look_up(key);
-    runs_.push_back({known.code, index - first, 0});
-    for (Address each = run_start; known.needs_a_look && each < slot; each += size)
-      look_at(each + kHeaderSize);
-  }
-  return true;
-}
-
-// Fills `codes_` with the same slots.
-template <class Classify>
-void HeapWalk::read_codes(const PoolPage& page, Classify classify) {
-  codes_.resize((page.fresh - page.start - kFirstSlot) / page.slot_size);
-  uint32_t* codes = codes_.data();
-  const auto count = static_cast<uint32_t>(codes_.size());
-  const Address size = page.slot_size;
-  Address next_free = page.first_free;
-  Address slot = page.start + kFirstSlot;
-  for (uint32_t index = 0; index < count; ++index, slot += size) {
-    prefetch_ahead(slot);
-    const Address header = load(slot);
-    const KnownKey& known = look_up(classify(header, slot == next_free, index));
-    next_free = slot == next_free ? header : next_free;
-    codes[index] = known.code;
-    if (known.needs_a_look) look_at(slot + kHeaderSize);
-  }
-}
-
 format::PageHeader HeapWalk::header_of_page(const PoolPage& page) const {
   return {page.start, julia_.page_size, PAGESCOPE_PAGE_POOL, page.slot_size, kFirstSlot};
 }
 
-void HeapWalk::remember_garbage(const PoolPage& page) {
-  const auto classify = [](Address header, bool is_free, uint32_t) {
-    return is_free || (header & kMarked) ? kEmpty : object_key(header);
-  };
-  if (!read_runs(page, classify)) {
-    read_codes(page, classify);
-    first_pass_.add_slots(header_of_page(page), codes_.data(), codes_.size());
-  } else if (runs_.size() > 1 || (runs_.size() == 1 && runs_[0].code != PAGESCOPE_SLOT_EMPTY)) {
-    first_pass_.add(header_of_page(page), runs_.data(), runs_.size());
-  }
-}
-
-void HeapWalk::write_runs(const format::PageHeader& page) {
-  pagescope_begin_page(&serializer_, page);
-  for (const format::Run& run : runs_) pagescope_write_run(&serializer_, run.code, run.count, 0);
-  pagescope_end_page(&serializer_);
-}
-
-template <class Classify>
-void HeapWalk::write_slots(const PoolPage& page, Classify classify) {
-  if (read_runs(page, classify)) return write_runs(header_of_page(page));
-  read_codes(page, classify);
-  pagescope_write_slots(&serializer_, header_of_page(page), codes_.data(), codes_.size());
-}
-
-void HeapWalk::write_page(const PoolPage& page) {
-  if (!earlier_ || earlier_->header.address != page.start) {
-    return write_slots(page, [](Address header, bool is_free, uint32_t) {
-      return is_free ? kEmpty : object_key(header);
-    });
-  }
+void HeapWalk::write_page(const PoolPage& page, const SlotReader& slots) {
+  const format::PageHeader header = header_of_page(page);
+  if (!earlier_ || earlier_->header.address != page.start)
+    return slots.write_to(serializer_, header);
   format::decode_slots(*earlier_, runs_);
-  earlier_codes_.assign(format::slot_count(earlier_->header), PAGESCOPE_SLOT_EMPTY);
-  auto next = earlier_codes_.begin();
-  for (const format::Run& run : runs_) next = std::fill_n(next, run.count, run.code);
   next_earlier_page();
-  write_slots(page, [codes = earlier_codes_.data()](Address header, bool is_free, uint32_t index) {
-    return is_free ? ready(codes[index]) : object_key(header);
-  });
+  slots.expand_to(codes_);
+  codes_.resize(format::slot_count(header));
+  size_t index = 0;
+  for (const format::Run& run : runs_)
+    for (const size_t end = std::min(index + run.count, codes_.size()); index < end; ++index)
+      codes_[index] = codes_[index] == PAGESCOPE_SLOT_EMPTY ? run.code : codes_[index];
+  pagescope_write_slots(&serializer_, header, codes_.data(), codes_.size());
 }
 
 // A page on which the first pass found nothing alive is no longer in the heap.
 void HeapWalk::write_earlier_page() {
   format::decode_slots(*earlier_, runs_);
-  write_runs(earlier_->header);
+  pagescope_begin_page(&serializer_, earlier_->header);
+  for (const format::Run& run : runs_) pagescope_write_run(&serializer_, run.code, run.count, 0);
+  pagescope_end_page(&serializer_);
   next_earlier_page();
 }
 
@@ -189,8 +105,17 @@ void HeapWalk::write_large_objects(bool only_dead) {
 
 void HeapWalk::first_of_two_passes() {
   find_large_objects();
-  for (const Address start : pages_in_state(julia_, PageState::allocated))
-    remember_garbage(read_pool_page(julia_, start));
+  Pass pass(*this, true);
+  SlotReader slots(pass);
+  for_each_pool_page(julia_, [&](const PoolPage& page) {
+    if (!page.may_have_garbage) return;
+    slots.read(page);
+    if (slots.is_all_empty()) return;
+    if (slots.palette_slots())
+      first_pass_.add_palette(header_of_page(page), *slots.palette_slots());
+    else
+      first_pass_.add(header_of_page(page), slots.runs().data(), slots.runs().size());
+  });
   write_large_objects(true);
   earlier_pages_ = first_pass_.take();
   earlier_decoder_ = format::PageDecoder(earlier_pages_);
@@ -199,10 +124,13 @@ void HeapWalk::first_of_two_passes() {
 
 void HeapWalk::last_pass() {
   find_large_objects();
-  for (const Address start : pages_in_state(julia_, PageState::allocated)) {
-    while (earlier_ && earlier_->header.address < start) write_earlier_page();
-    write_page(read_pool_page(julia_, start));
-  }
+  Pass pass(*this, false);
+  SlotReader slots(pass);
+  for_each_pool_page(julia_, [&](const PoolPage& page) {
+    while (earlier_ && earlier_->header.address < page.start) write_earlier_page();
+    slots.read(page);
+    write_page(page, slots);
+  });
   while (earlier_) write_earlier_page();
   write_large_objects(false);
   serializer_.flush();

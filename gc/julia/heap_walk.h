@@ -5,7 +5,6 @@
 // the first is remembered and put back in the slots that the last finds free.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,26 +31,23 @@ class HeapWalk {
   std::vector<Address> live_methods() const { return live_roots_of(julia_.builtin.method); }
 
  private:
-  struct KnownKey {
-    Address key = 0;
-    uint32_t code = 0;
-    bool needs_a_look = false;
+  // What the slots mean in one of the passes.
+  class Pass final : public SlotTypes {
+   public:
+    Pass(HeapWalk& walk, bool is_only_for_garbage)
+        : walk_(walk), is_only_for_garbage_(is_only_for_garbage) {}
+    SlotMeaning meaning_of(uint64_t key) override;
+    void look_at(uint64_t slot) override;
+
+   private:
+    HeapWalk& walk_;
+    const bool is_only_for_garbage_;
   };
 
-  template <class Classify>
-  bool read_runs(const PoolPage& page, Classify classify);
-  template <class Classify>
-  void read_codes(const PoolPage& page, Classify classify);
-  template <class Classify>
-  void write_slots(const PoolPage& page, Classify classify);
-  const KnownKey& look_up(Address key);
-  void look_at(Address object);
   std::vector<Address> live_roots_of(Address type) const;
   void claim_storage(Address array);
   format::PageHeader header_of_page(const PoolPage& page) const;
-  void remember_garbage(const PoolPage& page);
-  void write_runs(const format::PageHeader& page);
-  void write_page(const PoolPage& page);
+  void write_page(const PoolPage& page, const SlotReader& slots);
   void write_earlier_page();
   void next_earlier_page();
 
@@ -71,8 +67,7 @@ class HeapWalk {
   format::PageDecoder earlier_decoder_{{}};
   std::optional<format::EncodedPage> earlier_;  // the next page that the first pass remembered
   std::vector<format::Run> runs_;
-  std::vector<uint32_t> codes_, earlier_codes_;
-  std::array<KnownKey, 256> recent_keys_{};
+  std::vector<uint32_t> codes_;
 };
 
 }  // namespace pagescope::gc::julia

@@ -46,6 +46,8 @@ void read_collector(const Library& library, Layout& layout) {
   layout.page.first_free = library.field({"jl_gc_pagemeta_t.fl_begin_offset"});
   layout.page.thread = library.field({"jl_gc_pagemeta_t.thread_n"});
   layout.page.data = library.field({"jl_gc_pagemeta_t.data"});
+  layout.page.has_young = library.field({"jl_gc_pagemeta_t.has_young"});
+  layout.page.old_count = library.field({"jl_gc_pagemeta_t.nold"});
   layout.pool.free_list = library.field({"jl_gc_pool_t.freelist"});
   layout.pool.fresh = library.field({"jl_gc_pool_t.newpages"});
   layout.pool.slot_size = library.field({"jl_gc_pool_t.osize"});

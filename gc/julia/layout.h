@@ -30,7 +30,7 @@ struct Layout {
   } symbol{};
 
   struct {
-    Field pool, free_count, slot_size, first_free, thread, data;
+    Field pool, free_count, slot_size, first_free, thread, data, has_young, old_count;
   } page;
   struct {
     Field free_list, fresh, slot_size;

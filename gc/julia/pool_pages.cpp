@@ -61,10 +61,16 @@ PoolPage read_pool_page(const Runtime& julia, Address start) {
   const Address end = start + julia.page_size - (julia.page_size - kFirstSlot) % slot_size;
   page.fresh = is_here(fresh - 1) ? fresh : end;
   // The record is out of date for the page that its pool is allocating from.
-  if (const Address free_list = julia.pool.free_list(pool); is_here(free_list))
+  const Address free_list = julia.pool.free_list(pool);
+  if (is_here(free_list))
     page.first_free = free_list;
   else if (julia.page.free_count(record) && julia.page.first_free(record) != kNoOffset)
     page.first_free = start + julia.page.first_free(record);
+  // An old object is counted once, when it is marked, and stays marked until a full sweep. If
+  // nothing has been allocated here since the last sweep, that count can account for every object.
+  const uint64_t objects = (end - start - kFirstSlot) / slot_size - julia.page.free_count(record);
+  page.may_have_garbage = is_here(fresh - 1) || is_here(free_list) ||
+                          julia.page.has_young(record) || julia.page.old_count(record) != objects;
   return page;
 }
 

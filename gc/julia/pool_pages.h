@@ -4,10 +4,9 @@
 #include <vector>
 
 #include "julia/runtime.h"
+#include "julia/slot_reader.h"
 
 namespace pagescope::gc::julia {
-
-constexpr Address kFirstSlot = 8;  // a page starts with a pointer to its record
 
 enum class PageState : uint8_t { unmapped = 0, allocated = 1, lazily_freed = 2, freed = 3 };
 
@@ -15,14 +14,21 @@ PageState page_state(const Runtime& julia, Address address);
 // In address order.
 std::vector<Address> pages_in_state(const Runtime& julia, PageState state);
 
-struct PoolPage {
-  Address start = 0;
-  uint32_t slot_size = 0;
-  Address fresh = 0;       // slots from here on were never allocated, and may carry stale marks
-  Address first_free = 0;  // the head of an ascending chain through the free slots' headers, or 0
-};
-
 // Throws if the page's record makes no sense.
 PoolPage read_pool_page(const Runtime& julia, Address start);
+
+// Each page that is in use, in address order.
+template <class Visit>
+void for_each_pool_page(const Runtime& julia, Visit visit) {
+  constexpr size_t kAhead = 4;
+  const std::vector<Address> starts = pages_in_state(julia, PageState::allocated);
+  for (size_t i = 0; i < starts.size(); ++i) {
+    if (i + 2 * kAhead < starts.size()) {
+      __builtin_prefetch(reinterpret_cast<void*>(starts[i + 2 * kAhead]));
+      __builtin_prefetch(load<void*>(starts[i + kAhead]));  // its record
+    }
+    visit(read_pool_page(julia, starts[i]));
+  }
+}
 
 }  // namespace pagescope::gc::julia

@@ -160,7 +160,7 @@ format::Ledger Ledger::settle() {
     const bool estimated = key == part::kMallocUsed || key == part::kMallocFree ||
                            key == part::kProfiler || estimates_.count(key) ||
                            (key == part::kLarge && unplaced_data_);
-    result_.parts.push_back({key, bytes, estimated});
+    result_.parts.push_back({std::string(key), bytes, estimated});
   }
   return result_;
 }

@@ -51,7 +51,7 @@ class Ledger {
 
   Residency residency_;
   std::optional<MallocSurvey> malloc_;
-  std::map<std::string, uint64_t> parts_, estimates_;
+  std::map<std::string_view, uint64_t> parts_, estimates_;  // the keys are constants
   uint64_t unplaced_data_ = 0;
   format::Ledger result_;
 

@@ -41,6 +41,10 @@ void Serializer::encode_slots(const uint32_t* codes, size_t count) noexcept {
   add_page([&] { return encoder_.add_slots(page, codes, count); });
 }
 
+void Serializer::encode_palette(const format::PaletteSlots& slots) noexcept {
+  add_page([&] { return encoder_.add_palette(page, slots); });
+}
+
 void Serializer::flush() noexcept {
   if (encoder_.size() == 0) return;
   guarded([&] { snapshot_.add(format::ChunkKind::pages, encoder_.take()); },

@@ -18,6 +18,7 @@ class Serializer : public pagescope_serializer {
   void grow() noexcept;
   void encode_page() noexcept;
   void encode_slots(const uint32_t* codes, size_t count) noexcept;
+  void encode_palette(const format::PaletteSlots& slots) noexcept;
   // Hands the encoded pages to the snapshot.
   void flush() noexcept;
 

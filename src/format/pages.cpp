@@ -14,9 +14,44 @@ namespace {
 
 constexpr size_t kFirstBufferBytes = 4096;
 
-void put(std::string& bytes, uint64_t number) {
-  std::array<char, protozero::max_varint_length> buffer;
-  bytes.append(buffer.data(), protozero::add_varint_to_buffer(buffer.data(), number));
+// One append for all the numbers, which is several times quicker than one each.
+template <class... Numbers>
+void put(std::string& bytes, Numbers... numbers) {
+  std::array<char, sizeof...(numbers) * protozero::max_varint_length> buffer;
+  char* end = buffer.data();
+  ((end += protozero::add_varint_to_buffer(end, numbers)), ...);
+  bytes.append(buffer.data(), end - buffer.data());
+}
+
+// Eight indices at a time, by closing the gaps between pairs, then fours, then halves. It may write
+// up to four bytes past the last index.
+template <unsigned kBits>
+void pack_indices(const uint8_t* indices, size_t count, char* packed) {
+  const auto pack_eight = [&](uint64_t eight) {
+    eight = (eight | eight >> (8 - kBits)) & ((1ULL << 2 * kBits) - 1) * 0x0001000100010001;
+    eight = (eight | eight >> (16 - 2 * kBits)) & ((1ULL << 4 * kBits) - 1) * 0x100000001;
+    const auto word = static_cast<uint32_t>(eight | eight >> (32 - 4 * kBits));
+    std::memcpy(packed, &word, sizeof word);
+    packed += kBits;
+  };
+  for (; count >= 8; count -= 8, indices += 8) {
+    uint64_t eight = 0;
+    std::memcpy(&eight, indices, 8);
+    pack_eight(eight);
+  }
+  uint64_t rest = 0;
+  std::copy_n(indices, count, reinterpret_cast<uint8_t*>(&rest));
+  pack_eight(rest);
+}
+
+uint64_t count_live(const PaletteSlots& slots) {
+  uint32_t is_live = 0;  // a bit for each index
+  for (size_t i = 0; i < slots.palette.size(); ++i)
+    is_live |= static_cast<uint32_t>(state_of(slots.palette[i]) == PAGESCOPE_SLOT_LIVE) << i;
+  if (is_live + 1 == 1U << slots.palette.size()) return slots.indices.size();
+  uint64_t live = 0;
+  for (const uint8_t index : slots.indices) live += is_live >> index & 1;
+  return live;
 }
 
 }  // namespace
@@ -34,7 +69,9 @@ uint64_t PageEncoder::add(const PageHeader& page, const Run* runs, size_t count)
   codes_.clear();
   for (size_t i = 0; has_short_runs && i < count; ++i)
     codes_.insert(codes_.end(), runs[i].count, runs[i].code);
-  if (!has_short_runs || !pack_slots(codes_.data(), codes_.size()))
+  if (has_short_runs && find_palette(codes_.data(), codes_.size()))
+    pack(found_);
+  else
     list_runs(runs, count, !page.slot_size);
   append_page(page);
   return live_bytes;
@@ -43,95 +80,90 @@ uint64_t PageEncoder::add(const PageHeader& page, const Run* runs, size_t count)
 uint64_t PageEncoder::add_slots(const PageHeader& page, const uint32_t* codes, size_t count) {
   check_header(page);
   if (count > slot_count(page)) throw Malformed("a page's objects do not fit in it");
-  if (count == 0 || !pack_slots(codes, count)) {
-    runs_.clear();
-    for (size_t i = 0; i < count; ++i) {
-      if (i == 0 || codes[i] != codes[i - 1]) runs_.push_back({codes[i], 0, 0});
-      ++runs_.back().count;
-    }
-    list_runs(runs_.data(), runs_.size(), false);
+  if (count && find_palette(codes, count)) return add_palette(page, found_);
+  runs_.clear();
+  for (size_t i = 0; i < count; ++i) {
+    if (i == 0 || codes[i] != codes[i - 1]) runs_.push_back({codes[i], 0, 0});
+    ++runs_.back().count;
   }
+  return add(page, runs_.data(), runs_.size());
+}
+
+uint64_t PageEncoder::add_palette(const PageHeader& page, const PaletteSlots& slots) {
+  check_header(page);
+  if (slots.indices.size() > slot_count(page)) throw Malformed("a page's objects do not fit in it");
+  pack(slots);
   append_page(page);
-  static_assert(PAGESCOPE_SLOT_LIVE == 1 && PAGESCOPE_SLOT_GARBAGE == 2);
-  uint32_t live = 0;
-  for (size_t i = 0; i < count; ++i) live += codes[i] & 1;
-  return uint64_t{live} * page.slot_size;
+  return count_live(slots) * page.slot_size;
 }
 
 void PageEncoder::append_page(const PageHeader& page) {
-  if (bytes_.empty()) bytes_.reserve(kFirstBufferBytes);
-  put(bytes_, protozero::encode_zigzag64(static_cast<int64_t>(page.address - previous_end_)));
-  put(bytes_, page.length);
-  put(bytes_, page.kind);
-  put(bytes_, page.slot_size);
-  put(bytes_, page.first_slot);
-  put(bytes_, slots_.size());
+  if (bytes_.empty()) bytes_.reserve(std::max(kFirstBufferBytes, last_capacity_));
+  put(bytes_, protozero::encode_zigzag64(static_cast<int64_t>(page.address - previous_end_)),
+      page.length, page.kind, page.slot_size, page.first_slot, slots_.size());
   bytes_ += slots_;
   previous_end_ = page.address + page.length;
 }
 
 std::string PageEncoder::take() {
   previous_end_ = 0;
+  last_capacity_ = bytes_.capacity();
   return std::exchange(bytes_, {});
 }
 
 void PageEncoder::list_runs(const Run* runs, size_t count, bool sized) {
+  constexpr size_t kMostPerRun = size_t{3} * protozero::max_varint_length;
+  constexpr size_t kRunsAtOnce = 64;
   slots_.assign(1, static_cast<char>(sized ? kSizedRuns : kRuns));
-  for (const Run* run = runs; run != runs + count; ++run) {
-    put(slots_, run->code);
-    put(slots_, run->count);
-    if (sized) put(slots_, run->size);
+  std::array<char, kRunsAtOnce * kMostPerRun> buffer;
+  for (size_t first = 0; first < count; first += kRunsAtOnce) {
+    char* end = buffer.data();
+    for (const Run* run = runs + first; run != runs + std::min(count, first + kRunsAtOnce); ++run) {
+      end += protozero::add_varint_to_buffer(end, run->code);
+      end += protozero::add_varint_to_buffer(end, run->count);
+      if (sized) end += protozero::add_varint_to_buffer(end, run->size);
+    }
+    slots_.append(buffer.data(), end - buffer.data());
   }
 }
 
 // Declines a page with too many types.
-bool PageEncoder::pack_slots(const uint32_t* codes, size_t count) {
+bool PageEncoder::find_palette(const uint32_t* codes, size_t count) {
   // A small hash table in front of the palette keeps the loop's one branch predictable.
   constexpr uint32_t kNoCode = UINT32_MAX;
   std::array<uint32_t, 256> recent_code;
   std::array<uint8_t, 256> recent_index;
   recent_code.fill(kNoCode);
-  std::array<uint32_t, kMaxPalette> palette{};
-  auto palette_end = palette.begin();
-  indices_.resize(count + 8);
-  uint8_t* indices = indices_.data();
+  std::vector<uint32_t>& palette = found_.palette;
+  palette.clear();
+  found_.indices.resize(count);
+  uint8_t* indices = found_.indices.data();
   for (size_t i = 0; i < count; ++i) {
     const uint32_t hash = codes[i] * 0x9e3779b1 >> 24;
     if (recent_code[hash] != codes[i]) {
-      const auto found = std::find(palette.begin(), palette_end, codes[i]);
-      if (found == palette.end()) return false;
-      if (found == palette_end) *palette_end++ = codes[i];
+      const size_t index = std::find(palette.begin(), palette.end(), codes[i]) - palette.begin();
+      if (index == kMaxPalette) return false;
+      if (index == palette.size()) palette.push_back(codes[i]);
       recent_code[hash] = codes[i];
-      recent_index[hash] = found - palette.begin();
+      recent_index[hash] = index;
     }
     indices[i] = recent_index[hash];
   }
+  return true;
+}
 
-  // Sorted, so that pages with the same types use the same bits and compress together.
-  const size_t palette_size = palette_end - palette.begin();
-  std::array<uint8_t, kMaxPalette + 1> rank{};  // the last entry pads the final byte
-  for (size_t i = 0; i < palette_size; ++i)
-    for (size_t j = 0; j < palette_size; ++j) rank[i] += palette[j] < palette[i];
-  std::sort(palette.begin(), palette_end);
-  std::fill_n(indices + count, 8, kMaxPalette);
-
+void PageEncoder::pack(const PaletteSlots& slots) {
+  const size_t count = slots.indices.size();
   slots_.assign(1, static_cast<char>(kPacked));
-  put(slots_, count);
-  put(slots_, palette_size);
-  for (size_t i = 0; i < palette_size; ++i) put(slots_, palette[i]);
-  const unsigned bits = bits_per_slot(palette_size);
+  put(slots_, count, slots.palette.size());
+  for (const uint32_t code : slots.palette) put(slots_, code);
+  const unsigned bits = bits_per_slot(slots.palette.size());
   const size_t start = slots_.size();
   const size_t size = start + (count * bits + 7) / 8;
   slots_.resize(size + sizeof(uint32_t));
-  char* packed = &slots_[start];
-  for (size_t i = 0; i < count; i += 8, packed += bits) {
-    uint32_t word = 0;
-#pragma GCC unroll 8
-    for (unsigned j = 0; j < 8; ++j) word |= uint32_t{rank[indices[i + j]]} << j * bits;
-    std::memcpy(packed, &word, sizeof word);
-  }
+  const auto pack_as = bits == 1 ? pack_indices<1> : bits == 2 ? pack_indices<2> : pack_indices<4>;
+  pack_as(slots.indices.data(), count, &slots_[start]);
   slots_.resize(size);
-  return true;
 }
 
 }  // namespace pagescope::format

@@ -28,25 +28,34 @@ constexpr uint64_t slot_count(const PageHeader& page) {
   return page.slot_size ? (page.length - page.first_slot) / page.slot_size : 0;
 }
 
+// The slots of a page with a slot size, each as an index into a palette of at most 16 codes.
+struct PaletteSlots {
+  std::vector<uint32_t> palette;
+  std::vector<uint8_t> indices;
+};
+
 class PageEncoder {
  public:
-  // Both return the page's live bytes, and throw Malformed if the slots do not fit the page.
+  // Each returns the page's live bytes, and throws Malformed if the slots do not fit the page.
   uint64_t add(const PageHeader& page, const Run* runs, size_t count);
   // One code per slot, for a page with a slot size. Quicker where neighbours differ at random.
   uint64_t add_slots(const PageHeader& page, const uint32_t* codes, size_t count);
+  uint64_t add_palette(const PageHeader& page, const PaletteSlots& slots);
   size_t size() const { return bytes_.size(); }
   // The payload so far. The encoder starts a new one.
   std::string take();
 
  private:
-  bool pack_slots(const uint32_t* codes, size_t count);
+  bool find_palette(const uint32_t* codes, size_t count);
+  void pack(const PaletteSlots& slots);
   void list_runs(const Run* runs, size_t count, bool sized);
   void append_page(const PageHeader& page);
 
   std::string bytes_;
   std::string slots_;
   std::vector<uint32_t> codes_;
-  std::vector<uint8_t> indices_;
+  PaletteSlots found_;
+  size_t last_capacity_ = 0;  // so that only the first payload has to grow
   std::vector<Run> runs_;
   uint64_t previous_end_ = 0;
 };
