@@ -1,25 +1,25 @@
-"""A snapshot without holders on Julia 1.12, beside GC.gc() and the built-in page profiler."""
-from pathlib import Path
-
+"""A snapshot without holders on Julia 1.12 and its report, beside GC.gc() and the built-in."""
 from bench.figure import Figure
-from support.julia import Julia, facts
+from bench.julia_heaps import MIB, OBJECTS, Snapshot, timed
+from support.julia import Julia
 from support.process import isolated_environment
-from support.report import report, types
 
-PROGRAM = Path(__file__).with_suffix(".jl")
-OBJECTS = 10_000_000
+# The shares of the built-in's added time and of its file.
+TARGETS = {"dense": (1 / 100, 1 / 1000), "mixed": (1 / 100, 1 / 30), "sparse": (1 / 12, 1 / 200)}
 
 
 def measure(folder, scale):
     julia = Julia.find("1.12", isolated_environment(folder))
-    capture, profile = folder / "heap.pgs", folder / "heap.json"
-    for shape in ["dense", "mixed", "sparse"]:
-        command = ["--threads=1", PROGRAM, shape, int(OBJECTS * scale)]
-        ours = facts(julia.run_fork(*command, capture, timeout=600))
-        builtin = facts(julia.run(julia.stock, *command, profile, timeout=600))
-        assert types(report(capture))["Main.Red"]["live"] == int(ours["red"])
-        time = float(ours["profile_ms"])
-        yield Figure(f"{shape}: time", "ms", time, "GC.gc()", float(ours["gc_ms"]), 1.3, 50)
-        yield Figure(f"{shape}: time", "ms", time, "built-in", float(builtin["profile_ms"]))
-        yield Figure(f"{shape}: file", "KiB", capture.stat().st_size / 1024,
-                     "built-in", profile.stat().st_size / 1024, 1 / 25)
+    profile, objects = folder / "heap.json", int(OBJECTS * scale)
+    for shape, (time_share, file_share) in TARGETS.items():
+        ours = Snapshot(julia, shape, objects, folder / "heap.pgs")
+        builtin = timed(julia, julia.stock, shape, objects, profile)
+        yield Figure(f"{shape}: time", "ms", ours.ms, "GC.gc()", ours.gc_ms, 1.3, 50)
+        yield Figure(f"{shape}: added time", "ms", ours.ms - ours.gc_ms,
+                     "built-in", builtin["profile_ms"] - builtin["gc_ms"], time_share)
+        yield Figure(f"{shape}: file", "KiB", ours.file_bytes / 1024,
+                     "built-in", profile.stat().st_size / 1024, file_share)
+        yield Figure(f"{shape}: own memory", "MiB", ours.own_bytes / MIB,
+                     "heap", ours.heap_bytes / MIB, 0.01, 8)
+        yield Figure(f"{shape}: report", "ms", ours.report_ms, "GC.gc()", ours.gc_ms, 1)
+        yield Figure(f"{shape}: report", "MiB", ours.report_bytes / MIB, "limit", 64, 1)

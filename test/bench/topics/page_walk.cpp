@@ -1,0 +1,77 @@
+// The walk over 10 million objects in memory laid out as Julia's, beside reading their headers.
+#include <benchmark/benchmark.h>
+
+#include <random>
+
+#include "julia/made_up_heap.h"
+#include "recorder/scratch_capture.h"
+#include "recorder/serializer.h"
+
+namespace pagescope::gc::julia {
+namespace {
+
+constexpr uint32_t kSlotSize = 32;
+constexpr size_t kSlots = (kMadeUpPageSize - kFirstSlot) / kSlotSize;
+constexpr size_t kPages = 10'000'000 / kSlots;
+constexpr uint64_t kOldAndMarked = 3;
+
+MadeUpHeap heap_of(uint64_t types, uint64_t one_live_in) {
+  MadeUpHeap heap(kPages);
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same heap every time
+  std::vector<uint64_t> headers(kSlots);
+  for (uint64_t object = 0; heap.pages.size() < kPages; heap.add_page(kSlotSize, headers))
+    for (uint64_t& header : headers)
+      header =
+          object++ % one_live_in ? kFreeSlot : made_up_header(1 + random() % types, kOldAndMarked);
+  return heap;
+}
+
+void read_headers(benchmark::State& state, const MadeUpHeap& heap) {
+  while (state.KeepRunning()) {
+    uint64_t sum = 0;
+    for (const PoolPage& page : heap.pages)
+      for (uint64_t slot = page.start + kFirstSlot; slot < page.fresh; slot += page.slot_size)
+        sum += *reinterpret_cast<const uint64_t*>(slot);
+    benchmark::DoNotOptimize(sum);
+  }
+}
+
+// With everything that is done for a page: encoding, weighing, compressing and writing.
+void walk(benchmark::State& state, const MadeUpHeap& heap) {
+  const ScratchCapture file({"bench", "1"});
+  while (state.KeepRunning()) {
+    state.PauseTiming();
+    Snapshot snapshot(file.capture, "api");
+    snapshot.open_ledger().freeze();
+    state.ResumeTiming();
+    Serializer serializer(snapshot);
+    MadeUpTypes types;
+    SlotReader slots(types);
+    for (const PoolPage& page : heap.pages) {
+      slots.read(page);
+      slots.write_to(serializer,
+                     {page.start, kMadeUpPageSize, PAGESCOPE_PAGE_POOL, kSlotSize, kFirstSlot});
+    }
+    serializer.flush();
+    snapshot.commit(true);
+  }
+}
+
+}  // namespace
+}  // namespace pagescope::gc::julia
+
+int main(int argc, char** argv) {
+  namespace julia = pagescope::gc::julia;
+  benchmark::Initialize(&argc, argv);
+  const julia::MadeUpHeap dense = julia::heap_of(1, 1);
+  const julia::MadeUpHeap mixed = julia::heap_of(3, 1);
+  const julia::MadeUpHeap sparse = julia::heap_of(1, 200);
+  for (const auto& [name, heap] :
+       {std::pair("dense", &dense), {"mixed", &mixed}, {"sparse", &sparse}}) {
+    benchmark::RegisterBenchmark((std::string(name) + "/read").c_str(), julia::read_headers,
+                                 std::cref(*heap));
+    benchmark::RegisterBenchmark((std::string(name) + "/walk").c_str(), julia::walk,
+                                 std::cref(*heap));
+  }
+  benchmark::RunSpecifiedBenchmarks();
+}
