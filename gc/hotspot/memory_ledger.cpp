@@ -59,7 +59,7 @@ void claim_runtime_memory(Heap& heap, Ledger& ledger) {
 void settle_unused_tops(const Heap& heap, Ledger& ledger) {
   for (const Region& region : heap.regions())
     if (region.kind != PAGESCOPE_PAGE_FREE && region.kind != PAGESCOPE_PAGE_HUMONGOUS)
-      ledger.move(part::kGarbage, part::kFreePages, {region.top, region.range.end});
+      ledger.count_as_free({region.top, region.range.end});
 }
 
 void sketch_runtime_memory(const Layout& layout, Ledger& ledger) {

@@ -18,7 +18,7 @@ uint64_t header_at(uint64_t slot) { return *reinterpret_cast<const uint64_t*>(sl
 uint8_t hash_of(uint64_t key) { return key * 0x9e3779b97f4a7c15 >> 56; }
 
 // The processor's own prefetcher stops at every 4 KiB boundary, and pages are mostly neighbours.
-void prefetch_ahead(uint64_t slot) { __builtin_prefetch(reinterpret_cast<void*>(slot + 4096)); }
+void prefetch_ahead(uint64_t slot) { __builtin_prefetch(reinterpret_cast<void*>(slot + 2048)); }
 
 // If the compiler knew, it would follow the free chain, and each load would wait for the last.
 bool is_same_unknown_to_compiler(uint64_t slot, uint64_t next_free) {

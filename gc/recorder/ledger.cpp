@@ -100,13 +100,13 @@ void Ledger::add_page(const format::PageHeader& page, uint64_t live_bytes) {
     default:
       const bool is_kept =
           page.kind == PAGESCOPE_PAGE_POOL || page.kind == PAGESCOPE_PAGE_HUMONGOUS;
-      parts_[part::kLive] += take(resident, live_bytes);
-      parts_[live_bytes && is_kept ? part::kWaste : part::kGarbage] += resident;
+      live_ += take(resident, live_bytes);
+      (live_bytes && is_kept ? waste_ : garbage_) += resident;
   }
 }
 
-void Ledger::move(const char* from, const char* to, Range range) {
-  parts_[to] += take(parts_[from], residency_.resident_in(range));
+void Ledger::count_as_free(Range range) {
+  parts_[part::kFreePages] += take(garbage_, residency_.resident_in(range));
 }
 
 void Ledger::note_released(const std::map<std::string, uint64_t>& finalized) {
@@ -131,7 +131,9 @@ void Ledger::settle_malloc(uint64_t own_bytes) {
 }
 
 format::Ledger Ledger::finish() {
-  for (const char* key : {part::kLive, part::kWaste, part::kGarbage}) parts_[key] += 0;
+  parts_[part::kLive] += live_;
+  parts_[part::kWaste] += waste_;
+  parts_[part::kGarbage] += garbage_;
   return settle();
 }
 

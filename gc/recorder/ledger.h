@@ -29,8 +29,8 @@ class Ledger {
   void freeze();
 
   void add_page(const format::PageHeader& page, uint64_t live_bytes);
-  // For a stretch of a page that was added: its resident bytes belong to another part.
-  void move(const char* from, const char* to, Range range);
+  // For a stretch of a page that was added, which would otherwise count as garbage.
+  void count_as_free(Range range);
 
   // For a collection that we forced, once its finalizers have run.
   void note_released(const std::map<std::string, uint64_t>& finalized);
@@ -52,6 +52,8 @@ class Ledger {
   Residency residency_;
   std::optional<MallocSurvey> malloc_;
   std::map<std::string_view, uint64_t> parts_, estimates_;  // the keys are constants
+  uint64_t live_ = 0, waste_ = 0,
+           garbage_ = 0;  // apart from `parts_`, since every page adds to them
   uint64_t unplaced_data_ = 0;
   format::Ledger result_;
 
