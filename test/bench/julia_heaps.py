@@ -1,9 +1,8 @@
 """Measures a snapshot of one of the heaps of julia_heaps.jl, and its report."""
-import time
 from pathlib import Path
 
+from bench.cost import cpu_ms, peak_mib
 from support.julia import facts
-from support.process import PAGESCOPE, run
 from support.report import report, types
 
 PROGRAM = Path(__file__).with_suffix(".jl")
@@ -16,13 +15,6 @@ def timed(julia, program, shape, objects, output):
     return {key: float(value) for key, value in printed.items()}
 
 
-def cost_of_report(capture):
-    """Milliseconds, and peak RSS in bytes."""
-    start = time.perf_counter()
-    result = run("time", "-f", "%M", PAGESCOPE, "report", capture)
-    return 1000 * (time.perf_counter() - start), 1024 * int(result.stderr.split()[-1])
-
-
 class Snapshot:
     def __init__(self, julia, shape, objects, capture):
         printed = timed(julia, julia.fork, shape, objects, capture)
@@ -32,4 +24,5 @@ class Snapshot:
         self.own_bytes = printed["own_bytes"]
         self.heap_bytes = found["pages"]["bytes"]
         self.file_bytes = capture.stat().st_size
-        self.report_ms, self.report_bytes = min(cost_of_report(capture) for _ in range(5))
+        self.report_ms = min(cpu_ms("report", capture) for _ in range(5))
+        self.report_mib = peak_mib("report", capture)

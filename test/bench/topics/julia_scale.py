@@ -14,4 +14,4 @@ def measure(folder, scale):
     yield Figure("own memory", "MiB", large.own_bytes / MIB, "heap", large.heap_bytes / MIB,
                  0.01, 8)
     yield Figure("report", "ms", large.report_ms, "a tenth", small.report_ms, 12)
-    yield Figure("report", "MiB", large.report_bytes / MIB, "limit", 256, 1)
+    yield Figure("report", "MiB", large.report_mib, "limit", 256, 1)

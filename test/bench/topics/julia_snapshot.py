@@ -22,4 +22,4 @@ def measure(folder, scale):
         yield Figure(f"{shape}: own memory", "MiB", ours.own_bytes / MIB,
                      "heap", ours.heap_bytes / MIB, 0.01, 8)
         yield Figure(f"{shape}: report", "ms", ours.report_ms, "GC.gc()", ours.gc_ms, 1)
-        yield Figure(f"{shape}: report", "MiB", ours.report_bytes / MIB, "limit", 64, 1)
+        yield Figure(f"{shape}: report", "MiB", ours.report_mib, "limit", 64, 1)

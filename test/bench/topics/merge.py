@@ -1,18 +1,11 @@
 """`pagescope report` on many copies of the capture of an idle Julia."""
-import json
 import shutil
 
+from bench.cost import cpu_ms, peak_mib
 from bench.figure import Figure
 from support.julia import Julia
-from support.process import PAGESCOPE, isolated_environment, run
-
-
-def cost_of_merging(files):
-    """CPU seconds, and peak RSS in MiB."""
-    result = run("time", "-f", "%U %S %M", PAGESCOPE, "report", "--json", *files)
-    assert json.loads(result.stdout)["processes"] == len(files)
-    user, system, kibibytes = map(float, result.stderr.split()[-3:])
-    return user + system, kibibytes / 1024
+from support.process import PAGESCOPE, isolated_environment
+from support.report import report
 
 
 def measure(folder, scale):
@@ -21,8 +14,9 @@ def measure(folder, scale):
     julia.run(PAGESCOPE, "run", "-o", capture, "--", julia.stock, "-e", "1")
     few = max(2, round(50 * scale))
     files = [shutil.copy(capture, folder / f"{number}.pgs") for number in range(10 * few)]
-    _, memory_of_one = cost_of_merging(files[:1])
-    time_of_few, _ = cost_of_merging(files[:few])
-    time, memory = cost_of_merging(files)
-    yield Figure(f"time for {len(files)}", "s", time, f"{few} captures", time_of_few, target=11)
-    yield Figure(f"memory for {len(files)}", "MiB", memory, "one capture", memory_of_one, target=2)
+    assert report(*files)["processes"] == len(files)
+    turns = [(cpu_ms("report", *files), cpu_ms("report", *files[:few])) for _ in range(5)]
+    time, time_of_few = map(min, zip(*turns))
+    yield Figure(f"time for {len(files)}", "ms", time, f"{few} captures", time_of_few, target=11)
+    yield Figure(f"memory for {len(files)}", "MiB", peak_mib("report", *files),
+                 "one capture", peak_mib("report", capture), target=2)

@@ -36,8 +36,8 @@ void read_headers(benchmark::State& state, const MadeUpHeap& heap) {
   }
 }
 
-// With everything that is done for a page: encoding, weighing, compressing and writing.
-void walk(benchmark::State& state, const MadeUpHeap& heap) {
+// Each page is read, encoded and weighed. Compressing and writing follow the pause.
+void walk(benchmark::State& state, const MadeUpHeap& heap, bool with_writing) {
   const ScratchCapture file({"bench", "1"});
   while (state.KeepRunning()) {
     state.PauseTiming();
@@ -53,7 +53,7 @@ void walk(benchmark::State& state, const MadeUpHeap& heap) {
                      {page.start, kMadeUpPageSize, PAGESCOPE_PAGE_POOL, kSlotSize, kFirstSlot});
     }
     serializer.flush();
-    snapshot.commit(true);
+    if (with_writing) snapshot.commit(true);
   }
 }
 
@@ -71,7 +71,9 @@ int main(int argc, char** argv) {
     benchmark::RegisterBenchmark((std::string(name) + "/read").c_str(), julia::read_headers,
                                  std::cref(*heap));
     benchmark::RegisterBenchmark((std::string(name) + "/walk").c_str(), julia::walk,
-                                 std::cref(*heap));
+                                 std::cref(*heap), true);
+    benchmark::RegisterBenchmark((std::string(name) + "/pause").c_str(), julia::walk,
+                                 std::cref(*heap), false);
   }
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -19,3 +19,5 @@ def measure(folder, scale):
     for shape, target in TARGETS.items():
         yield Figure(f"{shape}: walk", "ms", best_ms(f"{shape}/walk"),
                      "reading headers", best_ms(f"{shape}/read"), target)
+        yield Figure(f"{shape}: without compressing and writing", "ms", best_ms(f"{shape}/pause"),
+                     "reading headers", best_ms(f"{shape}/read"))
