@@ -153,6 +153,8 @@ class PageMap {
     const drawn = side - (side >= SLOTS_FROM ? Math.round(side / 14) : side >= 4 ? 1 : 0);
     const firstRow = Math.max(0, Math.floor((this.scroll - group.top) / side));
     const endRow = Math.ceil((this.scroll + this.canvas.clientHeight - group.top) / side);
+    const inkOf = (/** @type {Cell} */ { fill }) =>
+      fill < 0 ? (fill === FREED ? inks.back : inks.dead) : shades[Math.round(fill * SHADES)];
     let style = "";
     for (let i = firstRow * columns; i < Math.min(group.cells.length, endRow * columns); i++) {
       const cell = group.cells[i];
@@ -169,10 +171,15 @@ class PageMap {
         drawRegion(pen, cell, x, y, drawn, inks);
         continue;
       }
-      const other = cell.fill === FREED ? inks.back : inks.dead;
-      const ink = cell.fill < 0 ? other : shades[Math.round(cell.fill * SHADES)];
+      const ink = inkOf(cell);
       if (ink !== style) pen.fillStyle = style = ink;
-      pen.fillRect(x, y, drawn, drawn);
+      // Cells that touch and look alike are one rectangle: a large heap has 250,000 of them.
+      let width = drawn;
+      for (let next; drawn === side && (i + 1) % columns && (next = group.cells[i + 1]); i++) {
+        if (next.lit !== cell.lit || inkOf(next) !== ink) break;
+        width += side;
+      }
+      pen.fillRect(x, y, width, drawn);
     }
     pen.globalAlpha = 1;
   }
