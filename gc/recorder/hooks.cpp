@@ -2,7 +2,10 @@
 #include <atomic>
 #include <memory>
 
+// Only libpagescope.so exports them: an adapter's version script hides them again.
+#pragma GCC visibility push(default)
 #include "page_profiler.h"
+#pragma GCC visibility pop
 #include "recorder/serializer.h"
 
 using pagescope::gc::guarded;
