@@ -12,10 +12,12 @@ LINT_PAGE := $(filter src/html/%.js src/html/%.d.ts,$(FILES))
 TIDY_STAMPS := $(call objects,$(filter-out %.h,$(LINT_C)))
 endif
 
-.PHONY: lint lint-cpp lint-format lint-tidy lint-tidy-stamps lint-python lint-ruby lint-java lint-shell lint-javascript lint-types
+.PHONY: lint lint-cpp lint-includes lint-format lint-tidy lint-tidy-stamps lint-python lint-ruby lint-java lint-shell lint-javascript lint-types
 lint: lint-python lint-ruby lint-java lint-shell lint-javascript lint-types lint-cpp
-lint-cpp: lint-format lint-tidy
+lint-cpp: lint-includes lint-format lint-tidy
 
+lint-includes:
+	@scripts/check-includes $(LINT_C)
 lint-format:
 	@$(if $(LINT_C),clang-format-14 --dry-run --Werror $(LINT_C))
 lint-python:
