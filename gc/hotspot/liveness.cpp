@@ -4,15 +4,9 @@ namespace pagescope::gc::hotspot {
 
 void Liveness::trace_from(Address root) {
   mark(root);
-  while (!objects_.empty() || !slots_.empty()) {
-    if (objects_.empty()) {
-      scan_some_slots();
-      continue;
-    }
-    const Address next = objects_.back();
-    objects_.pop_back();
-    scan(heap_.object_at(next));
-  }
+  work_.drain(
+      heap_, [&](const Object& object, auto) { scan(object); },
+      [&](Address object, auto) { mark(object); });
 }
 
 void Liveness::scan(const Object& object) {
@@ -20,18 +14,12 @@ void Liveness::scan(const Object& object) {
   keep(type.loader);
   for (const Offset field : type.references) mark(heap_.reference_at(object.address + field));
   if (type.kind == Class::Kind::plain) return;
-  if (const Range slots = heap_.slots_of(object); slots.start < slots.end) slots_.push_back(slots);
+  if (const Range slots = heap_.slots_of(object); slots.start < slots.end)
+    work_.add_slots(slots, {});
   if (type.kind == Class::Kind::mirror)
     keep(heap_.classes.loader_of_class(load<Address>(object.address + heap_.layout.mirror.klass)));
   if (type.kind == Class::Kind::loader) keep(heap_.classes.loader_of_object(object.address));
   has_stack_chunks_ |= type.kind == Class::Kind::stack_chunk;
-}
-
-void Liveness::scan_some_slots() {
-  const Range some = take_some(slots_.back());
-  if (some.end == slots_.back().end) slots_.pop_back();
-  for (Address slot = some.start; slot < some.end; slot += heap_.layout.object.reference_size)
-    mark(heap_.reference_at(slot));
 }
 
 void Liveness::mark_classes(Loader& loader) {

@@ -1,9 +1,9 @@
 // Which objects a full collection would keep, found without running one.
 #pragma once
 
-#include <vector>
+#include <variant>
 
-#include "hotspot/heap.h"
+#include "hotspot/work_list.h"
 #include "recorder/address_set.h"
 
 namespace pagescope::gc::hotspot {
@@ -22,30 +22,18 @@ class Liveness {
 
  private:
   void mark(Address object) {
-    if (!object || !marks_.insert(object)) return;
-    __builtin_prefetch(reinterpret_cast<const void*>(object));
-    objects_.push_back(object);
+    if (object && marks_.insert(object)) work_.add_object(object, {});
   }
   void keep(Loader* loader) {
     if (loader && !loader->is_live) mark_classes(*loader);
   }
   void mark_classes(Loader& loader);
   void scan(const Object& object);
-  void scan_some_slots();
 
   Heap& heap_;
   AddressSet marks_;
-  std::vector<Address> objects_;  // marked, and yet to be scanned
-  std::vector<Range> slots_;
+  WorkList<std::monostate> work_;
   bool has_stack_chunks_ = false;
 };
-
-// Takes a few slots off a range, so that a long array never fills a tracer's stack.
-inline Range take_some(Range& slots) {
-  constexpr uint64_t kBytesAtOnce = 256;
-  const Range some{slots.start, std::min(slots.end, slots.start + kBytesAtOnce)};
-  slots.start = some.end;
-  return some;
-}
 
 }  // namespace pagescope::gc::hotspot

@@ -6,16 +6,10 @@ namespace pagescope::gc::hotspot {
 
 void PathTracer::trace(Address root, PathId path) {
   seen_.insert(root);
-  objects_.emplace_back(root, path);
-  while (!objects_.empty() || !slots_.empty()) {
-    if (objects_.empty()) {
-      scan_some_slots();
-      continue;
-    }
-    const auto [next, next_path] = objects_.back();
-    objects_.pop_back();
-    scan(heap_.object_at(next), next_path);
-  }
+  work_.add_object(root, path);
+  work_.drain(
+      heap_, [&](const Object& object, PathId at) { scan(object, at); },
+      [&](Address object, PathId at) { reach(object, at); });
 }
 
 void PathTracer::scan(const Object& object, PathId path) {
@@ -30,15 +24,7 @@ void PathTracer::scan(const Object& object, PathId path) {
         is_new(target))
       reach(target, step(place, type, i));
   if (const Range slots = heap_.slots_of(object); slots.start < slots.end)
-    slots_.emplace_back(slots, step(place, type, 0));
-}
-
-void PathTracer::scan_some_slots() {
-  const PathId path = slots_.back().second;
-  const Range some = take_some(slots_.back().first);
-  if (some.end == slots_.back().first.end) slots_.pop_back();
-  for (Address slot = some.start; slot < some.end; slot += heap_.layout.object.reference_size)
-    reach(heap_.reference_at(slot), path);
+    work_.add_slots(slots, step(place, type, 0));
 }
 
 PathTracer::Place& PathTracer::place_of(Class& type, PathId path) {

@@ -4,7 +4,8 @@
 #include <deque>
 #include <optional>
 
-#include "hotspot/liveness.h"
+#include "hotspot/work_list.h"
+#include "recorder/address_set.h"
 #include "recorder/holder_table.h"
 
 namespace pagescope::gc::hotspot {
@@ -29,10 +30,9 @@ class PathTracer {
   };
 
   void reach(Address object, PathId path) {
-    if (object && seen_.insert(object)) objects_.emplace_back(object, path);
+    if (object && seen_.insert(object)) work_.add_object(object, path);
   }
   void scan(const Object& object, PathId path);
-  void scan_some_slots();
   Place& place_of(Class& type, PathId path);
   PathId step(Place& place, const Class& type, size_t index);
 
@@ -40,8 +40,7 @@ class PathTracer {
   Snapshot& snapshot_;
   HolderTable& table_;
   AddressSet seen_;
-  std::vector<std::pair<Address, PathId>> objects_;
-  std::vector<std::pair<Range, PathId>> slots_;
+  WorkList<PathId> work_;
   std::deque<Place> places_;
   AddressMap<Place*> places_by_key_;
   AddressMap<std::vector<Field>> fields_;

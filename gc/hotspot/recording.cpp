@@ -7,11 +7,10 @@
 
 namespace pagescope::gc::hotspot {
 
-void take_snapshot(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<Capture>& capture,
-                   const char* trigger, bool holders) {
+void take_snapshot(const Jvm& jvm, JNIEnv* jni, const SnapshotRequest& request) {
   SampledSurvivors samples;
-  const ThreadNames names = holders ? thread_names(jvm, jni) : ThreadNames{};
-  Snapshot snapshot(capture, trigger);
+  const ThreadNames names = request.holders ? thread_names(jvm, jni) : ThreadNames{};
+  Snapshot snapshot(request.capture, request.trigger);
   with_stopped_world(
       jvm,
       [&](Heap& heap) {
@@ -23,7 +22,7 @@ void take_snapshot(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<Capture>& 
         walk_regions(world.heap, world.liveness, snapshot);
         settle_unused_tops(world.heap, *snapshot.ledger());
         samples.find(world.heap, world.liveness, snapshot);
-        if (holders) write_holders(world, names, snapshot);
+        if (request.holders) write_holders(world, names, snapshot);
       });
   samples.write(snapshot);
   snapshot.commit(true);

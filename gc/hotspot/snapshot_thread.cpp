@@ -42,23 +42,21 @@ JNIEnv* attach(const Jvm& jvm, jobject group) {
 void serve(const Jvm& jvm, jobject group, const char* ride) noexcept {
   const std::shared_ptr<Session> session = Session::current();
   if (!session) return;
-  const auto take = [&](const char* trigger, bool holders) {
-    take_snapshot(jvm, attach(jvm, group), session->capture, trigger, holders);
+  const auto take = [&](const SnapshotRequest& request) {
+    take_snapshot(jvm, attach(jvm, group), request);
   };
   session->serve_watcher(take);
   if (!ride) return;
   std::chrono::microseconds cost{};
-  guarded(
-      [&] {
-        try {
-          const Stopwatch stopwatch(cost);
-          take(ride, session->wants_holders(ride));
-        } catch (const CannotCollect&) {
-          return;  // a later collection will do
-        }
-        session->note_snapshot(ride, cost);
-      },
-      [&](const char* reason) { session->fail(reason); });
+  session->attempt([&] {
+    try {
+      const Stopwatch stopwatch(cost);
+      take(session->request_for(ride));
+    } catch (const CannotCollect&) {
+      return;  // a later collection will do
+    }
+    session->note_snapshot(ride, cost);
+  });
 }
 
 void serve_until_stopped(const Jvm& jvm, jobject group) noexcept {

@@ -49,7 +49,7 @@ PAGESCOPE_API void pagescope_julia_read_environment() { enable_from_environment(
 PAGESCOPE_API void pagescope_julia_snapshot(Reply* reply, const char* path, int holders) {
   answer(reply, [&] {
     with_capture_at(path, runtime_name(), [&](const std::shared_ptr<Capture>& capture) {
-      take_snapshot({capture, "api", holders != 0});
+      take_snapshot({{capture, "api", holders != 0}});
     });
     return std::string();
   });

@@ -67,14 +67,11 @@ void ride_if_wanted(int kind) {
   if (!session) return sample_into(*attached, nullptr);
   const bool is_exact = kind == kFullCollection || load<int>(attached->symbol.prev_sweep_full);
   watched = {session, is_exact, attached->call.nanoseconds_in_gc()};
-  guarded(
-      [&] {
-        const char* trigger = session->trigger_for_collection(is_exact);
-        if (!trigger) return;
-        recording = std::make_shared<Recording>(
-            *attached, Request{session->capture, trigger, session->wants_holders(trigger)});
-      },
-      [&](const char* reason) { session->fail(reason); });
+  session->attempt([&] {
+    const char* trigger = session->trigger_for_collection(is_exact);
+    if (!trigger) return;
+    recording = std::make_shared<Recording>(*attached, Request{session->request_for(trigger)});
+  });
 }
 
 // Finalizers run before Julia says that a collection is over, and they may start the next.
@@ -100,16 +97,14 @@ void after_collection(int /*kind*/) {
   const OwnCollection collection = std::exchange(watched, {});
   const std::shared_ptr<Session>& session = collection.session;
   const std::shared_ptr<Recording> finished = std::move(recording);
-  guarded(
-      [&] {
-        const uint64_t pause_ns = attached->call.nanoseconds_in_gc() - collection.earlier_pauses_ns;
-        session->note_collection(std::chrono::microseconds(pause_ns / 1000), collection.is_exact,
-                                 std::max<int64_t>(attached->call.heap_bytes(), 0));
-        if (!finished || !finished->is_done()) return;
-        finished->write();
-        session->note_snapshot(finished->request.trigger, finished->cost());
-      },
-      [&](const char* reason) { session->fail(reason); });
+  session->attempt([&] {
+    const uint64_t pause_ns = attached->call.nanoseconds_in_gc() - collection.earlier_pauses_ns;
+    session->note_collection(std::chrono::microseconds(pause_ns / 1000), collection.is_exact,
+                             std::max<int64_t>(attached->call.heap_bytes(), 0));
+    if (!finished || !finished->is_done()) return;
+    finished->write();
+    session->note_snapshot(finished->request.trigger, finished->cost());
+  });
 }
 
 bool other_threads_stop_within(std::chrono::milliseconds patience) {

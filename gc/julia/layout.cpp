@@ -82,7 +82,6 @@ void read_types(const Library& library, Layout& layout) {
   type.parameters = library.field({"jl_datatype_t.parameters"});
   type.layout = library.field({"jl_datatype_t.layout"});
   type.hash = library.field({"jl_datatype_t.hash"});
-  type.instance = library.field({"jl_datatype_t.instance"});
   type.size = library.field({"jl_datatype_layout_t.size"});
   type.field_count = library.field({"jl_datatype_layout_t.nfields"});
   type.pointer_count = library.field({"jl_datatype_layout_t.npointers"});

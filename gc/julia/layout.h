@@ -49,7 +49,7 @@ struct Layout {
   } malloced;
 
   struct {
-    Field name, parameters, layout, hash, instance;
+    Field name, parameters, layout, hash;
     Field size, field_count, pointer_count, first_pointer, descriptor_kind;
     Field elements_boxed, elements_union;  // since 1.11
     uint64_t layout_size = 0;

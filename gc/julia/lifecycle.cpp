@@ -23,8 +23,8 @@ void finish_session() {
   const Runtime& julia = attach();
   // After SIGTERM or Ctrl-C this runs wherever the signal struck, perhaps in the allocator.
   if (load<int>(julia.symbol.exit_signal) || !julia.call.current_task()) return;
-  session->finish([&](const char* trigger, bool holders) {
-    take_snapshot({session->capture, trigger, holders, Spelling::usual, kPatienceAtExit});
+  session->finish([](const SnapshotRequest& request) {
+    take_snapshot({request, Spelling::usual, kPatienceAtExit});
   });
 }
 
@@ -55,8 +55,7 @@ void enable(const Settings& settings, bool from_environment) {
   static std::once_flag hooked;
   std::call_once(hooked,
                  [] { detour(exported("jl_atexit_hook"), atexit_hook, julia_atexit_hook); });
-  const Triggers& at = settings.at;
-  if (at.signal || at.every || !at.rss.empty()) prepare_for_moments(julia);
+  if (settings.at.need_a_moment()) prepare_for_moments(julia);
   const Host host{runtime_name(), [](Ledger& ledger) { sketch_runtime_memory(attach(), ledger); },
                   ask_for_a_moment, is_worker};
   sample_into(julia, Session::start(settings, host, from_environment)->sites);

@@ -24,8 +24,8 @@ int (*wake_loop)(void* handle) = nullptr;
 void serve_watcher() noexcept {
   const std::shared_ptr<Session> session = Session::current();
   if (!session || !session->watcher.is_due() || is_taking_snapshot()) return;
-  session->serve_watcher([&](const char* trigger, bool holders) {
-    take_snapshot({session->capture, trigger, holders, Spelling::usual, kPatience});
+  session->serve_watcher([](const SnapshotRequest& request) {
+    take_snapshot({request, Spelling::usual, kPatience});
   });
 }
 

@@ -35,7 +35,7 @@ void take_page_profile(void* stream) {
 
 std::string page_profile_json() {
   const ScratchCapture scratch(runtime_name());
-  take_snapshot({scratch.capture, "api", false, Spelling::built_in});
+  take_snapshot({{scratch.capture, "api", false}, Spelling::built_in});
   scratch.capture->close();
   return run_pagescope({"export", scratch.path, "--format", "julia-json", "-o", "-"});
 }

@@ -13,10 +13,7 @@
 
 namespace pagescope::gc::julia {
 
-struct Request {
-  std::shared_ptr<Capture> capture;
-  std::string trigger;
-  bool holders = false;
+struct Request : SnapshotRequest {
   Spelling spelling = Spelling::usual;
   // How long to wait for other threads to reach a safepoint. Without it, as long as GC.gc() would.
   std::optional<std::chrono::milliseconds> patience = std::nullopt;

@@ -67,32 +67,26 @@ std::shared_ptr<Session> Session::start(const Settings& settings, const Host& ho
   const std::lock_guard lock(registry->switching);
   if (const auto before = registry->exchange(nullptr)) before->end("profiling was switched off");
   auto session = std::make_shared<Session>(settings, host, from_environment);
-  const Triggers& at = settings.at;
   registry->exchange(session);
-  if (at.gc || at.signal || at.every || !at.rss.empty()) {
-    guarded([&] { start_own_thread([session] { watch(session); }); },
-            [&](const char* reason) { session->fail(reason); });
-  }
+  if (settings.at.gc || settings.at.need_a_moment())
+    session->attempt([&] { start_own_thread([session] { watch(session); }); });
   return session;
 }
 
 void Session::watch(const std::shared_ptr<Session>& session) {
   pthread_setname_np(pthread_self(), "pagescope");
-  guarded(
-      [&] {
-        session->watcher.begin();
-        uint64_t flushed_us = 0;
-        for (uint32_t rings = doorbell_rings; !session->has_ended_; rings = doorbell_rings) {
-          const auto sleep = session->watcher.look();
-          if (const uint64_t now_us = session->capture->elapsed_us();
-              now_us - flushed_us > 900'000) {
-            flushed_us = now_us;
-            session->flush_collections();
-          }
-          if (!session->has_ended_) wait_for_doorbell(rings, sleep);
-        }
-      },
-      [&](const char* reason) { session->fail(reason); });
+  session->attempt([&] {
+    session->watcher.begin();
+    uint64_t flushed_us = 0;
+    for (uint32_t rings = doorbell_rings; !session->has_ended_; rings = doorbell_rings) {
+      const auto sleep = session->watcher.look();
+      if (const uint64_t now_us = session->capture->elapsed_us(); now_us - flushed_us > 900'000) {
+        flushed_us = now_us;
+        session->flush_collections();
+      }
+      if (!session->has_ended_) wait_for_doorbell(rings, sleep);
+    }
+  });
 }
 
 void Session::end(const std::string& reason) noexcept {
@@ -121,32 +115,28 @@ void Session::fail(const char* reason) noexcept {
 }
 
 void Session::serve_watcher(const TakeSnapshot& take) noexcept {
-  guarded(
-      [&] {
-        const char* trigger = watcher.take_due();
-        if (!trigger) return;
-        try {
-          if (!has_room_for_pages()) throw CannotCollect("there is no memory to spare");
-          take(trigger, wants_holders(trigger));
-          watcher.served();
-        } catch (const CannotCollect& obstacle) {
-          watcher.postponed(obstacle.what());
-        }
-      },
-      [&](const char* reason) { fail(reason); });
+  attempt([&] {
+    const char* trigger = watcher.take_due();
+    if (!trigger) return;
+    try {
+      if (!has_room_for_pages()) throw CannotCollect("there is no memory to spare");
+      take(request_for(trigger));
+      watcher.served();
+    } catch (const CannotCollect& obstacle) {
+      watcher.postponed(obstacle.what());
+    }
+  });
 }
 
 void Session::finish(const TakeSnapshot& take) noexcept {
-  guarded(
-      [&] {
-        if (is_helper_ && capture->elapsed_us() < kHelperLifetimeUs &&
-            !capture->has_requested_snapshot())
-          capture->remove();
-        else if (settings.at.exit && has_room_for_pages())
-          take("exit", wants_holders("exit"));
-        stop();
-      },
-      [&](const char* reason) { fail(reason); });
+  attempt([&] {
+    if (is_helper_ && capture->elapsed_us() < kHelperLifetimeUs &&
+        !capture->has_requested_snapshot())
+      capture->remove();
+    else if (settings.at.exit && has_room_for_pages())
+      take(request_for("exit"));
+    stop();
+  });
 }
 
 bool Session::has_room(uint64_t bytes, bool& was_short, const char* notice) {
@@ -157,10 +147,12 @@ bool Session::has_room(uint64_t bytes, bool& was_short, const char* notice) {
 }
 
 // Both leave room for several times what they have been measured to take.
-bool Session::wants_holders(std::string_view trigger) {
-  return settings.holders.value_or(trigger != "gc") &&
-         has_room(32 * kMiB + resident_bytes().value_or(0) / 16, was_short_for_holders_,
-                  "holders were skipped, because the process was near its memory limit");
+SnapshotRequest Session::request_for(const char* trigger) {
+  const bool holders =
+      settings.holders.value_or(std::string_view(trigger) != "gc") &&
+      has_room(32 * kMiB + resident_bytes().value_or(0) / 16, was_short_for_holders_,
+               "holders were skipped, because the process was near its memory limit");
+  return {capture, trigger, holders};
 }
 
 bool Session::has_room_for_pages() {

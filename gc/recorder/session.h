@@ -8,6 +8,7 @@
 #include "recorder/overhead_budget.h"
 #include "recorder/peak_policy.h"
 #include "recorder/site_table.h"
+#include "recorder/snapshot_request.h"
 #include "recorder/watcher.h"
 
 namespace pagescope::gc {
@@ -24,16 +25,21 @@ class Session {
   static void stop();
   // Says why and stops, unless this session has already ended.
   void fail(const char* reason) noexcept;
+  // Runs `work` where no exception may pass, and fails if it throws.
+  template <class Work>
+  void attempt(Work&& work) noexcept {
+    guarded(work, [&](const char* reason) { fail(reason); });
+  }
 
-  // Forces a collection and writes its snapshot. It may throw CannotCollect.
-  using TakeSnapshot = std::function<void(const char* trigger, bool holders)>;
+  // Takes a snapshot now, and writes it. It may throw CannotCollect.
+  using TakeSnapshot = std::function<void(const SnapshotRequest&)>;
   // On a thread of the runtime, once the watcher has asked for a moment.
   void serve_watcher(const TakeSnapshot& take) noexcept;
   // As the program ends in good order. A brief helper of another process removes its capture.
   void finish(const TakeSnapshot& take) noexcept;
 
-  // No, too, when memory is short. Then the capture says so.
-  bool wants_holders(std::string_view trigger);
+  // It leaves out holders when memory is short. Then the capture says so.
+  SnapshotRequest request_for(const char* trigger);
 
   // Ask as each of the program's own collections starts: the trigger for a snapshot of it, if any.
   const char* trigger_for_collection(bool is_exact, bool may_be_peak = true);

@@ -90,8 +90,7 @@ void Settings::set(std::string_view name, std::string_view value) {
 
 std::optional<Settings> settings_from_environment() {
   Settings settings;
-  for (const std::string_view name :
-       {"out", "at", "holders", "sites", "budget", "max_size", "compaction"}) {
+  for (const std::string_view name : kSettingNames) {
     std::string variable = "PAGESCOPE_";
     for (const char letter : name) variable += static_cast<char>(std::toupper(letter));
     try {

@@ -1,6 +1,7 @@
 // What to record and when: the same for the environment, `pagescope run` and each language's API.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -16,6 +17,10 @@ struct RssLevel {
 };
 
 struct Triggers {
+  // Whether any of them fires at the program's own collections, and whether any fires between them.
+  bool ride_collections() const { return gc || peak; }
+  bool need_a_moment() const { return signal || every || !rss.empty(); }
+
   bool exit = false;
   bool peak = false;
   bool gc = false;
@@ -24,11 +29,14 @@ struct Triggers {
   std::vector<RssLevel> rss;
 };
 
+// Each also has a variable, such as PAGESCOPE_MAX_SIZE.
+constexpr std::array<std::string_view, 7> kSettingNames{"out",    "at",       "holders",   "sites",
+                                                        "budget", "max_size", "compaction"};
+
 struct Settings {
   Settings() { at.exit = at.peak = true; }
 
-  // `name` is out, at, holders, sites, budget, max_size or compaction, as in the variable
-  // PAGESCOPE_MAX_SIZE. Throws a Failure that shows the right spelling.
+  // `name` is one of kSettingNames. Throws a Failure that shows the right spelling.
   void set(std::string_view name, std::string_view value);
 
   std::string out;  // may hold %p and %h

@@ -32,6 +32,8 @@ enum Event : uint32_t {
   kExitGc = 0x4000000,
 };
 
+constexpr int kContinue = 0;  // ST_CONTINUE
+
 extern "C" {
 #pragma GCC visibility push(default)
 extern const char ruby_version[];
@@ -58,7 +60,6 @@ long rb_num2long(Value);
 
 Value rb_class_real(Value);
 Value rb_class_path_cached(Value);
-Value rb_class_inherited_p(Value, Value);
 const char* rb_imemo_name(int);
 size_t rb_obj_memsize_of(Value);
 Value rb_mod_constants(int, const Value*, Value);
@@ -89,7 +90,6 @@ void rb_objspace_reachable_objects_from(Value, void (*)(Value, void*), void*);
 Value rb_tracepoint_new(Value, uint32_t events, void (*)(Value, void*), void*);
 Value rb_tracepoint_enable(Value);
 Value rb_tracepoint_disable(Value);
-Value rb_tracepoint_enabled_p(Value);
 void* rb_tracearg_from_tracepoint(Value);
 uint32_t rb_tracearg_event_flag(void*);
 Value rb_tracearg_object(void*);

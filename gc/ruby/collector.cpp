@@ -91,19 +91,16 @@ struct {
 void finish_ride(void*) {
   const std::unique_ptr<Ride> done(ride.exchange(nullptr));
   if (!done) return;
-  guarded(
-      [&] {
-        done->recording.write(false);
-        done->session->note_snapshot(done->recording.request.trigger, done->recording.cost);
-      },
-      [&](const char* reason) { done->session->fail(reason); });
+  done->session->attempt([&] {
+    done->recording.write(false);
+    done->session->note_snapshot(done->recording.request.trigger, done->recording.cost);
+  });
 }
 
 void ride_if_wanted(const std::shared_ptr<Session>& session) {
   const char* trigger = ride ? nullptr : session->trigger_for_collection(slices.is_major);
   if (!trigger) return;
-  auto* begun =
-      new Ride{session, Recording({session->capture, trigger, session->wants_holders(trigger)})};
+  auto* begun = new Ride{session, Recording({session->request_for(trigger)})};
   begun->recording.walk();
   ride = begun;
   rb_postponed_job_register_one(0, finish_ride, nullptr);
@@ -150,8 +147,7 @@ void set_tracepoint(bool wanted) {
 void follow_session() {
   const std::shared_ptr<Session> session = Session::current();
   if (const Ride* waiting = ride; waiting && waiting->session != session) ride = nullptr;
-  set_tracepoint(session &&
-                 (session->settings.at.gc || session->settings.at.peak || session->sites));
+  set_tracepoint(session && (session->settings.at.ride_collections() || session->sites));
 }
 
 void take_snapshot(Request request) {

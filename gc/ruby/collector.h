@@ -1,19 +1,14 @@
 // Our place in CRuby's collector: a tracepoint between marking and sweeping.
 #pragma once
 
-#include <memory>
 #include <optional>
-#include <string>
 
 #include "format/compaction.h"
-#include "recorder/capture.h"
+#include "recorder/snapshot_request.h"
 
 namespace pagescope::gc::ruby {
 
-struct Request {
-  std::shared_ptr<Capture> capture;
-  std::string trigger;
-  bool holders = false;
+struct Request : SnapshotRequest {
   std::optional<format::Compaction> compaction = std::nullopt;
 };
 

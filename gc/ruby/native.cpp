@@ -63,6 +63,12 @@ Value setup(Value, Value nil, Value page_size, Value library) {
   });
 }
 
+Value setting_names(Value) {
+  std::string names;
+  for (const std::string_view name : kSettingNames) names.append(name).push_back(' ');
+  return ruby_string(names);
+}
+
 Value signal_number(Value) { return static_cast<Value>(moment_signal) << 1 | 1; }
 
 // `words` are the names and values of settings, in turns.
@@ -101,7 +107,7 @@ Value stop_sites(Value, Value reason) {
 Value snapshot(Value, Value path, Value holders, Value forecast) {
   return attempt([&] {
     with_capture_at(vm.text_of(path), runtime_name(), [&](const std::shared_ptr<Capture>& capture) {
-      take_snapshot({capture, "api", vm.is_truthy(holders), forecast_from(forecast)});
+      take_snapshot({{capture, "api", vm.is_truthy(holders)}, forecast_from(forecast)});
     });
   });
 }
@@ -109,8 +115,8 @@ Value snapshot(Value, Value path, Value holders, Value forecast) {
 template <class Occasion>
 Value snapshot_for(Occasion occasion, Value forecast) {
   if (const auto session = Session::current()) {
-    (*session.*occasion)([&](const char* trigger, bool holders) {
-      take_snapshot({session->capture, trigger, holders, forecast_from(forecast)});
+    (*session.*occasion)([&](const SnapshotRequest& request) {
+      take_snapshot({request, forecast_from(forecast)});
     });
   }
   return vm.nil;
@@ -139,6 +145,7 @@ extern "C" [[gnu::visibility("default")]] void Init_native() {
   const Value native = rb_define_module_under(rb_define_module("PageScope"), "Native");
   define(native, "setup", setup);
   define(native, "signal_number", signal_number);
+  define(native, "setting_names", setting_names);
   define(native, "enable", enable);
   define(native, "disable", disable);
   define(native, "enabled?", is_enabled);

@@ -3,7 +3,7 @@
 module PageScope
   # Keeps profiling on across what a process goes through: triggers, forks, Ractors and its exit.
   module Lifecycle
-    SETTINGS = %i[out at holders sites budget max_size compaction].freeze
+    SETTINGS = Native.setting_names.split.map(&:to_sym).freeze
     NO_SITES_WITH_RACTORS = "sites are off, because Ruby does not report every collection once " \
                             "there is a second Ractor"
 

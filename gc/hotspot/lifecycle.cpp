@@ -1,0 +1,194 @@
+#include "hotspot/lifecycle.h"
+
+#include <fcntl.h>
+
+#include <cstdlib>
+
+#include "hotspot/memory_ledger.h"
+#include "hotspot/options.h"
+#include "hotspot/recording.h"
+#include "hotspot/self_test.h"
+#include "hotspot/sites.h"
+#include "hotspot/snapshot_thread.h"
+#include "recorder/output_path.h"
+#include "recorder/session.h"
+
+namespace pagescope::gc::hotspot {
+namespace {
+
+// However often the library is loaded, there is one of each, and none is destroyed.
+struct Agent {
+  std::mutex mutex;  // one request at a time
+  JavaVM* vm = nullptr;
+  jvmtiEnv* jvmti = nullptr;
+  const Jvm* jvm = nullptr;  // once it has passed the self-test
+  std::optional<Options> at_start;
+  bool is_dying = false;
+};
+Agent& agent = *new Agent;
+
+void listen(jvmtiEvent event, bool wanted = true) {
+  check(
+      agent.jvmti->SetEventNotificationMode(wanted ? JVMTI_ENABLE : JVMTI_DISABLE, event, nullptr),
+      "send events");
+}
+
+template <class Work>
+void in_session(Work work) noexcept {
+  guarded(work, [](const char* reason) {
+    if (const std::shared_ptr<Session> session = Session::current()) session->fail(reason);
+  });
+}
+
+// With a full heap, the JVM may find no room for the thread that would shut it down.
+void on_exit_without_death() {
+  in_session([] {
+    const std::shared_ptr<Session> session = Session::current();
+    if (!session) return;
+    if (session->settings.at.exit)
+      session->capture->note(
+          "there is no snapshot at exit, because the JVM did not shut down in good order; was its "
+          "heap full?");
+    Session::stop();
+  });
+}
+
+const Jvm& checked_jvm(JNIEnv* jni) {
+  if (agent.is_dying) throw Failure("the JVM is exiting");
+  if (agent.jvm) return *agent.jvm;
+  const VmStructs structs(reinterpret_cast<const void*>(agent.vm->functions->GetEnv));
+  const std::string release = load<const char*>(structs["Abstract_VM_Version::_s_vm_release"]);
+  auto jvm =
+      std::make_unique<Jvm>(Jvm{agent.vm,
+                                agent.jvmti,
+                                Layout(structs),
+                                {"hotspot", release.substr(0, release.find_first_of("+-"))}});
+  jvmtiCapabilities wanted{};
+  wanted.can_tag_objects = wanted.can_generate_garbage_collection_events = 1;
+  wanted.can_get_line_numbers = wanted.can_get_source_file_name = 1;
+  check(agent.jvmti->AddCapabilities(&wanted), "let us walk its heap");
+  self_test(*jvm, jni);
+  listen(JVMTI_EVENT_VM_DEATH);
+  std::atexit(on_exit_without_death);
+  return *(agent.jvm = jvm.release());
+}
+
+void follow_session(const Jvm& jvm, JNIEnv* jni, const Session* session) {
+  const Triggers at = session ? session->settings.at : Triggers{};
+  const bool rides = at.ride_collections();
+  if (rides || at.need_a_moment()) start_snapshot_thread(jvm, jni);
+  listen(JVMTI_EVENT_GARBAGE_COLLECTION_START, rides);
+  listen(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, rides);
+  sample_into(jvm, jni, session ? session->sites : nullptr);
+  if (at.gc && !jvm.layout.full_collections)
+    session->capture->note("no collection is marked as full, because of -XX:-UsePerfData");
+}
+
+void apply(const Options& options, JNIEnv* jni) {
+  const Jvm& jvm = checked_jvm(jni);
+  if (options.stop) {
+    Session::stop();
+    return follow_session(jvm, jni, nullptr);
+  }
+  const auto sketch = [](Ledger& ledger) { sketch_runtime_memory(agent.jvm->layout, ledger); };
+  const auto session = Session::start(options.settings, {jvm.name, sketch, ask_for_a_moment},
+                                      options.is_from_environment);
+  in_session([&] { follow_session(jvm, jni, session.get()); });
+}
+
+// Whoever asked is not watching the JVM's standard error, so a failure goes in a file.
+void snapshot_on_request(const std::string& path, std::string_view text, JNIEnv* jni) noexcept {
+  guarded(
+      [&] {
+        const bool holders = parse_options(text, std::nullopt).settings.holders.value_or(true);
+        const Jvm& jvm = checked_jvm(jni);
+        with_capture_at(path, jvm.name, [&](const std::shared_ptr<Capture>& capture) {
+          take_snapshot(jvm, jni, {capture, "attach", holders});
+        });
+      },
+      [&](const char* reason) {
+        guarded(
+            [&] {
+              const Descriptor file(
+                  open((path + ".error").c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+              if (!file || write_all(file.get(), reason)) say(reason);
+            },
+            say);
+      });
+}
+
+void JNICALL on_start(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread /*thread*/) {
+  const std::lock_guard lock(agent.mutex);
+  guarded(
+      [&] {
+        if (agent.at_start) apply(*agent.at_start, jni);
+      },
+      say_profiling_is_off);
+}
+
+void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* jni) {
+  const std::lock_guard lock(agent.mutex);
+  agent.is_dying = true;
+  stop_snapshot_thread();
+  if (const std::shared_ptr<Session> session = Session::current())
+    session->finish(
+        [&](const SnapshotRequest& request) { take_snapshot(*agent.jvm, jni, request); });
+}
+
+void JNICALL on_collection_start(jvmtiEnv* /*jvmti*/) {
+  in_session([] { note_collection_start(*agent.jvm); });
+}
+
+void JNICALL on_collection_finish(jvmtiEnv* /*jvmti*/) {
+  in_session([] { note_collection_finish(*agent.jvm); });
+}
+
+void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/, jobject object,
+                           jclass type, jlong size) {
+  if (!Session::current())  // it has failed, or the JVM is exiting
+    jvmti->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr);
+  else
+    in_session([&] { note_allocation(*agent.jvm, jni, object, type, size); });
+}
+
+void connect(JavaVM* vm) {
+  if (agent.jvmti) return;
+  if (vm->GetEnv(reinterpret_cast<void**>(&agent.jvmti), JVMTI_VERSION_11) != JNI_OK)
+    throw Failure("this JVM is too old, or has no JVMTI; use JDK 17, 21 or 25");
+  agent.vm = vm;
+  jvmtiEventCallbacks callbacks{};
+  callbacks.VMInit = on_start;
+  callbacks.VMDeath = on_death;
+  callbacks.GarbageCollectionStart = on_collection_start;
+  callbacks.GarbageCollectionFinish = on_collection_finish;
+  callbacks.SampledObjectAlloc = on_allocation;
+  check(agent.jvmti->SetEventCallbacks(&callbacks, sizeof callbacks), "send events");
+}
+
+}  // namespace
+
+void load_at_start(JavaVM* vm, std::string_view text) {
+  // `pagescope run` loads us without options, maybe after the user's own -agentpath.
+  if (agent.at_start && text.empty()) return;
+  agent.at_start.reset();
+  if (snapshot_path(text))
+    throw Failure("snapshot= is for a JVM that is running; at the start, use out=");
+  agent.at_start = parse_options(text, settings_from_environment());
+  if (agent.at_start->is_from_environment) has_profiled_ancestor();  // while there is one thread
+  connect(vm);
+  listen(JVMTI_EVENT_VM_INIT);
+}
+
+void load_while_running(JavaVM* vm, std::string_view text) {
+  const std::lock_guard lock(agent.mutex);
+  JNIEnv* jni = nullptr;
+  if (vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_8) != JNI_OK)
+    throw Failure("the agent was loaded by a thread that the JVM does not know");
+  connect(vm);
+  if (const std::optional<std::string> path = snapshot_path(text))
+    snapshot_on_request(*path, text, jni);
+  else
+    apply(parse_options(text, std::nullopt), jni);
+}
+
+}  // namespace pagescope::gc::hotspot
