@@ -104,14 +104,17 @@ void write_holders(StoppedWorld& world, const ThreadNames& names, Snapshot& snap
   for (const Root& root : world.roots) {
     if (!root.thread_id || !tracer.is_new(root.object)) continue;
     const auto thread = threads.find(root.thread_id);
-    tracer.trace(root.object, thread == threads.end() ? virtual_threads : thread->second.path);
+    const PathId path = thread == threads.end() ? virtual_threads : thread->second.path;
+    // Classes seldom keep the names of their variables, so a local goes by its type.
+    const Address klass = world.heap.object_at(root.object).type.klass;
+    tracer.trace(root.object, table.step(path, 0, ", local " + world.heap.classes.name_of(klass)));
   }
   for (const auto& [id, thread] : threads) tracer.trace(thread.object, thread.path);
 
   trace_all_statics(world.heap, true, tracer, table);
-  const PathId class_loaders = table.root("class loaders");
+  const PathId class_loaders = table.root("class loaders", true);
   for (const Address loader : loaders) tracer.trace(loader, class_loaders);
-  const PathId native_code = table.root("JNI global references");
+  const PathId native_code = table.root("JNI global references", true);
   for (const Root& root : world.roots)
     if (root.kind == JVMTI_HEAP_REFERENCE_JNI_GLOBAL && tracer.is_new(root.object))
       tracer.trace(root.object, native_code);

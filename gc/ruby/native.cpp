@@ -16,7 +16,7 @@ namespace {
 
 constexpr Value kTrue = 0x14;
 
-std::string standard_library;
+RubyFolders folders;
 int moment_signal = 0;
 
 Value ruby_string(std::string_view text) {
@@ -53,13 +53,13 @@ std::optional<format::Compaction> forecast_from(Value text) {
   return format::decode<format::Compaction>(bytes);
 }
 
-Value setup(Value, Value nil, Value page_size, Value library) {
+Value setup(Value, Value nil, Value page_size, Value library, Value commands) {
   vm.nil = nil;
   const long bytes = rb_num2long(page_size);
   moment_signal = SIGRTMIN + 10;
   return attempt([&] {
     vm.check(nil, bytes);
-    standard_library = vm.text_of(library);
+    folders = {vm.text_of(library), vm.text_of(commands)};
   });
 }
 
@@ -81,7 +81,7 @@ Value enable(Value, Value words, Value from_environment, Value is_forked) {
     const auto session =
         Session::start(settings, {runtime_name(), nullptr, ask_for_a_moment, forked, forked},
                        vm.is_truthy(from_environment));
-    sample_into(session->sites, standard_library);
+    sample_into(session->sites, folders);
     follow_session();
   });
 }

@@ -1,6 +1,7 @@
 #include "ruby/sites.h"
 
 #include <array>
+#include <filesystem>
 
 #include "recorder/sampler.h"
 
@@ -18,7 +19,7 @@ struct Sample {
 // Sampling stops before a second Ractor starts, so the VM's own lock guards all of this.
 struct State {
   std::shared_ptr<SiteTable> table;
-  std::string library;
+  RubyFolders folders;
   Value tracepoint = 0;
   Sampler sampler;
   std::vector<Sample> samples;
@@ -82,6 +83,13 @@ Weight weight_of(const Sample& sample) {
   return {sample.weight, double{sample.weight} * state.slot_sizes[vm.page_of(sample.object)]};
 }
 
+// The script that starts an installed gem's command is under every stack, and explains none.
+bool is_launcher(const std::filesystem::path& file) {
+  const std::filesystem::path folder = file.parent_path();
+  return folder == state.folders.commands ||
+         (!file.has_extension() && folder.parent_path().parent_path().filename() == "gems");
+}
+
 format::Frame frame_at(uint64_t location) {
   const Value frame = state.frames[location >> 32];
   format::Frame described;
@@ -94,13 +102,14 @@ format::Frame frame_at(uint64_t location) {
   described.line = static_cast<uint32_t>(location);
   const std::string& file = described.file;
   described.is_user_code = described.line && !file.empty() && file[0] != '<' &&
-                           file.rfind(state.library, 0) != 0 && described.function != "initialize";
+                           file.rfind(state.folders.library, 0) != 0 && !is_launcher(file) &&
+                           described.function != "initialize";
   return described;
 }
 
 }  // namespace
 
-void sample_into(std::shared_ptr<SiteTable> table, std::string library) {
+void sample_into(std::shared_ptr<SiteTable> table, RubyFolders folders) {
   static const DataType kKeeper{"pagescope", mark_frames, nullptr, nullptr, follow_moves, {}};
   if (!state.tracepoint && table) {
     rb_gc_register_mark_object(rb_data_typed_object_wrap(0, &state, &kKeeper));
@@ -110,7 +119,7 @@ void sample_into(std::shared_ptr<SiteTable> table, std::string library) {
   if (!state.tracepoint) return;
   rb_tracepoint_disable(state.tracepoint);
   const NoCollection no_collection;  // finishes one that is under way
-  if (table) state.library = std::move(library);
+  if (table) state.folders = std::move(folders);
   state.table = std::move(table);
   state.samples = {};
   state.counted = 0;

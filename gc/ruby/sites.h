@@ -8,8 +8,13 @@
 
 namespace pagescope::gc::ruby {
 
-// Samples into `table` until this is called again; null stops it. Files under `library` are Ruby's.
-void sample_into(std::shared_ptr<SiteTable> table, std::string library = "");
+// Where Ruby keeps code that is not the user's.
+struct RubyFolders {
+  std::string library, commands;
+};
+
+// Samples into `table` until this is called again; null stops it.
+void sample_into(std::shared_ptr<SiteTable> table, RubyFolders folders = {});
 // Null if nothing is being sampled.
 std::shared_ptr<SiteTable> sampled_table();
 

@@ -48,6 +48,6 @@ module PageScope
   end
 
   check(Native.setup(nil, GC::INTERNAL_CONSTANTS.fetch(:HEAP_PAGE_SIZE),
-                     RbConfig::CONFIG["rubylibdir"]))
+                     *RbConfig::CONFIG.values_at("rubylibdir", "bindir")))
   Lifecycle.start_from_environment
 end
