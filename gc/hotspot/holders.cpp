@@ -105,9 +105,11 @@ void write_holders(StoppedWorld& world, const ThreadNames& names, Snapshot& snap
     if (!root.thread_id || !tracer.is_new(root.object)) continue;
     const auto thread = threads.find(root.thread_id);
     const PathId path = thread == threads.end() ? virtual_threads : thread->second.path;
-    // Classes seldom keep the names of their variables, so a local goes by its type.
-    const Address klass = world.heap.object_at(root.object).type.klass;
-    tracer.trace(root.object, table.step(path, 0, ", local " + world.heap.classes.name_of(klass)));
+    // Classes seldom keep the names of their variables, so a local goes by its type: without its
+    // package, whose dots would read as fields.
+    const std::string type =
+        world.heap.classes.name_of(world.heap.object_at(root.object).type.klass);
+    tracer.trace(root.object, table.step(path, 0, ", local " + type.substr(type.rfind('.') + 1)));
   }
   for (const auto& [id, thread] : threads) tracer.trace(thread.object, thread.path);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <initializer_list>
+#include <string_view>
 
 #include "julia/detour.h"
 
@@ -79,22 +80,13 @@ CountdownPatch::CountdownPatch(uint8_t* allocator, const int* julias_switch) {
 }
 
 void CountdownPatch::apply(const int64_t* countdown) {
-  std::array<uint8_t, kJumpOffset + 1> code{0x48,
-                                            0x83,
-                                            0xc0,
-                                            0x08,
-                                            0x66,
-                                            0x90,  // add $8, %rax; nop
-                                            0x64,
-                                            0x4c,
-                                            0x29,
-                                            0x2c,
-                                            0x25,
-                                            0,
-                                            0,
-                                            0,
-                                            0,  // sub %r13, %fs:offset
-                                            static_cast<uint8_t>(Calls::always)};
+  std::array<uint8_t, kJumpOffset + 1> code{};
+  constexpr std::string_view kStart =
+      "\x48\x83\xc0\x08"       // add $8, %rax
+      "\x66\x90"               // nop
+      "\x64\x4c\x29\x2c\x25";  // sub %r13, %fs:offset
+  std::copy(kStart.begin(), kStart.end(), code.begin());
+  code[kJumpOffset] = static_cast<uint8_t>(Calls::always);
   const auto offset = static_cast<int32_t>(reinterpret_cast<intptr_t>(countdown) -
                                            reinterpret_cast<intptr_t>(__builtin_thread_pointer()));
   std::memcpy(&code[kJumpOffset - sizeof offset], &offset, sizeof offset);
