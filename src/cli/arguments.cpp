@@ -20,11 +20,22 @@ CLI::Option* add_text(CLI::App& app, const char* names, const char* placeholder,
   return app.add_option(names, value, help)->type_name(placeholder)->check(not_empty);
 }
 
+// CLI11 would show a flag that may take a value as --sites{1000}.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
+    const std::string name = Formatter::make_option_name(option, is_positional);
+    const size_t brace = name.find('{');
+    return brace == std::string::npos ? name : name.substr(0, brace) + "[=N]";
+  }
+};
+
 }  // namespace
 
 Arguments::Arguments(const Verb& verb, std::vector<std::string> words)
     : app_(std::make_unique<CLI::App>(verb.summary, std::string("pagescope ") + verb.name)),
       words_(std::move(words)) {
+  app_->formatter(std::make_shared<HelpFormatter>());
   app_->footer(std::string("Examples:\n") + verb.examples);
 }
 
