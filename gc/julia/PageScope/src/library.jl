@@ -27,7 +27,10 @@ end
 
 function entry(name::Symbol)::Ptr{Cvoid}
     load_library()
-    return lookup(name)
+    address = lookup(name)
+    address == C_NULL && throw(Error(
+        "the installed pagescope has no $name. Install the version of it that this package is from"))
+    return address
 end
 
 struct Reply
