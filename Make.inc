@@ -10,6 +10,11 @@ RUNTIMES ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pagescope/runtimes
 # Whether make installs the Debian packages in scripts/packages that are missing.
 INSTALL_PACKAGES ?= yes
 
+# Where `make install` puts pagescope. DESTDIR, if set, goes before it.
+PREFIX ?= /usr/local
+# Who the .deb names as its maker.
+MAINTAINER ?= The pagescope authors <pagescope@example.invalid>
+
 BUILD ?= build
 JOBS ?= $(shell nproc)
 OPTIMIZE ?= -O2 -g1

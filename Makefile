@@ -31,7 +31,7 @@ define link
 endef
 
 # Each part adds its products to `all`.
-include $(wildcard src/*.mk src/probe/*.mk gc/*.mk gc/*/*.mk test/*.mk scripts/*.mk)
+include $(wildcard src/*.mk src/probe/*.mk gc/*.mk gc/*/*.mk test/*.mk scripts/*.mk packaging/*.mk)
 
 .PHONY: all clean
 all:

@@ -4,12 +4,14 @@ export JULIA RUNTIMES
 
 PACKAGE_LISTS := build
 PACKAGE_LISTS += $(if $(filter test% bench% lint% %/unit-tests,$(MAKECMDGOALS)),test)
+PACKAGE_LISTS += $(if $(filter dist test test-all,$(MAKECMDGOALS)),dist)
+PACKAGE_LISTS += $(if $(filter test-all,$(MAKECMDGOALS)),test-all)
 PACKAGE_LISTS += $(if $(filter lint%,$(MAKECMDGOALS)),lint)
 PACKAGE_LISTS += $(if $(filter bench%,$(MAKECMDGOALS)),bench)
 PACKAGE_STAMP := $(BUILD)/packages/$(subst $() ,-,$(strip $(PACKAGE_LISTS))).mk
 
 ifeq ($(INSTALL_PACKAGES)$(MAKE_RESTARTS),yes)
-ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),all)),)
 $(PACKAGE_STAMP): $(PACKAGE_LISTS:%=scripts/packages/%.txt) $(wildcard /var/lib/dpkg/status)
 	@scripts/install-packages $(filter %.txt,$^)
 	@touch $@

@@ -2,10 +2,11 @@
 CORE := $(call objects,$(filter-out src/cli/% src/probe/%,$(wildcard src/*/*.cpp)))
 CORE_LIBS := -lzstd -lfmt -lz
 
+# src/cli/fmt_library.cpp stands in for libfmt.
 all: usr/bin/pagescope
 usr/bin/pagescope: $(call objects,src/cli/*.cpp src/cli/*/*.cpp) $(CORE) \
   $(call objects,$(addprefix gc/recorder/,descriptor.cpp quantities.cpp settings.cpp))
-	$(call link,$(CORE_LIBS) -luv)
+	$(call link,$(filter-out -lfmt,$(CORE_LIBS)) -luv_a)
 
 # CLI11 runs once, and optimising it would double the slowest step of the build.
 $(BUILD)/src/cli/arguments.cpp.o: OPTIMIZE := -O0

@@ -1,0 +1,48 @@
+# `make install`, `make uninstall` and `make dist`. None of them needs Julia or the fork.
+
+# The two programs need only glibc, as the adapters do. The compiler ends -Bstatic after libstdc++.
+PROGRAMS := usr/bin/pagescope $(PROBE)
+$(PROGRAMS): private LDFLAGS += -static-libstdc++ -static-libgcc -Wl,-Bstatic,--gc-sections
+$(PROGRAMS): packaging/packaging.mk
+
+FROM_HELP := $(addprefix $(BUILD)/help/,pagescope.man pagescope.bash pagescope.zsh)
+all: $(FROM_HELP)
+$(BUILD)/help/pagescope.%: packaging/help/%.awk packaging/help/pagescope.%.in \
+  packaging/help/read_help.awk packaging/help/render usr/bin/pagescope
+	@mkdir -p $(@D)
+	@echo "  HELP $@"
+	@packaging/help/render usr/bin/pagescope $(wordlist 1,2,$^) > $@
+
+HOTSPOT_AGENT := $(LIB)/libpagescope-hotspot.so
+INSTALLED := $(PROGRAMS) $(JULIA_ADAPTER) $(LIB)/ruby/pagescope/native.so $(RUBY_FILES) \
+  $(if $(JVMTI_FOLDER),$(HOTSPOT_AGENT)) $(FROM_HELP) $(JULIA_PACKAGE) \
+  LICENSE README.md $(shell find doc -type f)
+
+# Through the environment, so that the shell never reads a path as code.
+.PHONY: install uninstall dist
+install uninstall: export PREFIX := $(PREFIX)
+install uninstall: export DESTDIR := $(DESTDIR)
+install: $(INSTALLED) $(if $(JVMTI_FOLDER),,no-jdk)
+	@packaging/install $(INSTALLED)
+uninstall:
+	@packaging/install --remove
+
+DIST := $(BUILD)/dist
+DIST_TREE := $(DIST)/pagescope-$(VERSION)
+TARBALL := $(DIST)/pagescope-$(VERSION)-linux-x86_64.tar.gz
+DEB := $(DIST)/pagescope_$(VERSION)_amd64.deb
+
+dist: $(TARBALL) $(DEB)
+test test-all: dist
+
+$(TARBALL): $(INSTALLED) packaging/install packaging/make-tarball packaging/bundled.txt
+	$(if $(JVMTI_FOLDER),,$(error the packages include Java support; install a JDK, or set JAVA_HOME))
+	@echo "  TAR  $@"
+	@rm -rf $(DIST_TREE)
+	@DESTDIR= PREFIX=$(DIST_TREE) packaging/install $(INSTALLED) >/dev/null
+	@packaging/make-tarball $(DIST_TREE) $@
+
+$(DEB): export MAINTAINER := $(MAINTAINER)
+$(DEB): $(TARBALL) packaging/make-deb $(wildcard packaging/debian/*)
+	@echo "  DEB  $@"
+	@packaging/make-deb $(VERSION) $< $@
