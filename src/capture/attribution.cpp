@@ -14,13 +14,18 @@ using format::Malformed;
 
 // Low enough that every sum of sampled figures converts to a whole number.
 constexpr double kMaxSampledTotal = 0x1p62;
+// Each entry searches them all.
+constexpr ptrdiff_t kMaxPagesAtOneAddress = 64;
 
 using PageCursor = std::vector<Page>::iterator;
 
 // `page` is the first at or above the address. A big object and the data inside it can start at
 // one address, so the type decides.
 Page* page_with_live(Snapshot& snapshot, PageCursor page, uint64_t address, TypeId type) {
-  for (; page != snapshot.pages.end() && page->header.address == address; ++page) {
+  for (const auto first = page; page != snapshot.pages.end() && page->header.address == address;
+       ++page) {
+    if (page - first == kMaxPagesAtOneAddress)
+      throw Malformed("it is over the limit of 64 pages at one address");
     const auto tally = std::partition_point(page->tallies.begin(), page->tallies.end(),
                                             [&](const Tally& t) { return t.type < type; });
     if (tally != page->tallies.end() && tally->type == type && tally->live) return &*page;

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <deque>
 #include <map>
 #include <utility>
 
 #include "capture/attribution.h"
 #include "capture/errors.h"
+#include "capture/limits.h"
 #include "capture/snapshot_builder.h"
 
 namespace pagescope {
@@ -53,34 +55,58 @@ void add_latest(const Events<format::Notice>& notices, std::vector<std::string>&
         fmt::format("the capture has {} earlier notice{} too", earlier, earlier == 1 ? "" : "s"));
 }
 
+struct Headers {
+  std::deque<Chunk> chunks;
+  std::optional<std::string> fault;  // of what follows them
+};
+
+// No payload is read until the whole file is known to be within the limits.
+Headers read_headers(const ChunkFile& file) {
+  Headers headers;
+  FileLimits limits(file);
+  uint64_t offset = format::kFileHeaderSize;
+  try {
+    while (const std::optional<Chunk> chunk = file.chunk_at(offset)) {
+      limits.add(chunk->header);
+      headers.chunks.push_back(*chunk);
+      offset = end_of(*chunk);
+      if (chunk->header.kind != ChunkKind::end) continue;
+      if (offset < file.size()) headers.fault = "bytes follow the end of the capture";
+      break;
+    }
+  } catch (const Malformed& cause) {
+    headers.fault = cause.what();
+  }
+  return headers;
+}
+
 }  // namespace
 
 Capture::Capture(std::string path) : file_(std::move(path)) { read_index(); }
 
 void Capture::read_index() {
+  const Headers headers = read_headers(file_);
   std::map<uint32_t, std::vector<Chunk>> uncommitted;
   uint64_t offset = format::kFileHeaderSize;
   bool closed = false;
   try {
-    while (!closed) {
-      const std::optional<Chunk> chunk = file_.chunk_at(offset);
-      if (!chunk) break;
-      const ChunkKind kind = chunk->header.kind;
+    for (const Chunk& chunk : headers.chunks) {
+      const ChunkKind kind = chunk.header.kind;
       if ((kind == ChunkKind::process) != (offset == format::kFileHeaderSize))
         throw Malformed("the record of the process is out of place");
-      std::vector<Chunk>& siblings = uncommitted[chunk->header.snapshot];
+      std::vector<Chunk>& siblings = uncommitted[chunk.header.snapshot];
       if (kind == ChunkKind::process) {
-        process_ = format::decode<format::Process>(file_.payload(*chunk));
+        process_ = format::decode<format::Process>(file_.payload(chunk));
       } else if (kind == ChunkKind::commit) {
-        add_snapshot(*chunk, std::move(siblings));
-        uncommitted.erase(chunk->header.snapshot);
+        add_snapshot(chunk, std::move(siblings));
+        uncommitted.erase(chunk.header.snapshot);
       } else {
-        siblings.push_back(*chunk);
+        siblings.push_back(chunk);
         closed = kind == ChunkKind::end;
       }
-      offset = end_of(*chunk);
+      offset = end_of(chunk);
     }
-    if (closed && offset < file_.size()) throw Malformed("bytes follow the end of the capture");
+    if (headers.fault) throw Malformed(*headers.fault);
   } catch (const Malformed& cause) {
     bad_ending_ = fmt::format("{} is damaged at byte {} ({})", path(), offset, cause.what());
   }
@@ -192,6 +218,7 @@ Snapshot Capture::load(size_t index, Detail detail) const {
 
 Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
   if (entry.damage) throw Malformed(*entry.damage);
+  check_snapshot_limits(file_, entry.chunks);
   TypeTable types;
   for (const format::Names& record : records_of<format::Names>(file_, entry, ChunkKind::names))
     for (const format::Name& name : record.names) types.define(name.id, name.text);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "capture/errors.h"
+#include "capture/limits.h"
 #include "capture/page_profile_file.h"
 #include "capture/page_profile_reader.h"
 
@@ -78,8 +79,10 @@ std::optional<Chunk> ChunkFile::chunk_at(uint64_t offset) const {
 }
 
 std::string ChunkFile::payload(const Chunk& chunk) const {
-  return format::decode_chunk_payload(
+  std::string bytes = format::decode_chunk_payload(
       chunk.header, read(chunk.offset + format::kChunkHeaderSize, chunk.header.stored_size));
+  check_record_limits(chunk.header.kind, bytes);
+  return bytes;
 }
 
 std::string_view ChunkFile::read(uint64_t offset, size_t count) const {

@@ -150,8 +150,9 @@ void write_capture(Pages& pages, std::vector<std::string> names, const Sink& sin
     ++commit.chunks;
   };
   format::Names record;
+  // As the recorder does, this cuts a name to the format's limit.
   for (uint32_t id = Reader::kGarbage; id < names.size(); ++id)
-    record.names.push_back({id, std::move(names[id])});
+    record.names.push_back({id, names[id].substr(0, format::kMaxNameBytes)});
   add_chunk(ChunkKind::names, format::encode(record));
 
   size_t unlisted_pages = 0;

@@ -12,7 +12,7 @@ namespace pagescope::page_profile {
 namespace {
 
 constexpr size_t kMaxNameBytes = size_t{1} << 20;
-constexpr size_t kMaxNames = 500'000;
+constexpr size_t kMaxNames = 200'000;
 constexpr size_t kMaxBytesOfAllNames = size_t{32} << 20;
 constexpr size_t kMaxSlots = (kPageBytes - kFirstSlot) / 8;
 constexpr size_t kLookahead = kMaxNameBytes + 4096;  // a name, and what shows that it has ended
@@ -205,7 +205,9 @@ uint32_t Reader::index_of(std::string_view name) {
     fail("a list of objects runs into the next page");
   name_bytes_ += name.size();
   if (names_.size() == kMaxNames || name_bytes_ > kMaxBytesOfAllNames)
-    fail("its types are over the limit of 500,000 names or 32 MiB");
+    fail("its types are over the limit of 200,000 names or 32 MiB");
+  // Growing step by step would take longer than all the rest.
+  if (names_.size() == kMaxNames / 16) indices_.reserve(kMaxNames);
   const auto index = static_cast<uint32_t>(names_.size());
   indices_.emplace(names_.emplace_back(name), index);
   return index;

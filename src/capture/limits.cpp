@@ -1,0 +1,172 @@
+#include "capture/limits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <protozero/pbf_reader.hpp>
+
+#include "capture/errors.h"
+
+namespace pagescope {
+namespace {
+
+using format::ChunkKind;
+using format::Malformed;
+
+constexpr uint64_t kMaxChunks = 1U << 22;
+constexpr uint64_t kMaxSnapshots = 1U << 20;
+// A recording shrinks the most if all its pages are alike, and then by less than this.
+constexpr uint64_t kFreeExpansionBytes = 32U << 20;
+constexpr uint64_t kMaxExpansion = 8192;
+
+constexpr uint64_t kMaxPages = 1U << 24;
+constexpr uint64_t kMaxCollections = 1U << 22;  // in one record
+constexpr uint64_t kMaxStackDepth = 4096;
+constexpr uint64_t kMaxAmounts = 1024;  // in all the lists of a ledger, or of a compaction
+
+constexpr int kNumbersBeforeSlots = 5;
+constexpr uint64_t kLeastPageBytes = 7;
+constexpr uint64_t kLeastFieldBytes = 2;
+
+// The field numbers are those of the records in src/format.
+constexpr uint32_t kLedgerOfCommit = 6;
+constexpr uint32_t kCompactionOfCommit = 7;
+constexpr uint32_t kLedgerOfEarlyLedger = 3;
+constexpr uint32_t kStacksOfSites = 3;
+
+struct ListLimit {
+  ChunkKind kind;
+  uint32_t field;
+  uint64_t most;
+  const char* what;
+};
+
+constexpr std::array kListLimits{
+    ListLimit{ChunkKind::names, 1, 1U << 22, "4,194,304 names"},
+    ListLimit{ChunkKind::holders, 1, 1U << 22, "4,194,304 holders"},
+    ListLimit{ChunkKind::holders, 2, 1U << 25, "33,554,432 entries for holders"},
+    ListLimit{ChunkKind::sites, 2, 1U << 22, "4,194,304 frames"},
+    ListLimit{ChunkKind::sites, kStacksOfSites, 1U << 24, "16,777,216 stacks"},
+    ListLimit{ChunkKind::sites, 4, 1U << 25, "33,554,432 samples of survivors"},
+    ListLimit{ChunkKind::sites, 5, 1U << 25, "33,554,432 samples of allocations"},
+};
+
+// Calls `visit` with each field's number, and its bytes if it has a length.
+template <class Visit>
+void each_field(std::string_view record, Visit&& visit) try {
+  for (protozero::pbf_reader reader(record.data(), record.size()); reader.next();) {
+    const uint32_t field = reader.tag();
+    protozero::data_view bytes;
+    if (reader.wire_type() == protozero::pbf_wire_type::length_delimited)
+      bytes = reader.get_view();
+    else
+      reader.skip();
+    visit(field, std::string_view(bytes.data(), bytes.size()));
+  }
+} catch (const protozero::exception&) {
+  throw Malformed("a record is not valid protobuf");
+}
+
+void check_fields(std::string_view record, uint64_t most, const char* complaint) {
+  if (record.size() <= most * kLeastFieldBytes) return;
+  uint64_t fields = 0;
+  each_field(record, [&](uint32_t, std::string_view) {
+    if (++fields > most) throw Malformed(complaint);
+  });
+}
+
+// Counting costs a second pass, which nearly all snapshots are too small to need.
+bool could_exceed(const std::vector<Chunk>& chunks, ChunkKind kind, uint64_t bytes) {
+  uint64_t total = 0;
+  for (const Chunk& chunk : chunks) total += chunk.header.kind == kind ? chunk.header.raw_size : 0;
+  return total > bytes;
+}
+
+// Several times quicker than decoding their headers.
+uint64_t count_pages(std::string_view payload) try {
+  const char* const end = payload.data() + payload.size();
+  uint64_t count = 0;
+  for (const char* next = payload.data(); next != end; ++count) {
+    for (int i = 0; i < kNumbersBeforeSlots; ++i) protozero::decode_varint(&next, end);
+    const uint64_t slot_bytes = protozero::decode_varint(&next, end);
+    next += std::min<uint64_t>(slot_bytes, end - next);
+  }
+  return count;
+} catch (const protozero::exception&) {
+  throw Malformed("a page ends in the middle of a number");
+}
+
+void check_pages(const ChunkFile& file, const std::vector<Chunk>& chunks) {
+  if (!could_exceed(chunks, ChunkKind::pages, kMaxPages * kLeastPageBytes)) return;
+  uint64_t count = 0;
+  for (const Chunk& chunk : chunks) {
+    if (chunk.header.kind != ChunkKind::pages) continue;
+    count += count_pages(file.payload(chunk));
+    if (count > kMaxPages) throw Malformed("it is over the limit of 16,777,216 pages");
+  }
+}
+
+void check_lists(const ChunkFile& file, const std::vector<Chunk>& chunks, ChunkKind kind) {
+  uint64_t lowest = UINT32_MAX;
+  for (const ListLimit& limit : kListLimits)
+    if (limit.kind == kind) lowest = std::min(lowest, limit.most);
+  if (!could_exceed(chunks, kind, lowest * kLeastFieldBytes)) return;
+  std::array<uint64_t, 8> counts{};  // by field
+  for (const Chunk& chunk : chunks) {
+    if (chunk.header.kind != kind) continue;
+    each_field(file.payload(chunk), [&](uint32_t field, std::string_view) {
+      if (field < counts.size()) ++counts[field];
+    });
+    for (const ListLimit& limit : kListLimits)
+      if (limit.kind == kind && counts[limit.field] > limit.most)
+        throw Malformed(fmt::format("it is over the limit of {}", limit.what));
+  }
+}
+
+}  // namespace
+
+void FileLimits::add(const format::ChunkHeader& header) {
+  const auto refuse = [&](const char* what) {
+    throw Error(fmt::format(
+        "{} is over the limit of {}; record it again, with a PAGESCOPE_MAX_SIZE if the run is long",
+        file_.path(), what));
+  };
+  if (++chunks_ > kMaxChunks) refuse("4,194,304 chunks");
+  if (header.kind == ChunkKind::commit && ++snapshots_ > kMaxSnapshots)
+    refuse("1,048,576 snapshots");
+  // A bigger one is never decompressed.
+  if (header.raw_size <= format::kMaxChunkBytes) raw_bytes_ += header.raw_size;
+  if (raw_bytes_ > kFreeExpansionBytes + kMaxExpansion * file_.size())
+    throw Error(file_.path() +
+                " would expand to over the limit of 32 MiB plus 8,192 times its size, which no "
+                "recording does; record it again");
+}
+
+void check_snapshot_limits(const ChunkFile& file, const std::vector<Chunk>& chunks) {
+  check_pages(file, chunks);
+  for (const ChunkKind kind : {ChunkKind::names, ChunkKind::holders, ChunkKind::sites})
+    check_lists(file, chunks, kind);
+}
+
+void check_record_limits(ChunkKind kind, std::string_view payload) {
+  const auto check_each = [&](uint32_t wanted, uint64_t most, const char* complaint) {
+    if (payload.size() <= most * kLeastFieldBytes) return;
+    each_field(payload, [&](uint32_t field, std::string_view bytes) {
+      if (field == wanted) check_fields(bytes, most, complaint);
+    });
+  };
+  constexpr const char* kLongLedger = "a ledger is over the limit of 1,024 entries";
+  if (kind == ChunkKind::collections) {
+    check_fields(payload, kMaxCollections, "a record is over the limit of 4,194,304 collections");
+  } else if (kind == ChunkKind::sites) {
+    check_each(kStacksOfSites, kMaxStackDepth, "a stack is over the limit of 4,096 frames");
+  } else if (kind == ChunkKind::early_ledger) {
+    check_each(kLedgerOfEarlyLedger, kMaxAmounts, kLongLedger);
+  } else if (kind == ChunkKind::commit) {
+    check_each(kLedgerOfCommit, kMaxAmounts, kLongLedger);
+    check_each(kCompactionOfCommit, kMaxAmounts, "a compaction is over the limit of 1,024 entries");
+  }
+}
+
+}  // namespace pagescope
