@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <random>
 #include <utility>
 
 #include "capture/errors.h"
@@ -20,6 +21,16 @@ mode_t mode_of_new_files() {
   const mode_t mask = umask(0);
   umask(mask);
   return DEFFILEMODE & ~mask;
+}
+
+std::string beside(const std::string& path, const std::string& name) {
+  return std::filesystem::path(path).replace_filename(name);
+}
+
+// The file that a link names is written, even if it does not exist yet, and the link stays.
+std::string through_links(std::filesystem::path path) {
+  while (is_symlink(path)) path = path.parent_path() / read_symlink(path);
+  return path;
 }
 
 }  // namespace
@@ -38,11 +49,14 @@ Output::Output(const std::string& path, Readers readers) : name_(path) {
     if (!file_) fail();
     return;
   }
-  if (exists && access(path.c_str(), W_OK) != 0) fail();
-  // Through a link, the file that it names is replaced, and the link stays.
-  target_ = exists ? std::filesystem::canonical(path).string() : path;
-  draft_ = std::filesystem::path(target_).replace_filename(".pagescope-XXXXXX");
-  const int descriptor = mkostemp(draft_.data(), O_CLOEXEC);
+  if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT) fail();
+  target_ = through_links(path);
+  // Until it has a name, the draft vanishes with the process, however that ends.
+  int descriptor = open(beside(target_, ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+  if (descriptor < 0 && errno == EOPNOTSUPP) {  // as on NFS
+    draft_ = beside(target_, ".pagescope-XXXXXX");
+    descriptor = mkostemp(draft_.data(), O_CLOEXEC);
+  }
   if (descriptor < 0) fail();
   if (readers == Readers::usual)
     fchmod(descriptor, exists ? existing.st_mode & ACCESSPERMS : mode_of_new_files());
@@ -60,6 +74,15 @@ void Output::write(std::string_view bytes) {
 }
 
 void Output::commit() {
+  if (std::fflush(file_) != 0) fail();
+  // A link cannot replace a file, so the draft gets a name of its own for an instant.
+  if (!target_.empty() && draft_.empty()) {
+    const std::string name =
+        beside(target_, fmt::format(".pagescope-{:x}", std::random_device()()));
+    const std::string nameless = fmt::format("/proc/self/fd/{}", fileno(file_));
+    if (linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) fail();
+    draft_ = name;
+  }
   if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
   if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
   draft_.clear();
@@ -71,6 +94,8 @@ void Output::fail() const {
 
 void refuse_to_overwrite(const std::string& input, const std::string& output) {
   std::error_code missing;
+  if (output == "-" && std::filesystem::equivalent(input, "/dev/stdout", missing))
+    throw Error("standard output is the capture being read; send it elsewhere");
   if (output != "-" && std::filesystem::equivalent(input, output, missing))
     throw Error(output + " is the capture being read; give -o another path");
 }

@@ -26,9 +26,9 @@ class Output {
  private:
   [[noreturn]] void fail() const;
 
-  std::string name_;  // as the user knows it
-  std::string target_;
-  std::string draft_;  // empty when writing in place
+  std::string name_;    // as the user knows it
+  std::string target_;  // empty when writing in place
+  std::string draft_;   // empty while it has no name
   FILE* file_ = nullptr;
 };
 
