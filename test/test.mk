@@ -5,6 +5,7 @@ UNIT_TEST_OBJECTS := $(call objects,$(sort $(shell find test -name '*_test.cpp' 
 TESTED_OBJECTS := $(filter-out %/own_memory.cpp.o $(BUILD)/src/cli/% $(BUILD)/src/probe/%, \
   $(RECORDER) $(call objects,$(sort $(shell find src -name '*.cpp'))))
 TESTED_OBJECTS += $(call objects,gc/hotspot/options.cpp gc/hotspot/type_names.cpp gc/julia/slot_reader.cpp)
+TESTED_OBJECTS += $(call objects,$(filter-out %_test.cpp,$(wildcard test/fuzz/*.cpp)))
 UNIT_TEST_LIBS += -lgmock_main -lgmock -lgtest -lrapidcheck -lzstd -lfmt -lz
 
 $(UNIT_TEST_OBJECTS): CPPFLAGS += -Itest

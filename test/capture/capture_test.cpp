@@ -109,23 +109,6 @@ TEST(Capture, TruncatedCaptureKeepsCompleteSnapshots) {
                                             "process killed?); reporting snapshot 0")));
 }
 
-TEST(Capture, FlippedBitIsFoundAndNeverChangesAFigure) {
-  const TwoSnapshots whole;
-  for (size_t at = 0; at < whole.bytes.size(); ++at) {
-    std::string bytes = whole.bytes;
-    bytes[at] ^= static_cast<char>(1 << at % 8);
-    try {
-      const Capture capture = open_capture(bytes);
-      EXPECT_THAT(capture.verify(), testing::Not(IsEmpty())) << at;
-      const size_t chosen = capture.choose();
-      EXPECT_EQ(live_objects(capture, chosen), whole.contents[chosen]) << at;
-      EXPECT_TRUE(chosen == 1 || !capture.warnings(chosen).empty()) << at;
-    } catch (const Error&) {
-      EXPECT_LT(at, whole.ends[1]);
-    }
-  }
-}
-
 TEST(Capture, SnapshotLoadsWithoutTheOthers) {
   TwoSnapshots whole;
   const Chunk first_pages = open_capture(whole.bytes).snapshots()[0].chunks[0];
