@@ -21,6 +21,11 @@ RecordingOptions::RecordingOptions(Arguments& arguments) {
 }
 
 void RecordingOptions::apply_to(Command& command) const try {
+  const std::string& program = command.words.front();
+  const bool is_number =
+      !program.empty() && program.find_first_not_of("0123456789") == program.npos;
+  if (!sites_.empty() && is_number)
+    throw Error(fmt::format("the rate of --sites needs an '=': write --sites={}", program));
   const auto pass = [&](const char* setting, const char* variable, const std::string& value) {
     if (!value.empty()) gc::Settings().set(setting, command.variables[variable] = value);
   };

@@ -49,6 +49,11 @@ def test_command_that_cannot_start_exits_as_in_a_shell(launcher):
     assert "denied" in run(*launcher, PAGESCOPE, "run", "--", ROOT / "Makefile", status=126).stderr
 
 
+def test_sites_with_a_space_says_how_to_write_it():
+    result = run(PAGESCOPE, "run", "--sites", "100", "--", "true", status=2)
+    assert "write --sites=100" in result.stderr
+
+
 def test_ignored_signals_stay_ignored():
     assert run("nohup", PAGESCOPE, "run", "sh", "-c", "kill -HUP $$; echo on").stdout == "on\n"
 
