@@ -7,6 +7,7 @@
 #include "cli/snapshot_choice.h"
 #include "cli/verbs.h"
 #include "report/merge.h"
+#include "report/peak_hint.h"
 #include "report/views.h"
 
 namespace pagescope::cli {
@@ -46,9 +47,10 @@ int report(Arguments& arguments) {
     if (by == "time" || (whole && has_timeline(capture))) add_timeline(alone, capture);
     return alone;
   };
-  const Report figures = paths.size() == 1
-                             ? report_alone(Capture(paths.front()))
-                             : merge_reports(paths, choose, top.value_or(kDefaultTop), focus);
+  std::optional<Capture> only;
+  if (paths.size() == 1) only.emplace(paths.front());
+  const Report figures =
+      only ? report_alone(*only) : merge_reports(paths, choose, top.value_or(kDefaultTop), focus);
   tell_each(figures.warnings);
   if (json) {
     print(render_json(figures));
@@ -58,6 +60,7 @@ int report(Arguments& arguments) {
   style.one_screen = !top;
   const bool drills_down = !by.empty() || !figures.selection.empty();
   print(drills_down ? render_view(figures, by, style) : render_text(figures, style));
+  if (only && !drills_down && snapshot.empty()) print(peak_hint(figures, *only, style));
   return kExitDone;
 }
 

@@ -11,6 +11,7 @@
 #include "cli/signals.h"
 #include "cli/verbs.h"
 #include "report/merge.h"
+#include "report/peak_hint.h"
 #include "report/units.h"
 
 namespace pagescope::cli {
@@ -48,9 +49,12 @@ Report report_alone(const Capture& capture) {
 
 // Whatever goes wrong here, the exit status stays the program's.
 void report_all(const std::vector<std::string>& captures) try {
-  const Report report = captures.size() == 1 ? report_alone(Capture(captures.front()))
-                                             : merge_reports(captures, last_word_of);
-  std::fprintf(stderr, "\n%s\n", render_text(report, style_for(STDERR_FILENO)).c_str());
+  std::optional<Capture> only;
+  if (captures.size() == 1) only.emplace(captures.front());
+  const Report report = only ? report_alone(*only) : merge_reports(captures, last_word_of);
+  const TextStyle style = style_for(STDERR_FILENO);
+  const std::string hint = only ? peak_hint(report, *only, style) : "";
+  std::fprintf(stderr, "\n%s%s\n", render_text(report, style).c_str(), hint.c_str());
   tell_each(report.warnings);
   tell(captures.size() == 1 ? "the capture is in " + captures.front()
                             : fmt::format("the captures are in {} and {}", captures.front(),

@@ -1,4 +1,4 @@
-// doc/reading-a-report.md says what each piece of advice gained when it was tried.
+// doc/advice.md says what each piece of advice gained when it was tried.
 #include "report/advice.h"
 
 #include <fmt/core.h>

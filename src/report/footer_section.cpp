@@ -11,10 +11,10 @@ namespace {
 std::string unnamed_share(const Coverage& coverage) {
   if (!coverage.without_holder) return {};
   if (!coverage.all.pinned_bytes)
-    return fmt::format("No named holder: {} of live bytes (--by holder)",
+    return fmt::format("No named holder, so (the runtime): {} of live bytes (--by holder)",
                        format_share(coverage.without_holder->live_bytes, coverage.all.live_bytes));
   return fmt::format(
-      "No named holder: {} of live bytes, {} of pinned bytes (--by holder)",
+      "No named holder, so (the runtime): {} of live bytes, {} of pinned bytes (--by holder)",
       format_share(coverage.without_holder->live_bytes, coverage.all.live_bytes),
       format_share(coverage.without_holder->pinned_bytes, coverage.all.pinned_bytes));
 }

@@ -22,6 +22,26 @@ std::string fold(std::string_view name, size_t depth) {
   return folded;
 }
 
+bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
+
+// The length of the Java package that the word starts with, as in java.util.List; 0 if none.
+size_t package_length(std::string_view word) {
+  const size_t end = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.");
+  if (end == std::string_view::npos || !is_lower(word.front()) || word[end - 1] != '.') return 0;
+  return word[end] >= 'A' && word[end] <= 'Z' ? end : 0;
+}
+
+std::string without_packages(std::string_view text) {
+  std::string shorter;
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, std::min(text.find(' '), text.size() - 1) + 1);
+    const size_t package = package_length(word);
+    shorter.append(package ? kEllipsis : "").append(word.substr(package));
+    text.remove_prefix(word.size());
+  }
+  return shorter;
+}
+
 std::string_view head(std::string_view text, size_t width) {
   size_t fits = 0;
   for (size_t end = 1; end <= text.size(); ++end) {
@@ -51,9 +71,10 @@ size_t display_width(std::string_view text) {
 
 std::string shorten(std::string_view name, size_t width) {
   if (display_width(name) <= width) return std::string(name);
+  const std::string bare = without_packages(name);
   std::string folded;
   for (size_t depth = kDeepestShown; depth > 0; --depth) {
-    folded = fold(name, depth);
+    folded = fold(bare, depth);
     if (display_width(folded) <= width) return folded;
   }
   if (width == 0) return {};

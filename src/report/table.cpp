@@ -25,10 +25,12 @@ std::vector<size_t> fit_widths(const std::vector<Column>& columns, const std::ve
     for (const size_t width : widths) total += width ? kGap + width : 0;
     return total > screen ? total - screen : 0;
   };
+  // The widest gives way first, so that one long name does not crush its neighbours.
   const auto narrow_names = [&](size_t least) {
-    for (size_t i = 0; i < columns.size(); ++i)
-      if (columns[i].layout == Column::Layout::name && widths[i] > least)
-        widths[i] -= std::min(excess(), widths[i] - least);
+    for (size_t most = std::max(screen, least); most >= least; --most)
+      for (size_t i = 0; i < columns.size(); ++i)
+        if (columns[i].layout == Column::Layout::name && widths[i] > most)
+          widths[i] -= std::min(excess(), widths[i] - most);
   };
   narrow_names(kComfortableName);
   for (size_t i = columns.size(); i-- > 0;)

@@ -88,7 +88,8 @@ std::string curves(const Report& report, const TextStyle& style) {
                  Ink::faint, style);
   std::vector<Row> rows;
   for (const auto& [label, curve] : labelled)
-    if (!curve.empty()) rows.push_back(curve_row(label, curve, axis));
+    if (std::any_of(curve.begin(), curve.end(), [](const auto& point) { return point.second; }))
+      rows.push_back(curve_row(label, curve, axis));
   return title + '\n' +
          render_table({{"", Column::Layout::left},
                        {"", Column::Layout::left, Ink::cyan},

@@ -72,6 +72,11 @@ std::string peak_title(const Peak& peak, const TextStyle& style) {
 }  // namespace
 
 std::string verdict_section(const Report& report, const TextStyle& style) {
+  // Sparse pages further down would otherwise seem to contradict it. The rule is in verdict.cpp.
+  if (report.verdict.cause == Cause::healthy)
+    return in_full(report.verdict, report, style) +
+           paragraph("  To count, causes need 64 MiB and 10% of RSS each, and 25% together.",
+                     Ink::faint, style);
   if (!peak_leads(report))
     return in_full(report.verdict, report, style) + next_causes(report, style);
   return peak_title(*report.peak, style) + in_full(report.peak->verdict, report, style) + '\n' +

@@ -15,9 +15,15 @@ namespace pagescope {
 namespace {
 
 constexpr size_t kMostCalls = 3;
-const Column kPinned{"pinned", Column::Layout::right, Ink::yellow};
 
 Column name_column(const char* title) { return {title, Column::Layout::name, Ink::cyan}; }
+
+// In a heap of regions only humongous objects pin anything. Without them the column is left out.
+bool can_pin(const Report& report) { return !report.heap || report.heap->waste; }
+
+Column pinned_column(const Report& report) {
+  return {can_pin(report) ? "pinned" : "", Column::Layout::right, Ink::yellow};
+}
 
 std::string titled(const std::string& title, const std::vector<Column>& columns,
                    std::vector<Row> rows, const TextStyle& style) {
@@ -66,7 +72,7 @@ std::string holders_view(const Report& report, const TextStyle& style) {
   std::vector<Row> rows;
   const auto add = [&](const std::string& label, const Usage& usage, const std::string& type) {
     rows.push_back({label, format_count(usage.live), format_bytes(usage.live_bytes),
-                    format_bytes(usage.pinned_bytes),
+                    can_pin(report) ? format_bytes(usage.pinned_bytes) : "",
                     report.heap ? "" : format_bytes(usage.reclaimable_bytes), type});
   };
   const bool by_root = report.selection.empty();
@@ -86,7 +92,7 @@ std::string holders_view(const Report& report, const TextStyle& style) {
                 {name_column("holder"),
                  {"live"},
                  {"live size"},
-                 kPinned,
+                 pinned_column(report),
                  {report.heap ? "" : "reclaimable"},
                  {by_root ? "mostly" : "", Column::Layout::name, Ink::plain, /*dispensable=*/true}},
                 std::move(rows), style) +
@@ -103,12 +109,13 @@ std::string sites_view(const Report& report, const TextStyle& style) {
   rows.reserve(report.lines.size());
   for (const LineUsage& line : report.lines)
     rows.push_back({describe(line), sampled.count(line.live), sampled.bytes(line.live_bytes),
-                    sampled.bytes(line.pinned_bytes), first_name(line.types)});
+                    can_pin(report) ? sampled.bytes(line.pinned_bytes) : "",
+                    first_name(line.types)});
   return titled(sampled.title("Sites of the survivors"),
                 {name_column("site"),
                  {"live"},
                  {"live size"},
-                 kPinned,
+                 pinned_column(report),
                  {"mostly", Column::Layout::name}},
                 std::move(rows), style) +
          cut_note(report.lines.size(), report.line_count, style);
@@ -124,12 +131,28 @@ std::string allocated_view(const Report& report, const TextStyle& style) {
   for (const Allocated& row : report.allocated.by_line)
     lines.push_back(
         {describe(row.site), row.type, sampled.count(row.count), sampled.bytes(row.bytes)});
+  const auto rest_after = [&](const std::vector<Allocated>& shown) {
+    Bytes rest = report.allocated.bytes;
+    for (const Allocated& row : shown) rest -= std::min(rest, row.bytes);
+    if (rest == 0) return std::string();
+    return paragraph(fmt::format("  top {}; the others have {}; --top 0 lists all", shown.size(),
+                                 sampled.bytes(rest)),
+                     Ink::faint, style);
+  };
   return titled(sampled.title("Allocated, dead or alive: " + sampled.bytes(report.allocated.bytes)),
                 {name_column("type"), {"objects"}, {"size"}}, std::move(types), style) +
-         '\n' +
+         rest_after(report.allocated.by_type) + '\n' +
          titled("By line",
                 {name_column("site"), {"type", Column::Layout::name}, {"objects"}, {"size"}},
-                std::move(lines), style);
+                std::move(lines), style) +
+         rest_after(report.allocated.by_line);
+}
+
+// Ruby spells some files as <internal:/path/name.rb>.
+std::string file_name(const std::string& path) {
+  const size_t slash = path.rfind('/');
+  if (slash == std::string::npos) return path;
+  return path.substr(slash + 1, path.back() == '>' ? path.size() - slash - 2 : std::string::npos);
 }
 
 std::string functions_view(const Report& report, const TextStyle& style) {
@@ -138,7 +161,7 @@ std::string functions_view(const Report& report, const TextStyle& style) {
   std::vector<Row> rows;
   const auto add = [&](const std::string& lead, const FunctionBytes& function, std::string own) {
     rows.push_back({lead + function.function, sampled.bytes(function.allocated_bytes),
-                    std::move(own), sampled.bytes(function.live_bytes)});
+                    std::move(own), sampled.bytes(function.live_bytes), file_name(function.file)});
   };
   for (const FunctionUsage& function : report.functions) {
     add("", function, sampled.bytes(function.own_allocated_bytes));
@@ -148,7 +171,11 @@ std::string functions_view(const Report& report, const TextStyle& style) {
       add("  calls ", function.callees[i], "");
   }
   return titled(sampled.title("Functions"),
-                {name_column("function"), {"allocated"}, {"by itself"}, {"still live"}},
+                {name_column("function"),
+                 {"allocated"},
+                 {"by itself"},
+                 {"still live"},
+                 {"file", Column::Layout::name, Ink::plain, /*dispensable=*/true}},
                 std::move(rows), style) +
          cut_note(report.functions.size(), report.function_count, style);
 }
@@ -175,10 +202,11 @@ std::string sizes_view(const Report& report, const TextStyle& style) {
   rows.reserve(report.sizes.size());
   for (const SizeUsage& size : report.sizes)
     rows.push_back({label_of(size), format_count(size.live), format_bytes(size.live_bytes),
-                    format_bytes(size.pinned_bytes)});
+                    can_pin(report) ? format_bytes(size.pinned_bytes) : ""});
   const std::string occupancy =
       report.selection.empty() ? occupancy_section(report, style) + '\n' : "";
-  return occupancy + titled("Sizes", {name_column("size"), {"live"}, {"live size"}, kPinned},
+  return occupancy + titled("Sizes",
+                            {name_column("size"), {"live"}, {"live size"}, pinned_column(report)},
                             std::move(rows), style);
 }
 

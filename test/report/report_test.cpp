@@ -6,7 +6,9 @@
 
 #include "report/escape.h"
 #include "report/shorten.h"
+#include "report/table.h"
 #include "report/units.h"
+#include "report/views.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {
@@ -89,6 +91,30 @@ TEST(Report, LongNamesLoseTheirInnermostParametersFirst) {
   EXPECT_EQ(shorten(name, 25), "Dict{Symbol, Vector{…}}");
   EXPECT_EQ(shorten(name, 16), "Dict{Symbo…r{…}}");
   EXPECT_EQ(shorten("漢字漢字漢字", 7), "漢字…字");
+}
+
+TEST(Report, JavaNamesLoseTheirPackageFirst) {
+  const std::string name = "java.util.concurrent.ConcurrentHashMap$Node";
+  EXPECT_EQ(shorten(name, 43), name);
+  EXPECT_EQ(shorten(name, 24), "…ConcurrentHashMap$Node");
+  EXPECT_EQ(shorten("List.java:448 in com.sun.tools.List.of", 30), "List.java:448 in …List.of");
+  EXPECT_EQ(shorten("orders.jl:8 in load_everything", 22), "orders.jl:8 in…rything");
+}
+
+TEST(Report, WidestNameGivesWayFirst) {
+  const Column name{"", Column::Layout::name};
+  const std::string site(30, 's');
+  EXPECT_THAT(render_table({name, name}, {{site, std::string(200, 't')}}, {}), HasSubstr(site));
+}
+
+TEST(Report, AllocationsThatAreCutShortSayWhatIsLeftOut) {
+  const format::Sites sites{
+      1, {{"load", "app.jl", 8, true}}, {{{0}}}, {}, {{0, 1, 0, 3, 3072}, {0, 2, 0, 1, 1024}}};
+  const Capture capture =
+      CaptureBuilder().snapshot({"A", "B"}, {pool(16, {live(1, 1)})}, {}, {sites}).open();
+  EXPECT_THAT(render_view(make_report(capture, 0, 1), "allocated", {}),
+              HasSubstr("top 1; the others have 1.0 KiB; --top 0 lists all"));
+  EXPECT_THAT(render_view(make_report(capture, 0, 2), "allocated", {}), Not(HasSubstr("--top")));
 }
 
 TEST(Report, FiguresAreRoundedForPeople) {

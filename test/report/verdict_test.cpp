@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "report/peak_hint.h"
 #include "report/report.h"
 #include "report/shorten.h"
 #include "support/capture_builder.h"
@@ -32,7 +33,7 @@ format::Commit commit_of(Mebibytes parts, const Mebibytes& facts = {},
 }
 
 // In each snapshot Main.Sparse pins 78 MiB, and Main.Big has 100 MiB alive.
-Report report_of(const std::vector<format::Commit>& commits) {
+Capture capture_with(const std::vector<format::Commit>& commits) {
   std::vector<TestPage> pages(5000, pool(48, {live(1, 1)}));
   pages.push_back(region(PAGESCOPE_PAGE_LARGE, 100 * kMiB, {live(2, 1, 100 * kMiB)}));
   CaptureBuilder builder;
@@ -42,7 +43,11 @@ Report report_of(const std::vector<format::Commit>& commits) {
     builder.pages(number, pages).names(number, {{1, "Main.Sparse"}, {2, "Main.Big"}});
     builder.chunk(format::ChunkKind::commit, number, format::encode(commit));
   }
-  return make_report(builder.end().open(), commits.size() - 1);
+  return builder.end().open();
+}
+
+Report report_of(const std::vector<format::Commit>& commits) {
+  return make_report(capture_with(commits), commits.size() - 1);
 }
 
 std::string cause_of(const format::Commit& commit) { return name_of(judge(commit, {}, {}).cause); }
@@ -100,6 +105,24 @@ TEST(Verdict, SmallCausesAreHealthyButSeveralAddUp) {
 
 TEST(Verdict, HealthyGivesNoAdvice) {
   EXPECT_FALSE(json_of(report_of({commit_of({})}))["verdict"].HasMember("advice"));
+}
+
+TEST(Verdict, HealthyStatesTheRuleThatItWasJudgedBy) {
+  EXPECT_THAT(render_text(report_of({commit_of({})}), {}), HasSubstr("need 64 MiB and 10%"));
+  EXPECT_EQ(cause_of(commit_of({{"waste", 63}, {"files", 0}})), "healthy");
+  EXPECT_EQ(cause_of(commit_of({{"waste", 64}, {"files", 0}})), "fragmentation");
+}
+
+TEST(Verdict, HealthyPeakIsPointedToIfFarMoreWasAlive) {
+  const auto hint = [](uint64_t then, uint64_t now) {
+    const Capture capture =
+        capture_with({commit_of({{"live", then}}, {}, "peak"), commit_of({{"live", now}})});
+    return peak_hint(make_report(capture, 1), capture, {});
+  };
+  EXPECT_THAT(hint(21, 5), HasSubstr("21 MiB was live, against 5.0 MiB here (--snapshot peak)"));
+  EXPECT_EQ(hint(50, 30), "");
+  EXPECT_EQ(hint(6, 1), "");
+  EXPECT_EQ(hint(500, 5), "");  // the report itself has that peak
 }
 
 TEST(Verdict, NamesTheTypeHolderAndSiteThatAnswerForTheCause) {
