@@ -41,6 +41,10 @@ size_t last_word_of(const Capture& capture) {
 
 Report report_alone(const Capture& capture) {
   auto ledger_only = make_ledger_report(capture);
+  if (!ledger_only && capture.snapshot_count() == 0 && !capture.bad_ending())
+    throw Error(capture.path() +
+                " has no snapshot: no trigger fired. `--at exit` takes one if the program ends in "
+                "good order");
   Report report =
       ledger_only ? std::move(*ledger_only) : make_report(capture, last_word_of(capture));
   if (has_timeline(capture)) add_timeline(report, capture);

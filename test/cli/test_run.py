@@ -71,3 +71,9 @@ def test_each_signal_arrives_once():
         for _ in range(2):
             process.send_signal(signal.SIGTERM)
             assert process.stdout.readline() == "SIGTERM\n"
+
+
+def test_a_run_in_which_no_trigger_fired_says_how_to_get_a_snapshot(environment, tmp_path):
+    result = run(PAGESCOPE, "run", "--at", "signal", "--", "/usr/bin/ruby", "-e", "0",
+                 env=environment, cwd=tmp_path)
+    assert "no trigger fired. `--at exit` takes one" in result.stderr
