@@ -43,6 +43,7 @@ $(TARBALL): $(INSTALLED) packaging/install packaging/make-tarball packaging/bund
 	@packaging/make-tarball $(DIST_TREE) $@
 
 $(DEB): export MAINTAINER := $(MAINTAINER)
-$(DEB): $(TARBALL) packaging/make-deb $(wildcard packaging/debian/*)
+$(DEB): $(TARBALL) packaging/make-deb $(wildcard packaging/debian/* Make.*) \
+  $(if $(filter file,$(origin MAINTAINER)),,FORCE)
 	@echo "  DEB  $@"
 	@packaging/make-deb $(VERSION) $< $@
