@@ -1,6 +1,6 @@
 # `make lint` checks everything; FILES="a.cpp b.py" narrows it. Reruns tidy only what changed.
 ifneq ($(filter lint%,$(MAKECMDGOALS)),)
-FILES ?= $(shell find $(wildcard .ci doc gc scripts src test *.mjs) -name node_modules -prune -o -type f -print)
+FILES ?= $(shell find $(wildcard .ci doc gc packaging scripts src test *.mjs) -name node_modules -prune -o -type f -print)
 with_shebang = $(shell awk 'FNR == 1 && /^.!.*$(1)/ { print FILENAME } { nextfile }' $(strip $(FILES)) </dev/null)
 LINT_C := $(filter %.c %.cpp %.h,$(FILES))
 LINT_PYTHON := $(sort $(filter %.py,$(FILES)) $(call with_shebang,python))
