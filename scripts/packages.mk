@@ -6,6 +6,7 @@ PACKAGE_LISTS := build
 PACKAGE_LISTS += $(if $(filter test% bench% lint% %/unit-tests,$(MAKECMDGOALS)),test)
 PACKAGE_LISTS += $(if $(filter dist test test-all,$(MAKECMDGOALS)),dist)
 PACKAGE_LISTS += $(if $(filter test-all,$(MAKECMDGOALS)),test-all)
+PACKAGE_LISTS += $(if $(filter fuzz% test-all,$(MAKECMDGOALS)),fuzz)
 PACKAGE_LISTS += $(if $(filter lint%,$(MAKECMDGOALS)),lint)
 PACKAGE_LISTS += $(if $(filter bench%,$(MAKECMDGOALS)),bench)
 PACKAGE_STAMP := $(BUILD)/packages/$(subst $() ,-,$(strip $(PACKAGE_LISTS))).mk

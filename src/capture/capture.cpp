@@ -9,6 +9,7 @@
 #include "capture/attribution.h"
 #include "capture/errors.h"
 #include "capture/limits.h"
+#include "capture/repeated_text.h"
 #include "capture/snapshot_builder.h"
 
 namespace pagescope {
@@ -231,6 +232,7 @@ Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
   Snapshot snapshot = std::move(builder).finish();
   attach_holders(snapshot, records_of<format::Holders>(file_, entry, ChunkKind::holders));
   attach_sites(snapshot, records_of<format::Sites>(file_, entry, ChunkKind::sites));
+  check_repeated_text(snapshot);
   return snapshot;
 }
 

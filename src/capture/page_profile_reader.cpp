@@ -16,6 +16,8 @@ constexpr size_t kMaxNames = 200'000;
 constexpr size_t kMaxBytesOfAllNames = size_t{32} << 20;
 constexpr size_t kMaxSlots = (kPageBytes - kFirstSlot) / 8;
 constexpr size_t kLookahead = kMaxNameBytes + 4096;  // a name, and what shows that it has ended
+constexpr size_t kFirstBufferBytes = 16U << 10;
+constexpr size_t kBufferBytes = 4 * kLookahead;  // once a file has outgrown the first
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 bool take(std::string_view& text, std::string_view prefix) {
@@ -74,7 +76,7 @@ bool starts_like_json(std::string_view start) {
   return take_mark(start, '{') || take_mark(start, '[');
 }
 
-Reader::Reader(Source source) : source_(std::move(source)), buffer_(4 * kLookahead, '\0') {
+Reader::Reader(Source source) : source_(std::move(source)), buffer_(kFirstBufferBytes, '\0') {
   index_of("empty");
   index_of("garbage");
   read_opening();
@@ -231,7 +233,8 @@ void Reader::fill() {
   if (drained_ || rest_.size() >= kLookahead) return;
   size_t used = rest_.size();
   if (used) std::memmove(buffer_.data(), rest_.data(), used);
-  while (!drained_ && used < buffer_.size()) {
+  while (!drained_ && used < kBufferBytes) {
+    if (used == buffer_.size()) buffer_.resize(kBufferBytes);
     const size_t count = source_(buffer_.data() + used, buffer_.size() - used);
     drained_ = count == 0;
     used += count;

@@ -39,6 +39,19 @@ def pages_at_one_address(count):
     return snapshot(chunk(PAGES, 1, pages), chunk(HOLDERS, 1, field(1, b"") + field(2, b"")))
 
 
+def rows_with_a_long_name(kind):
+    numbers = range(1, 5001)
+    names = b"".join(field(1, field(1, n) + field(2, b"T%d" % n)) for n in numbers)
+    pages = page(2**20, 0, 8, 0, *(each for n in numbers for each in (n << 4 | 1, 1)))
+    long = field(1, b"A" * 65536)
+    rows = {
+        HOLDERS: field(1, long) + b"".join(field(2, field(2, n) + field(4, 1)) for n in numbers),
+        SITES: (field(1, 1) + field(2, long) + field(3, field(1, 0))
+                + b"".join(field(5, field(2, n)) for n in numbers)),
+    }
+    return snapshot(chunk(NAMES, 1, names), chunk(PAGES, 1, pages), chunk(kind, 1, rows[kind]))
+
+
 PAST_A_LIMIT = {
     "one bomb": ("8,192 times its size", lambda: snapshot(chunk(PAGES, 1, bytes(64 * MIB)))),
     "a bomb of many chunks": (
@@ -63,6 +76,8 @@ PAST_A_LIMIT = {
     "objects": ("2^32 objects", lambda: snapshot(
         chunk(PAGES, 1, page(2**40, 5, 0, 1, 1, 2**32 - 1, 8, 1, 1, 8)))),
     "pages at one address": ("64 pages", lambda: pages_at_one_address(65)),
+    "a long holder of many types": ("256 MiB", lambda: rows_with_a_long_name(HOLDERS)),
+    "a long site of many types": ("256 MiB", lambda: rows_with_a_long_name(SITES)),
     "names": ("4,194,304 names", too_long(NAMES, 1, 4 * MIB)),
     "holders": ("4,194,304 holders", too_long(HOLDERS, 1, 4 * MIB)),
     "held": ("33,554,432 entries", too_long(HOLDERS, 2, 32 * MIB)),
