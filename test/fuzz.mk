@@ -12,7 +12,8 @@ $(call objects,test/fuzz/*.cpp): CPPFLAGS += -Itest
 $(BUILD)/settings-fuzzer: $(call objects,test/fuzz/settings.cpp gc/hotspot/options.cpp \
   gc/recorder/quantities.cpp gc/recorder/settings.cpp)
 $(BUILD)/page_profile-fuzzer: $(call objects,test/fuzz/page_profile.cpp src/capture/*.cpp) $(FORMAT)
-$(BUILD)/capture-fuzzer: $(call objects,test/fuzz/capture.cpp) $(CORE)
+# clang and g++ spell one of libfmt's symbols differently, so this takes the command's own copy.
+$(BUILD)/capture-fuzzer: $(call objects,test/fuzz/capture.cpp src/cli/fmt_library.cpp) $(CORE)
 $(FUZZ_TARGETS:%=$(BUILD)/%-fuzzer): $(BUILD)/%-fuzzer:
 	$(call link,-fsanitize=fuzzer -fsanitize=$(FUZZ_SANITIZERS) $(CORE_LIBS) \
 	  -Xlinker --defsym=LLVMFuzzerTestOneInput=fuzz_$*)
