@@ -8,9 +8,9 @@ import subprocess
 
 import pytest
 
-from julia.service import limited
 from support.julia import VERSIONS, Julia
 from support.process import PAGESCOPE, TIMEOUT, complaints, run
+from support.service import limited
 
 PROGRAM = """
     using PageScope

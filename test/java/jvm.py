@@ -3,10 +3,10 @@ import contextlib
 import re
 from collections import Counter
 
-from julia.service import Service, limited
 from support.java import AGENT, G1
 from support.process import PAGESCOPE, run
 from support.report import report
+from support.service import Service, limited
 
 PRIMITIVES = {"B": "byte", "C": "char", "D": "double", "F": "float", "I": "int", "J": "long",
               "S": "short", "Z": "boolean"}

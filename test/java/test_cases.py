@@ -4,7 +4,7 @@ import functools
 import pytest
 
 from java.jvm import snap, waiting
-from julia.diagnosis import MIB, check_holders_add_up, profile
+from support.diagnosis import MIB, check_holders_add_up, profile
 from support.java import G1
 from support.process import PAGESCOPE, run
 from support.report import counts, report, types

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from java.jvm import histogram, snap, waiting
-from julia.diagnosis import check_holders_add_up
+from support.diagnosis import check_holders_add_up
 from support.java import DEBIAN_JDK, JDKS
 from support.report import counts, total, types
 

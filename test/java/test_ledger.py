@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from java.jvm import service, snap
-from julia.diagnosis import MIB
+from support.diagnosis import MIB
 
 
 @pytest.fixture(scope="module")

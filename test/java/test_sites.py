@@ -1,7 +1,7 @@
 """Objects are traced to the line that made them, wherever the collector moves them."""
 import pytest
 
-from julia.diagnosis import line_of, profile
+from support.diagnosis import line_of, profile
 from support.java import G1
 from support.process import ROOT
 from support.report import types

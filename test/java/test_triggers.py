@@ -5,10 +5,10 @@ from itertools import islice
 import pytest
 
 from java.jvm import agent, service
-from julia.diagnosis import MIB
-from julia.service import limited, snapshots, wait_until
+from support.diagnosis import MIB
 from support.process import PAGESCOPE, run
 from support.report import counts, report, types
+from support.service import limited, snapshots, wait_until
 
 
 def triggers(capture):

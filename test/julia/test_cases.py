@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from julia.diagnosis import CASES, MIB, check_holders_add_up, check_ledger, profile
+from support.diagnosis import CASES, MIB, check_holders_add_up, check_ledger, profile
 from support.julia import PROGRAMS, facts
 from support.process import ROOT
 from support.report import report, types

@@ -1,11 +1,11 @@
 """`--at gc` rides the program's own collections, within a budget of time and of size."""
 import pytest
 
-from julia.diagnosis import CASES, MIB, profile
-from julia.service import snapshots
+from support.diagnosis import CASES, MIB, profile
 from support.julia import PROGRAMS, facts
 from support.process import PAGESCOPE, run
 from support.report import report, types
+from support.service import snapshots
 
 
 def test_every_collection_is_recorded_and_none_is_forced(julia, tmp_path):

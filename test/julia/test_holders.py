@@ -1,7 +1,7 @@
 """Objects are traced to the root that keeps them, whatever lies between."""
 import pytest
 
-from julia.diagnosis import MIB, RUNTIME, check_holders_add_up, profile
+from support.diagnosis import MIB, RUNTIME, check_holders_add_up, profile
 from support.julia import PROGRAMS
 from support.process import PAGESCOPE, run
 from support.report import types

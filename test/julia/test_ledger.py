@@ -1,7 +1,7 @@
 """The ledger and the verdict of idle processes, mixed causes and another allocator."""
 import pytest
 
-from julia.diagnosis import MIB, check_ledger, profile
+from support.diagnosis import MIB, check_ledger, profile
 from support.julia import PROGRAMS, facts
 from support.report import types
 

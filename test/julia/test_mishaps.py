@@ -7,10 +7,10 @@ import time
 
 import pytest
 
-from julia.service import limited, service
 from support.julia import PROGRAMS, facts
 from support.process import PAGESCOPE, complaints, run
 from support.report import report
+from support.service import limited, service
 
 
 def says_unfinished(text):

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from julia.diagnosis import profile
+from support.diagnosis import profile
 from support.julia import PROGRAMS, facts
 from support.process import PAGESCOPE, started, wait_until_idle
 from support.report import report, types

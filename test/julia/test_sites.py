@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from julia.diagnosis import line_of, profile
+from support.diagnosis import line_of, profile
 from support.julia import PROGRAMS, facts
 from support.report import report, types
 

@@ -4,10 +4,10 @@ import time
 
 import pytest
 
-from julia.diagnosis import MIB
-from julia.service import service, snapshots
+from support.diagnosis import MIB
 from support.process import PAGESCOPE, complaints, run
 from support.report import report, types
+from support.service import service, snapshots
 
 
 def triggers(capture):

@@ -3,7 +3,7 @@ import functools
 
 import pytest
 
-from julia.diagnosis import check_holders_add_up, profile
+from support.diagnosis import check_holders_add_up, profile
 from support.julia import facts
 from support.process import ROOT
 from support.report import report, types

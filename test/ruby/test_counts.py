@@ -1,7 +1,7 @@
 """Planted objects are counted exactly, under their holders, and totals are the collector's."""
 import pytest
 
-from julia.diagnosis import MIB, check_holders_add_up
+from support.diagnosis import MIB, check_holders_add_up
 from support.julia import facts
 from support.report import counts, report, total, types
 from support.ruby import PROGRAMS

@@ -1,7 +1,7 @@
 """A program prints the same with the profiler on, however it treats the collector."""
 import pytest
 
-from julia.diagnosis import profile
+from support.diagnosis import profile
 from support.process import PAGESCOPE, run
 from support.report import report, types
 from support.ruby import PROGRAMS

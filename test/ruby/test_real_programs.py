@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from julia.diagnosis import check_holders_add_up
-from julia.service import limited
+from support.diagnosis import check_holders_add_up
 from support.process import PAGESCOPE
 from support.report import counts, report, types
 from support.ruby import DEBIAN_RUBY, PROGRAMS, Ruby
+from support.service import limited
 
 PROFILER = [PAGESCOPE, "run", "-o", "heap.pgs", "--sites", "--"]
 PATHS = [f"/orders/{number}" for number in range(40)]

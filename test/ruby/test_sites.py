@@ -1,7 +1,7 @@
 """Objects are traced to the line that made them, wherever the collector moves them."""
 import pytest
 
-from julia.diagnosis import line_of, profile
+from support.diagnosis import line_of, profile
 from support.julia import facts
 from support.process import PAGESCOPE, run
 from support.report import types

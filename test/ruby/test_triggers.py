@@ -1,11 +1,11 @@
 """The triggers `every`, `rss`, `gc` and `signal`, in programs that are idle or allocating."""
 import contextlib
 
-from julia.diagnosis import MIB
-from julia.service import Service, limited, snapshots
+from support.diagnosis import MIB
 from support.process import PAGESCOPE, run
 from support.report import report, types
 from support.ruby import PROGRAMS
+from support.service import Service, limited, snapshots
 
 
 @contextlib.contextmanager

@@ -1,11 +1,11 @@
 """The API, `pagescope run`, the variables and the installed gem each give a capture."""
 import pytest
 
-from julia.service import snapshots
 from support.julia import facts
 from support.process import PAGESCOPE, ROOT
 from support.report import report, types
 from support.ruby import PROGRAMS
+from support.service import snapshots
 
 ECHO = PROGRAMS / "echo.rb"
 

@@ -1,4 +1,4 @@
-"""A running Julia, under `pagescope run`, that tests steer and whose capture they follow."""
+"""A running program, under `pagescope run`, that tests steer and whose capture they follow."""
 import contextlib
 import os
 import signal
