@@ -97,7 +97,7 @@ int rb_postponed_job_register_one(unsigned, void (*)(void*), void*);
 int rb_profile_frames(int start, int limit, Value* frames, int* lines);
 Value rb_profile_frame_path(Value);
 Value rb_profile_frame_base_label(Value);
-Value rb_profile_frame_method_name(Value);
+Value rb_profile_frame_full_label(Value);
 #pragma GCC visibility pop
 }
 

@@ -97,7 +97,7 @@ format::Frame frame_at(uint64_t location) {
     described.file = vm.text_of(rb_profile_frame_path(frame));
     described.function = vm.text_of(rb_profile_frame_base_label(frame));
     if (described.function.empty())
-      described.function = vm.text_of(rb_profile_frame_method_name(frame));
+      described.function = vm.text_of(rb_profile_frame_full_label(frame));
   });
   described.line = static_cast<uint32_t>(location);
   const std::string& file = described.file;

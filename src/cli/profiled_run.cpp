@@ -1,15 +1,13 @@
 #include "cli/profiled_run.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
 #include <fstream>
 #include <thread>
 
+#include "cli/capture_lock.h"
 #include "cli/environment.h"
 #include "cli/temporary_file.h"
 
@@ -59,15 +57,6 @@ std::vector<std::string> read_manifest(const std::string& path) {
     if (std::find(captures.begin(), captures.end(), capture) == captures.end())
       captures.push_back(capture);
   return captures;
-}
-
-// The recorder holds an exclusive lock on its capture until it closes it.
-bool is_being_written(const std::string& capture) {
-  const int descriptor = open(capture.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  const bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-  close(descriptor);
-  return locked;
 }
 
 // Workers may outlive the main program by a moment, and short-lived helpers remove their captures.

@@ -1,6 +1,4 @@
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,6 +9,7 @@
 #include "analysis/totals.h"
 #include "capture/capture.h"
 #include "capture/errors.h"
+#include "cli/capture_lock.h"
 #include "cli/console.h"
 #include "cli/file_follower.h"
 #include "cli/verbs.h"
@@ -21,15 +20,6 @@ namespace pagescope::cli {
 namespace {
 
 constexpr const char* kClearScreen = "\x1b[H\x1b[2J";
-
-// The recorder holds an exclusive lock for as long as it writes.
-bool has_writer(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0) return false;
-  const bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0;
-  close(descriptor);
-  return locked;
-}
 
 struct FileState {
   ino_t inode = 0;
@@ -73,7 +63,7 @@ class Watcher {
       return true;
     }
     // Asked before reading, so that whatever a writer did before it left is seen.
-    const bool written = has_writer(path_);
+    const bool written = is_being_written(path_);
     if (written && state == read_) return true;
     const Capture capture(path_);
     read_ = state;
