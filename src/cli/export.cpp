@@ -174,6 +174,7 @@ int export_capture(Arguments& arguments) {
 
   if (options.paths.empty()) throw Error("FILE is required; see `pagescope export --help`");
   for (const std::string& path : options.paths) refuse_to_overwrite(path, options.output);
+  refuse_to_replace_a_capture(options.output);
   if (options.format == kCsv)
     export_table(options);
   else

@@ -34,6 +34,7 @@ int map(Arguments& arguments) {
     tell_each(capture.warnings(index));
     sources.push_back({std::move(capture), index});
   }
+  refuse_to_replace_a_capture(output_path);
   Output output(output_path);
   output.write(is_svg ? svg_of(sources.front()) : render_map_page(sources));
   output.commit();

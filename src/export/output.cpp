@@ -9,10 +9,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <random>
 #include <utility>
 
 #include "capture/errors.h"
+#include "format/chunk.h"
 
 namespace pagescope {
 namespace {
@@ -98,6 +100,17 @@ void refuse_to_overwrite(const std::string& input, const std::string& output) {
     throw Error("standard output is the capture being read; send it elsewhere");
   if (output != "-" && std::filesystem::equivalent(input, output, missing))
     throw Error(output + " is the capture being read; give -o another path");
+}
+
+void refuse_to_replace_a_capture(const std::string& output) {
+  std::error_code missing;
+  if (output == "-" || output == "/dev/stdout" ||
+      !std::filesystem::is_regular_file(output, missing))
+    return;
+  std::string start(format::kMagic.size(), '\0');
+  std::ifstream(output).read(start.data(), static_cast<std::streamsize>(start.size()));
+  if (start == format::kMagic)
+    throw Error(output + " is a capture, which would be lost; give -o another path");
 }
 
 }  // namespace pagescope

@@ -34,5 +34,7 @@ class Output {
 
 // Throws Error if writing `output` would replace `input`.
 void refuse_to_overwrite(const std::string& input, const std::string& output);
+// The same if it would replace any capture, as when the value of -o is left out before `*.pgs`.
+void refuse_to_replace_a_capture(const std::string& output);
 
 }  // namespace pagescope

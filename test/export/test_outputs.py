@@ -41,6 +41,14 @@ def test_an_input_is_refused_as_the_output_by_any_name(folder, words):
 
 
 @pytest.mark.parametrize("words", WRITERS)
+def test_another_capture_is_refused_as_the_output(folder, words):
+    before = contents(folder)
+    result = run(PAGESCOPE, *words.split(), "-o", FROZEN.name, cwd=folder, status=2)
+    assert "is a capture, which would be lost" in complaints(result)[-1]
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize("words", WRITERS)
 def test_a_write_that_fails_leaves_the_old_file(folder, words):
     (folder / "out").write_text("earlier")
     before = contents(folder)
