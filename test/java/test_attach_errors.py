@@ -98,13 +98,18 @@ def test_a_stopped_jvm(java, tmp_path):
         assert not was_attached_to(pid)
 
 
+def catches(pid, number):
+    mask = Path(f"/proc/{pid}/status").read_text().split("SigCgt:")[1].split()[0]
+    return int(mask, 16) >> (number - 1) & 1
+
+
 def test_a_program_that_only_has_libjvm_loaded_is_not_signalled(java, tmp_path):
     code = "import ctypes, sys; ctypes.CDLL(sys.argv[1]); print(flush=True); print(input())"
     with started(sys.executable, "-c", code, java.home / "lib/server/libjvm.so") as process:
         process.stdout.readline()
         assert "not finished starting" in refusal(process.pid, tmp_path, "--timeout", "200ms")
         with started(PAGESCOPE, "snap", process.pid, cwd=tmp_path) as snap:
-            while snap.poll() is None and not list(tmp_path.iterdir()):
+            while snap.poll() is None and not catches(snap.pid, signal.SIGINT):
                 time.sleep(0.01)
             snap.send_signal(signal.SIGINT)
             assert "interrupted" in snap.communicate(timeout=20)[1]

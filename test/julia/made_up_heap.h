@@ -43,6 +43,7 @@ class MadeUpHeap {
     PoolPage page{start, slot_size, start + kFirstSlot + headers.size() * slot_size, 0};
     for (size_t i = headers.size(); i-- > 0;) {
       const uint64_t slot = start + kFirstSlot + i * slot_size;
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
       *reinterpret_cast<uint64_t*>(slot) = headers[i] == kFreeSlot ? page.first_free : headers[i];
       if (headers[i] == kFreeSlot) page.first_free = slot;
     }

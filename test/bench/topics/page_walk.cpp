@@ -31,7 +31,7 @@ void read_headers(benchmark::State& state, const MadeUpHeap& heap) {
     uint64_t sum = 0;
     for (const PoolPage& page : heap.pages)
       for (uint64_t slot = page.start + kFirstSlot; slot < page.fresh; slot += page.slot_size)
-        sum += *reinterpret_cast<const uint64_t*>(slot);
+        sum += *reinterpret_cast<const uint64_t*>(slot);  // NOLINT(performance-no-int-to-ptr)
     benchmark::DoNotOptimize(sum);
   }
 }

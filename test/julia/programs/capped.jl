@@ -6,7 +6,7 @@ mutable struct Marker; id::Int; end
 const MARKERS = Marker[]
 
 function main(capture, rounds)
-    cap = 64 << 10
+    cap = 128 << 10  # room for three snapshots; the cap needs two
     PageScope.enable(capture; at=:gc, budget="100%", max_size=cap)
     largest = 0
     for round in 1:rounds
