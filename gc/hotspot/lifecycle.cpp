@@ -79,7 +79,8 @@ void follow_session(const Jvm& jvm, JNIEnv* jni, const Session* session) {
   if (rides || at.need_a_moment()) start_snapshot_thread(jvm, jni);
   listen(JVMTI_EVENT_GARBAGE_COLLECTION_START, rides);
   listen(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, rides);
-  sample_into(jvm, jni, session ? session->sites : nullptr);
+  if (!sample_into(jvm, jni, session ? session->sites : nullptr) && session)
+    session->capture->note("there are no sites, because another agent is sampling allocations");
   if (at.gc && !jvm.layout.full_collections)
     session->capture->note("no collection is marked as full, because of -XX:-UsePerfData");
 }

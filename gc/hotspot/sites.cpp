@@ -47,6 +47,15 @@ std::vector<Sample> take_samples() {
   return std::exchange(sampling.samples, {});
 }
 
+void replace_table(JNIEnv* jni, std::shared_ptr<SiteTable> table) {
+  const std::lock_guard pruning(sampling.pruning);
+  std::unique_lock lock(sampling.mutex);
+  sampling.table = std::move(table);
+  const std::vector<Sample> stale = std::exchange(sampling.samples, {});
+  lock.unlock();
+  for (const Sample& sample : stale) jni->DeleteWeakGlobalRef(sample.object);
+}
+
 void prune(JNIEnv* jni) {
   const std::unique_lock pruning(sampling.pruning, std::try_to_lock);
   if (!pruning) return;
@@ -78,25 +87,23 @@ void finish_own_buffer(JNIEnv* jni, const SiteTable& table) {
 
 }  // namespace
 
-void sample_into(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<SiteTable>& table) {
-  if (!table && !sampled_table()) return;
+bool sample_into(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<SiteTable>& table) {
   jvmtiCapabilities sampler{};
   sampler.can_generate_sampled_object_alloc_events = 1;
-  jvm.jvmti->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr);
-  {
-    const std::lock_guard pruning(sampling.pruning);
-    for (const Sample& sample : take_samples()) jni->DeleteWeakGlobalRef(sample.object);
-    const std::lock_guard lock(sampling.mutex);
-    sampling.table = table;
+  if (sampled_table()) {
+    jvm.jvmti->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr);
+    jvm.jvmti->RelinquishCapabilities(&sampler);
+    replace_table(jni, nullptr);
   }
-  if (!table) return static_cast<void>(jvm.jvmti->RelinquishCapabilities(&sampler));
-  if (jvm.jvmti->AddCapabilities(&sampler) != JVMTI_ERROR_NONE)
-    throw Failure("another agent is sampling allocations, and only one can; leave out sites");
+  if (!table) return true;
+  if (jvm.jvmti->AddCapabilities(&sampler) != JVMTI_ERROR_NONE) return false;
+  replace_table(jni, table);
   check(jvm.jvmti->SetHeapSamplingInterval(interval_for(table->rate())), "sample allocations");
   check(
       jvm.jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr),
       "sample allocations");
   finish_own_buffer(jni, *table);
+  return true;
 }
 
 void note_allocation(const Jvm& jvm, JNIEnv* jni, jobject object, jclass type, jlong size) {

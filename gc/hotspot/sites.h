@@ -11,8 +11,8 @@
 
 namespace pagescope::gc::hotspot {
 
-// Starts sampling into `table`, or with null stops. Throws if another agent is sampling.
-void sample_into(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<SiteTable>& table);
+// Starts sampling into `table`, or with null stops. False if another agent is sampling.
+bool sample_into(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<SiteTable>& table);
 
 // The SampledObjectAlloc event.
 void note_allocation(const Jvm& jvm, JNIEnv* jni, jobject object, jclass type, jlong size);

@@ -1,10 +1,13 @@
 """Objects are traced to the line that made them, wherever the collector moves them."""
+import shutil
+
 import pytest
 
+from java.jvm import agent
 from support.diagnosis import line_of, profile
-from support.java import G1
-from support.process import ROOT
-from support.report import types
+from support.java import AGENT, G1
+from support.process import ROOT, complaints
+from support.report import report, types
 
 LINES = {kind: line_of(ROOT / "test/java/programs/Sites.java", f"new Part({kind})")
          for kind in (1, 2, 3)}
@@ -29,3 +32,14 @@ def test_samples_are_scaled_and_labelled(java, tmp_path):
     assert {site["line"]: site["live"] for site in found} == pytest.approx(
         {LINES[1]: 300_000, LINES[2]: 100_000, LINES[3]: 200_000}, rel=0.2)  # 5 deviations
     assert all(site["estimated"] for site in found)
+
+
+def test_if_another_agent_is_sampling_only_the_sites_are_missing(java, tmp_path):
+    other = shutil.copy(AGENT, tmp_path / "other.so")
+    result = java.run(java.stock, *G1, f"-agentpath:{other}=out=first.pgs,sites=1",
+                      agent("out=second.pgs,sites=1"), "Sites", 10, cwd=tmp_path)
+    assert not complaints(result)
+    first, second = report(tmp_path / "first.pgs"), report(tmp_path / "second.pgs")
+    assert types(first)["Sites$Part"]["sites"] and not types(second)["Sites$Part"].get("sites")
+    assert types(second)["Sites$Part"]["live"] == 60
+    assert any("another agent" in warning for warning in second["warnings"])
