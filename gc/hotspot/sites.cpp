@@ -117,7 +117,7 @@ void note_allocation(const Jvm& jvm, JNIEnv* jni, jobject object, jclass type, j
   table->add_allocated(class_name(jvm, type), stack, {count, count * bytes});
 
   const jweak weak = jni->NewWeakGlobalRef(object);
-  check_no_exception(jni);
+  if (!weak) check_no_exception(jni);  // otherwise one that is pending is the program's own
   std::unique_lock lock(sampling.mutex);
   if (weak && sampling.table == table) sampling.samples.push_back({weak, stack, count});
   if (sampling.samples.size() < sampling.prune_at) return;
