@@ -1,7 +1,7 @@
 """Planted objects are counted exactly, whatever the threads and the earlier collections."""
 import pytest
 
-from support.julia import PROGRAMS
+from support.julia import PROGRAMS, facts
 from support.report import counts, report, total, types
 
 SLOT_SIZES = [8, *range(16, 305, 16), 336, 368, 400, 448, 496, 544, 576, 624, 672, 736, 816, 896,
@@ -69,3 +69,11 @@ def test_strings_are_exact_in_the_size_classes_only_they_use(julia, tmp_path):
     padding = 0 if julia.version == "1.10" else 8  # as @allocated shows, 1.12 rounds up to 16
     assert (after["live_bytes"] - idle["live_bytes"]
             == count * sum(STRING_SLOT_SIZES) + planted * padding)
+
+
+def test_no_garbage_is_missed_on_pages_that_the_first_pass_skips(julia, tmp_path):
+    rounds = facts(julia.run_fork(PROGRAMS / "ageing.jl", tmp_path))
+    assert len(rounds) == 12
+    for name, printed in rounds.items():
+        cells = types(report(tmp_path / f"{name}.pgs"))["Main.Cell"]
+        assert f"{cells['live']} {cells['garbage']}" == printed, name
