@@ -33,18 +33,11 @@ void listen(jvmtiEvent event, bool wanted = true) {
       "send events");
 }
 
-template <class Work>
-void in_session(Work work) noexcept {
-  guarded(work, [](const char* reason) {
-    if (const std::shared_ptr<Session> session = Session::current()) session->fail(reason);
-  });
-}
-
 // With a full heap, the JVM may find no room for the thread that would shut it down.
 void on_exit_without_death() {
-  in_session([] {
-    const std::shared_ptr<Session> session = Session::current();
-    if (!session) return;
+  const std::shared_ptr<Session> session = Session::current();
+  if (!session) return;
+  session->attempt([&] {
     if (session->settings.at.exit)
       session->capture->note(
           "there is no snapshot at exit, because the JVM did not shut down in good order; was its "
@@ -94,7 +87,7 @@ void apply(const Options& options, JNIEnv* jni) {
   const auto sketch = [](Ledger& ledger) { sketch_runtime_memory(agent.jvm->layout, ledger); };
   const auto session = Session::start(options.settings, {jvm.name, sketch, ask_for_a_moment},
                                       options.is_from_environment);
-  in_session([&] { follow_session(jvm, jni, session.get()); });
+  session->attempt([&] { follow_session(jvm, jni, session.get()); });
 }
 
 // Whoever asked is not watching the JVM's standard error, so a failure goes in a file.
@@ -136,20 +129,19 @@ void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* jni) {
         [&](const SnapshotRequest& request) { take_snapshot(*agent.jvm, jni, request); });
 }
 
-void JNICALL on_collection_start(jvmtiEnv* /*jvmti*/) {
-  in_session([] { note_collection_start(*agent.jvm); });
-}
+void JNICALL on_collection_start(jvmtiEnv* /*jvmti*/) { note_collection_start(*agent.jvm); }
 
 void JNICALL on_collection_finish(jvmtiEnv* /*jvmti*/) {
-  in_session([] { note_collection_finish(*agent.jvm); });
+  if (const std::shared_ptr<Session> session = Session::current())
+    session->attempt([&] { note_collection_finish(*agent.jvm, *session); });
 }
 
 void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/, jobject object,
                            jclass type, jlong size) {
-  if (!Session::current())  // it has failed, or the JVM is exiting
+  if (const std::shared_ptr<Session> session = Session::current())
+    session->attempt([&] { note_allocation(*agent.jvm, jni, object, type, size); });
+  else  // it has failed, or the JVM is exiting
     jvmti->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr);
-  else
-    in_session([&] { note_allocation(*agent.jvm, jni, object, type, size); });
 }
 
 void connect(JavaVM* vm) {

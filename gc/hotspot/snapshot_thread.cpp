@@ -7,7 +7,6 @@
 #include "hotspot/recording.h"
 #include "recorder/own_thread.h"
 #include "recorder/process_memory.h"
-#include "recorder/session.h"
 #include "recorder/stopwatch.h"
 
 namespace pagescope::gc::hotspot {
@@ -101,18 +100,17 @@ void ask_for_a_moment() {
   requests.changed.notify_all();
 }
 
-void note_collection_start(const Jvm& jvm) {
+void note_collection_start(const Jvm& jvm) noexcept {
   collection_start = Clock::now();
   full_collections = count_full_collections(jvm);
 }
 
-void note_collection_finish(const Jvm& jvm) {
-  const std::shared_ptr<Session> session = Session::current();
-  if (!session || collection_start == Clock::time_point{}) return;
+void note_collection_finish(const Jvm& jvm, Session& session) {
+  if (collection_start == Clock::time_point{}) return;
   const auto pause = Clock::now() - std::exchange(collection_start, {});
   const auto heap = load<uint64_t>(jvm.layout.heap.used_bytes);
-  session->note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause),
-                           count_full_collections(jvm) != full_collections, heap);
+  session.note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause),
+                          count_full_collections(jvm) != full_collections, heap);
   const uint64_t rss = resident_bytes().value_or(0);
   // The snapshot follows the collection. If that emptied the heap, RSS has yet to fall, and the
   // earlier snapshot says more about it.
@@ -120,7 +118,7 @@ void note_collection_finish(const Jvm& jvm) {
       heap >= heap_at_peak - heap_at_peak / 5 || rss >= rss_at_peak + rss_at_peak / 5;
   const std::lock_guard lock(requests.mutex);
   if (requests.ride) return;
-  requests.ride = session->trigger_for_collection(true, may_be_peak);
+  requests.ride = session.trigger_for_collection(true, may_be_peak);
   if (!requests.ride) return;
   if (std::string_view(requests.ride) == "peak") {
     heap_at_peak = heap;
