@@ -60,7 +60,7 @@ void deliver(const Capture& capture, size_t index, Output& output) {
 }
 
 void announce(pid_t pid, const std::string& path) {
-  if (path != "-" && path != "/dev/stdout")
+  if (!is_standard_output(path))
     print(fmt::format("the snapshot of process {} is in {}\n", pid, printable(path)));
 }
 

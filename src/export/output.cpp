@@ -38,7 +38,7 @@ std::string through_links(std::filesystem::path path) {
 }  // namespace
 
 Output::Output(const std::string& path, Readers readers) : name_(path) {
-  if (path == "-" || path == "/dev/stdout") {
+  if (is_standard_output(path)) {
     name_ = "standard output";
     file_ = fdopen(dup(STDOUT_FILENO), "wb");
     if (!file_) fail();
@@ -104,9 +104,7 @@ void refuse_to_overwrite(const std::string& input, const std::string& output) {
 
 void refuse_to_replace_a_capture(const std::string& output) {
   std::error_code missing;
-  if (output == "-" || output == "/dev/stdout" ||
-      !std::filesystem::is_regular_file(output, missing))
-    return;
+  if (is_standard_output(output) || !std::filesystem::is_regular_file(output, missing)) return;
   std::string start(format::kMagic.size(), '\0');
   std::ifstream(output).read(start.data(), static_cast<std::streamsize>(start.size()));
   if (start == format::kMagic)

@@ -32,6 +32,10 @@ class Output {
   FILE* file_ = nullptr;
 };
 
+inline bool is_standard_output(const std::string& path) {
+  return path == "-" || path == "/dev/stdout";
+}
+
 // Throws Error if writing `output` would replace `input`.
 void refuse_to_overwrite(const std::string& input, const std::string& output);
 // The same if it would replace any capture, as when the value of -o is left out before `*.pgs`.
