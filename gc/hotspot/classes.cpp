@@ -1,11 +1,14 @@
 #include "hotspot/classes.h"
 
+#include <algorithm>
+
 #include "hotspot/type_names.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
 
 constexpr uint64_t kWord = 8;
+constexpr size_t kEndless = 100'000'000;
 
 // A layout helper is an instance's size, or else negative: a tag, then bytes that give an array's
 // header size, element type and element shift.
@@ -19,39 +22,60 @@ bool holds_referent(std::string_view base) {
 
 }  // namespace
 
-Classes::Classes(const Layout& layout, const ReadableMemory& memory)
-    : layout_(layout), memory_(memory) {
-  for (Address data = memory.read(layout.loader.first); data;
-       data = memory.read(data + layout.loader.next)) {
-    Loader& loader = loaders_.emplace_back();
-    loader.object = memory.object_of_handle(data + layout.loader.object);
-    loaders_by_data_[data] = &loader;
-    if (loader.object && !memory.read<bool>(data + layout.loader.is_for_hidden_class))
-      loaders_by_object_[loader.object] = &loader;
-    for (Address klass = memory.read(data + layout.loader.classes); klass;
-         klass = memory.read(klass + layout.klass.next)) {
-      if (known_.find(klass)) refuse_layout("a class is listed twice");
-      known_[klass] = nullptr;
-      loader.classes.push_back(klass);
-    }
-    if (loaders_.size() != loaders_by_data_.size()) refuse_layout("a loader is listed twice");
-  }
+const Class Classes::kNone;
+
+Classes::Classes(const Layout& layout, const ReadableMemory& memory, Snapshot* snapshot)
+    : layout_(layout), memory_(memory), snapshot_(snapshot) {
+  list_loaders();
+  size_t count = 0;
+  for (const Loader& loader : loaders_)
+    each_class(loader, [&](Address) {
+      if (++count > kEndless) refuse_layout("the list of classes has no end");
+    });
+  loaded_.reserve(count);
+  for (const Loader& loader : loaders_)
+    each_class(loader, [&](Address klass) { loaded_.push_back(klass); });
+  std::sort(loaded_.begin(), loaded_.end());
 }
 
-Class* Classes::describe(Address klass, bool is_loaded) {
-  const bool is_archived = klass >= layout_.klass.shared_start && klass < layout_.klass.shared_end;
-  if (!is_loaded && !is_archived) return nullptr;
-  // Only the walk over dead objects can bring a stray address here.
-  if (!is_loaded && (!memory_.contains({klass, klass + layout_.klass.size}) ||
-                     load<Address>(klass + layout_.klass.name) - layout_.klass.shared_start >=
-                         layout_.klass.shared_end - layout_.klass.shared_start))
-    return nullptr;
-  const auto helper = memory_.read<int32_t>(klass + layout_.klass.layout_helper);
-  if (helper == 0) return nullptr;
-  Class& type = described_.emplace_back();
+void Classes::list_loaders() {
+  const Address newest = memory_.read(layout_.loader.first);
+  const auto older = [&](Address data) { return memory_.read(data + layout_.loader.next); };
+  size_t count = 0;
+  for (Address data = newest; data; data = older(data))
+    if (++count > kEndless) refuse_layout("the list of loaders has no end");
+  loaders_.reserve(count);
+  for (Address data = newest; data; data = older(data)) loaders_.push_back({data, false});
+  std::sort(loaders_.begin(), loaders_.end(), [](Loader a, Loader b) { return a.data < b.data; });
+
+  loaders_by_age_.resize(count);
+  for (Address data = newest; data; data = older(data)) {
+    const uint32_t index = loaders_by_age_[--count] = loader_at(data) - loaders_.data();
+    if (!memory_.read<bool>(data + layout_.loader.is_for_hidden_class))
+      loaders_by_object_.push_back(index);
+  }
+  std::sort(loaders_by_object_.begin(), loaders_by_object_.end(), [&](uint32_t a, uint32_t b) {
+    return object_of(loaders_[a]) < object_of(loaders_[b]);
+  });
+}
+
+// Only the walk over dead objects can bring a stray address here.
+bool Classes::is_class(Address klass) const {
+  if (std::binary_search(loaded_.begin(), loaded_.end(), klass)) return true;
+  const Range archive{layout_.klass.shared_start, layout_.klass.shared_end};
+  return archive.contains(klass) && memory_.contains({klass, klass + layout_.klass.size}) &&
+         archive.contains(load<Address>(klass + layout_.klass.name));
+}
+
+const Class* Classes::describe(Address klass) {
+  const auto helper =
+      is_class(klass) ? memory_.read<int32_t>(klass + layout_.klass.layout_helper) : 0;
+  if (helper == 0) return &kNone;
+
+  Class type;
   type.klass = klass;
-  type.index = described_.size();
   type.loader = loader_of_class(klass);
+  if (snapshot_) type.name = snapshot_->intern(name_of(klass));
   if (helper > 0) {
     type.size = helper & ~kSlowPathBit;
     describe_instance(type);
@@ -61,26 +85,23 @@ Class* Classes::describe(Address klass, bool is_loaded) {
     type.size = helper >> 16 & 0xff;
     type.element_shift = helper & 3;
   }
-  return known_[klass] = &type;
+  return &(described_.remember(klass) = type);
 }
 
 void Classes::describe_instance(Class& type) const {
-  struct OopMapBlock {
-    Offset offset;
-    uint32_t count;
-  };
   const auto words = [&](Offset field) { return memory_.read<uint32_t>(type.klass + field); };
   // The oop maps follow the class's two method tables.
   const Address maps =
       type.klass + layout_.klass.size +
       (words(layout_.klass.vtable_words) + words(layout_.klass.itable_words)) * kWord;
-  for (uint32_t i = 0; i < words(layout_.klass.oop_map_words); ++i) {
+  type.maps = reinterpret_cast<const OopMapBlock*>(maps);
+  type.map_count = words(layout_.klass.oop_map_words);
+  for (uint32_t i = 0; i < type.map_count; ++i) {
     const auto block = memory_.read<OopMapBlock>(maps + i * sizeof(OopMapBlock));
     if (block.offset + uint64_t{block.count} * layout_.object.reference_size > type.size)
       refuse_layout("a field lies outside its object");
-    for (uint32_t j = 0; j < block.count; ++j)
-      type.references.push_back(block.offset + j * layout_.object.reference_size);
   }
+
   for (Address base = type.klass; base; base = super_of(base)) {
     const std::string_view name = internal_name(layout_, memory_, base);
     if (name == "java/lang/Class") type.kind = Class::Kind::mirror;
@@ -89,21 +110,29 @@ void Classes::describe_instance(Class& type) const {
       type.kind = Class::Kind::stack_chunk;
       type.stack_words = offset_of(base, "size");
     }
-    // A Reference's oop map leaves these two out. `discovered` links those that await their queue.
-    if (holds_referent(name)) type.references.push_back(offset_of(base, "referent"));
-    if (name == "java/lang/ref/Reference") type.references.push_back(offset_of(base, "discovered"));
+    // `discovered` links the references that await their queue.
+    if (holds_referent(name)) type.unmapped[0] = offset_of(base, "referent");
+    if (name == "java/lang/ref/Reference") type.unmapped[1] = offset_of(base, "discovered");
   }
 }
 
+Loader* Classes::loader_at(Address data) {
+  const auto found = std::partition_point(loaders_.begin(), loaders_.end(),
+                                          [&](Loader loader) { return loader.data < data; });
+  return found != loaders_.end() && found->data == data ? &*found : nullptr;
+}
+
 Loader* Classes::loader_of_class(Address klass) {
-  Loader** loader =
-      klass ? loaders_by_data_.find(memory_.read(klass + layout_.klass.loader)) : nullptr;
-  return loader ? *loader : nullptr;
+  return klass ? loader_at(memory_.read(klass + layout_.klass.loader)) : nullptr;
 }
 
 Loader* Classes::loader_of_object(Address class_loader) {
-  Loader** loader = loaders_by_object_.find(class_loader);
-  return loader ? *loader : nullptr;
+  const auto found = std::partition_point(
+      loaders_by_object_.begin(), loaders_by_object_.end(),
+      [&](uint32_t index) { return object_of(loaders_[index]) < class_loader; });
+  const bool is_there =
+      found != loaders_by_object_.end() && object_of(loaders_[*found]) == class_loader;
+  return is_there ? &loaders_[*found] : nullptr;
 }
 
 std::string Classes::name_of(Address klass) const {

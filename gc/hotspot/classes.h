@@ -1,54 +1,85 @@
-// The loaded classes and their loaders. It is keyed by address, so it lasts for one safepoint.
+// The loaded classes and their loaders. It is keyed by address, so it lasts for one safepoint. A
+// program may have a million classes, so it keeps only a few words for each.
 #pragma once
 
-#include <deque>
+#include <array>
 #include <string>
 #include <vector>
 
 #include "hotspot/fields.h"
 #include "page_profiler.h"
 #include "recorder/address_map.h"
+#include "recorder/snapshot.h"
 
 namespace pagescope::gc::hotspot {
 
 // A ClassLoaderData. Its classes live and die together.
 struct Loader {
-  Address object = 0;  // 0 for the boot loader
-  std::vector<Address> classes;
-  bool is_live = false;
+  Address data : 63;
+  Address is_live : 1;
+};
+
+struct OopMapBlock {
+  Offset offset;
+  uint32_t count;
 };
 
 struct Class {
   enum class Kind : uint8_t { plain, mirror, loader, stack_chunk, references, primitives };
-
   bool is_array() const { return kind >= Kind::references; }
+  bool has_references() const { return map_count || kind == Kind::references; }
 
-  Address klass = 0;
-  uint32_t index = 0;
-  Kind kind = Kind::plain;
+  // Calls visit(Offset) for each field that keeps an object alive. A weak or phantom referent is
+  // not among them.
+  template <class Visit>
+  void each_reference(Offset reference_size, Visit visit) const {
+    for (const OopMapBlock* map = maps; map != maps + map_count; ++map)
+      for (uint32_t i = 0; i < map->count; ++i) visit(map->offset + i * reference_size);
+    for (const uint8_t field : unmapped)
+      if (field) visit(field);
+  }
+
+  Address klass = 0;                  // 0 for no class
+  const OopMapBlock* maps = nullptr;  // the JVM's own
+  Loader* loader = nullptr;           // null for a class that is archived and not yet loaded
+  Offset size = 0;                    // of an instance, or of an array's header
+  pagescope_name name = 0;
+  uint16_t map_count = 0;
+  std::array<uint8_t, 2> unmapped{};  // fields that the maps of a Reference leave out
+  uint8_t stack_words = 0;            // where a stack chunk keeps its length
   uint8_t element_shift = 0;
-  Offset size = 0;         // of an instance, or of an array's header
-  Offset stack_words = 0;  // where a stack chunk keeps its length
-  // The fields that keep an object alive. A weak or phantom referent is not among them.
-  std::vector<Offset> references;
-  Loader* loader = nullptr;  // null for a class that is archived and not yet loaded
-  pagescope_name name = 0;   // once it has been interned
+  Kind kind = Kind::plain;
 };
 
 class Classes {
  public:
-  Classes(const Layout& layout, const ReadableMemory& memory);
+  // With no snapshot, every class's `name` is 0.
+  Classes(const Layout& layout, const ReadableMemory& memory, Snapshot* snapshot);
 
-  // Null if no class is there. A dead object can outlast its class.
-  Class* find(Address klass) {
-    if (klass == recent_klass_) return recent_;
-    Class** known = known_.find(klass);
-    recent_ = known && *known ? *known : describe(klass, known);
-    recent_klass_ = klass;
-    return recent_;
+  // No class if none is there: a dead object can outlast its class. Good until the next call.
+  const Class& find(Address klass) {
+    if (klass == recent_->klass) return *recent_;
+    const Class* known = klass ? described_.find(klass) : nullptr;
+    return *(recent_ = known ? known : describe(klass));
   }
 
-  std::deque<Loader>& loaders() { return loaders_; }
+  // The oldest is first.
+  template <class Visit>
+  void each_loader(Visit visit) {
+    for (const uint32_t index : loaders_by_age_) visit(loaders_[index]);
+  }
+  // The newest is first.
+  template <class Visit>
+  void each_class(const Loader& loader, Visit visit) const {
+    for (Address klass = memory_.read(loader.data + layout_.loader.classes); klass;
+         klass = memory_.read(klass + layout_.klass.next))
+      visit(klass);
+  }
+  // Its ClassLoader. 0 for the boot loader.
+  Address object_of(const Loader& loader) const {
+    return memory_.object_of_handle(loader.data + layout_.loader.object);
+  }
+
   // Both are null if there is none, as for a loader that has defined no class.
   Loader* loader_of_class(Address klass);
   Loader* loader_of_object(Address class_loader);
@@ -64,18 +95,23 @@ class Classes {
   Offset offset_of(Address klass, std::string_view field) const;
 
  private:
-  Class* describe(Address klass, bool is_loaded);
+  static const Class kNone;
+
+  void list_loaders();
+  Loader* loader_at(Address data);
+  bool is_class(Address klass) const;
+  const Class* describe(Address klass);
   void describe_instance(Class& type) const;
   Address super_of(Address klass) const { return memory_.read(klass + layout_.klass.super); }
 
   const Layout& layout_;
   const ReadableMemory& memory_;
-  std::deque<Loader> loaders_;
-  std::deque<Class> described_;
-  AddressMap<Class*> known_;  // null until it is described
-  AddressMap<Loader*> loaders_by_data_, loaders_by_object_;
-  Address recent_klass_ = 0;
-  Class* recent_ = nullptr;
+  Snapshot* const snapshot_;
+  std::vector<Loader> loaders_;  // by address
+  std::vector<uint32_t> loaders_by_age_, loaders_by_object_;
+  std::vector<Address> loaded_;  // sorted
+  AddressMap<Class> described_;  // a cache
+  const Class* recent_ = &kNone;
 };
 
 }  // namespace pagescope::gc::hotspot

@@ -7,8 +7,6 @@
 namespace pagescope::gc::hotspot {
 namespace {
 
-constexpr size_t kMostFrames = 200'000;  // a program may make classes for ever
-
 uint32_t line_of(const Jvm& jvm, const jvmtiFrameInfo& frame) {
   jint count = 0;
   Answer<jvmtiLineNumberEntry> lines(jvm.jvmti);
@@ -44,36 +42,28 @@ format::Frame describe(const Jvm& jvm, JNIEnv* jni, const jvmtiFrameInfo& frame)
 
 }  // namespace
 
-std::vector<uint64_t> Frames::current_stack(const Jvm& jvm, JNIEnv* jni) {
-  std::array<jvmtiFrameInfo, SiteTable::kMaxStackDepth> frames;
+size_t Frames::current_stack(const Jvm& jvm, JNIEnv* jni, FrameNames& names, Locations& locations) {
+  std::array<jvmtiFrameInfo, kMaxStackDepth> frames;
   jint depth = 0;
   if (jvm.jvmti->GetStackTrace(nullptr, 0, frames.size(), frames.data(), &depth) !=
       JVMTI_ERROR_NONE)
-    return {};
-  std::vector<uint64_t> locations(depth);
-  for (jint i = 0; i < depth; ++i) locations[i] = location_of(jvm, jni, frames[i]);
-  return locations;
+    return 0;
+  for (jint i = 0; i < depth; ++i) locations[i] = location_of(jvm, jni, names, frames[i]);
+  return depth;
 }
 
-uint64_t Frames::location_of(const Jvm& jvm, JNIEnv* jni, const jvmtiFrameInfo& frame) {
-  const std::pair key(frame.method, frame.location);
+uint64_t Frames::location_of(const Jvm& jvm, JNIEnv* jni, FrameNames& names,
+                             const jvmtiFrameInfo& frame) {
+  // A method has less than 64 KiB of bytecode.
+  const uint64_t key =
+      reinterpret_cast<uint64_t>(frame.method) << 16 | static_cast<uint16_t>(frame.location);
   std::unique_lock lock(mutex_);
-  if (const auto known = locations_.find(key); known != locations_.end()) return known->second;
-  if (frames_.size() >= kMostFrames) return 0;
-  lock.unlock();  // a debugger may suspend this thread in the JVM
-  format::Frame described = describe(jvm, jni, frame);
+  if (const uint64_t* known = known_.find(key)) return *known;
+  lock.unlock();
+  const format::Frame named = describe(jvm, jni, frame);
+  const uint64_t packed = names.pack(named.function, named.file, named.line, named.is_user_code);
   lock.lock();
-  const auto [entry, is_new] = locations_.try_emplace(key, frames_.size());
-  if (is_new) frames_.push_back(std::move(described));
-  return entry->second;
-}
-
-std::vector<SiteTable::Frames> Frames::resolve(const std::vector<uint64_t>& locations) {
-  const std::lock_guard lock(mutex_);
-  std::vector<SiteTable::Frames> resolved;
-  resolved.reserve(locations.size());
-  for (const uint64_t location : locations) resolved.push_back({frames_[location]});
-  return resolved;
+  return known_.remember(key) = packed;
 }
 
 std::string class_name(const Jvm& jvm, jclass type) {

@@ -1,7 +1,6 @@
 // Java stacks. A frame is named when it is first seen, since its class may be unloaded later.
 #pragma once
 
-#include <map>
 #include <mutex>
 #include <vector>
 
@@ -13,16 +12,14 @@ namespace pagescope::gc::hotspot {
 // Safe from any thread.
 class Frames {
  public:
-  // Locations for a SiteTable, innermost first.
-  std::vector<uint64_t> current_stack(const Jvm& jvm, JNIEnv* jni);
-  std::vector<SiteTable::Frames> resolve(const std::vector<uint64_t>& locations);
+  // Fills `locations` with frames from `names`, and returns how many.
+  size_t current_stack(const Jvm& jvm, JNIEnv* jni, FrameNames& names, Locations& locations);
 
  private:
-  uint64_t location_of(const Jvm& jvm, JNIEnv* jni, const jvmtiFrameInfo& frame);
+  uint64_t location_of(const Jvm& jvm, JNIEnv* jni, FrameNames& names, const jvmtiFrameInfo& frame);
 
   std::mutex mutex_;
-  std::map<std::pair<jmethodID, jlocation>, uint64_t> locations_;
-  std::vector<format::Frame> frames_{{"(unknown)", "", 0, false}};
+  AddressMap<uint64_t> known_;  // a cache, by method and bytecode
 };
 
 std::string class_name(const Jvm& jvm, jclass type);

@@ -2,9 +2,9 @@
 
 namespace pagescope::gc::hotspot {
 
-Heap::Heap(const Layout& jvm)
+Heap::Heap(const Layout& jvm, Snapshot* snapshot)
     : layout(jvm),
-      classes(jvm, memory),
+      classes(jvm, memory, snapshot),
       alignment_mask_(jvm.object.alignment - 1),
       region_shift_(__builtin_ctzll(jvm.heap.region_size)),
       tops_(memory.read<uint64_t>(jvm.heap.table_length)) {
@@ -37,7 +37,7 @@ pagescope_page_kind Heap::kind_of(int tag) const {
   return tag == layout.region.starts_humongous ? PAGESCOPE_PAGE_HUMONGOUS : PAGESCOPE_PAGE_OLD;
 }
 
-// Each snapshot checks the sizes of the objects that JVMTI reports against JVMTI's own.
+// Each snapshot checks a mirror's size against JVMTI's, and each region must end at its top.
 uint64_t Heap::special_size(Address object, const Class& type) const {
   constexpr uint64_t kWord = 8;
   if (type.kind == Class::Kind::mirror) return load<uint32_t>(object + layout.mirror.words) * kWord;

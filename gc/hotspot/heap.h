@@ -17,13 +17,13 @@ struct Region {
 
 struct Object {
   Address address;
-  Class& type;
+  Class type;
   uint64_t size;
 };
 
 class Heap {
  public:
-  explicit Heap(const Layout& jvm);
+  Heap(const Layout& jvm, Snapshot* snapshot);
   Heap(const Heap&) = delete;
 
   // Those that are committed, in address order.
@@ -31,15 +31,15 @@ class Heap {
   // The JavaThread of each platform thread.
   std::vector<Address> threads() const;
 
-  // Null if its class is gone. The header must lie in a region.
-  Class* class_at(Address object) {
+  // As Classes::find. The header must lie in a region.
+  const Class& class_at(Address object) {
     const auto& header = layout.object;
     if (!header.classes) return classes.find(load<Address>(object + header.class_word));
     const uint32_t narrow = load<uint32_t>(object + header.class_word) >> header.class_word_shift;
     return classes.find(header.classes->expand(narrow));
   }
 
-  // 0 if it would not end by `limit`.
+  // 0 for no class, or if it would not end by `limit`.
   uint64_t size_at(Address object, const Class& type, Address limit) const {
     if (type.size > limit - object) return 0;
     if (type.kind == Class::Kind::plain) return type.size;
@@ -50,10 +50,12 @@ class Heap {
   // For an address that the JVM holds as a reference. Throws if no whole object is there.
   Object object_at(Address address) {
     const Address limit = top_of(address);
-    Class* type = address < limit && !(address & alignment_mask_) ? class_at(address) : nullptr;
-    const uint64_t size = type ? size_at(address, *type, limit) : 0;
+    if (address >= limit || (address & alignment_mask_))
+      refuse_layout("a reference leads outside the heap's objects");
+    const Class& type = class_at(address);
+    const uint64_t size = size_at(address, type, limit);
     if (!size) refuse_layout("a reference leads to no object");
-    return {address, *type, size};
+    return {address, type, size};
   }
 
   Address reference_at(Address slot) const {
@@ -71,6 +73,13 @@ class Heap {
         uint64_t{load<uint32_t>(object.address + count)} * layout.object.reference_size;
     return {object.address + object.type.size,
             object.address + std::min(object.size, object.type.size + bytes)};
+  }
+
+  // Those of one piece of them, so that a long array never fills a trace's stack.
+  static Range piece_of(Range slots, uint32_t piece) {
+    constexpr uint64_t kPieceBytes = 1024;
+    const Address start = slots.start + piece * kPieceBytes;
+    return {start, std::min(slots.end, start + kPieceBytes)};
   }
 
   // The address of the page that an object is recorded on.

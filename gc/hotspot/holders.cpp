@@ -2,72 +2,121 @@
 // on them: the program's static fields, then threads, then the JDK's static fields.
 #include "hotspot/holders.h"
 
-#include "hotspot/path_tracer.h"
+#include <deque>
+#include <set>
+
+#include "hotspot/graph.h"
 #include "hotspot/type_names.h"
+#include "recorder/holder_chunks.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
 
-bool is_a(Heap& heap, const Loader& loader, std::string_view name) {
-  return heap.classes.name_of(heap.object_at(loader.object).type.klass) == name;
-}
+class Holders {
+ public:
+  Holders(StoppedWorld& world, const ThreadNames& names, HolderSink& sink)
+      : world_(world), heap_(world.heap), names_(names), tracer_(graph_, reached_, sink) {}
 
-bool is_jdks(Heap& heap, const Loader& loader) {
-  return !loader.object || is_a(heap, loader, kPlatformLoader);
-}
-
-void trace_statics(Heap& heap, Address klass, PathTracer& tracer, HolderTable& table) {
-  const Address mirror = heap.classes.mirror_of(klass);
-  const Range slots = mirror ? heap.slots_of(heap.object_at(mirror)) : Range{};
-  if (slots.start == slots.end) return;
-  for (const Field& field : heap.classes.fields_of(klass)) {
-    if (!field.is_static || !slots.contains(mirror + field.offset)) continue;
-    if (const Address object = heap.reference_at(mirror + field.offset); tracer.is_new(object))
-      tracer.trace(object, table.root(heap.classes.name_of(klass) + "." + std::string(field.name)));
+  void trace() {
+    reserve_threads();
+    reserve_builtin_loaders();
+    trace_all_statics(false);
+    // Compiled code also holds the arrays inside its collections, which would make poor names.
+    trace_locals(false);
+    trace_locals(true);
+    for (const auto& [id, object] : threads_) tracer_.trace(object, {name_of_thread(id)});
+    trace_all_statics(true);
+    for (const Address loader : builtin_loaders_)
+      tracer_.trace(loader, {"class loaders", {}, true});
+    world_.each_root(RootKind::jni_global, [&](const Root& root) {
+      if (tracer_.is_new(root.object))
+        tracer_.trace(root.object, {"JNI global references", {}, true});
+    });
+    tracer_.finish();
   }
-}
 
-void trace_all_statics(Heap& heap, bool of_jdk, PathTracer& tracer, HolderTable& table) {
-  // The JVM lists the newest first; a class that was loaded earlier is the likelier owner.
-  const std::deque<Loader>& loaders = heap.classes.loaders();
-  for (auto loader = loaders.rbegin(); loader != loaders.rend(); ++loader)
-    if (loader->is_live && is_jdks(heap, *loader) == of_jdk)
-      for (auto klass = loader->classes.rbegin(); klass != loader->classes.rend(); ++klass)
-        trace_statics(heap, *klass, tracer, table);
-}
-
-// Most threads refer to the JDK's own class loaders, and none of them is to blame for those.
-std::vector<Address> reserve_builtin_loaders(Heap& heap, PathTracer& tracer) {
-  std::vector<Address> builtin;
-  for (const Loader& loader : heap.classes.loaders()) {
-    if (!loader.is_live || !tracer.is_new(loader.object)) continue;
-    if (!is_a(heap, loader, kPlatformLoader) && !is_a(heap, loader, kApplicationLoader)) continue;
-    tracer.reserve(loader.object);
-    builtin.push_back(loader.object);
+ private:
+  std::string class_name_of(Address object) {
+    return heap_.classes.name_of(heap_.object_at(object).type.klass);
   }
-  return builtin;
-}
 
-struct Thread {
-  Address object;
-  PathId path;
+  std::string name_of_thread(jlong id) const {
+    if (!threads_.count(id)) return "virtual threads";
+    const auto name = names_.find(id);
+    return name == names_.end() ? "thread #" + std::to_string(id)
+                                : "thread \"" + name->second + '"';
+  }
+
+  // Sets each running thread aside, so that what it holds does not go to whoever refers to it.
+  void reserve_threads() {
+    const jlong newest_named = names_.empty() ? 0 : names_.rbegin()->first;
+    world_.each_root(RootKind::thread, [&](const Root& root) {
+      if (!tracer_.is_new(root.object)) return;
+      const jlong id = world_.id_of_thread(root.object);
+      if (!names_.count(id) && id < newest_named) return void(hidden_threads_.insert(id));
+      threads_[id] = root.object;
+      tracer_.reserve(root.object);
+    });
+  }
+
+  // Most threads refer to the JDK's own class loaders, and none of them is to blame for those.
+  void reserve_builtin_loaders() {
+    heap_.classes.each_loader([&](const Loader& loader) {
+      const Address object = heap_.classes.object_of(loader);
+      if (!loader.is_live || !tracer_.is_new(object)) return;
+      const std::string name = class_name_of(object);
+      if (name != kPlatformLoader && name != kApplicationLoader) return;
+      tracer_.reserve(object);
+      builtin_loaders_.push_back(object);
+    });
+  }
+
+  void trace_statics(Address klass) {
+    const Address mirror = heap_.classes.mirror_of(klass);
+    const Range slots = mirror ? heap_.slots_of(heap_.object_at(mirror)) : Range{};
+    if (slots.start == slots.end) return;
+    for (const Field& field : heap_.classes.fields_of(klass)) {
+      if (!field.is_static || !slots.contains(mirror + field.offset)) continue;
+      if (const Address object = heap_.reference_at(mirror + field.offset); tracer_.is_new(object))
+        tracer_.trace(object, {heap_.classes.name_of(klass) + "." + std::string(field.name)});
+    }
+  }
+
+  // A class that was loaded earlier is the likelier owner.
+  void trace_all_statics(bool of_jdk) {
+    heap_.classes.each_loader([&](const Loader& loader) {
+      if (!loader.is_live) return;
+      const Address object = heap_.classes.object_of(loader);
+      if ((!object || class_name_of(object) == kPlatformLoader) != of_jdk) return;
+      std::deque<Address> classes;
+      heap_.classes.each_class(loader, [&](Address klass) { classes.push_front(klass); });
+      for (const Address klass : classes) trace_statics(klass);
+    });
+  }
+
+  void trace_locals(bool arrays) {
+    world_.each_root(RootKind::local, [&](const Root& root) {
+      if (!tracer_.is_new(root.object) || hidden_threads_.count(root.thread_id)) return;
+      if (heap_.object_at(root.object).type.is_array() != arrays) return;
+      // Classes seldom keep the names of their variables, so a local goes by its type: without its
+      // package, whose dots would read as fields.
+      const std::string type = class_name_of(root.object);
+      if (type == "jdk.internal.vm.Continuation" || type == "java.lang.Class") return;
+      tracer_.trace(root.object, {name_of_thread(root.thread_id),
+                                  ", local " + type.substr(type.rfind('.') + 1)});
+    });
+  }
+
+  StoppedWorld& world_;
+  Heap& heap_;
+  const ThreadNames& names_;
+  Graph graph_{heap_, world_.internals};
+  AddressSet reached_;
+  Tracer<Graph> tracer_;
+  std::map<jlong, Address> threads_;
+  std::set<jlong> hidden_threads_;  // the JVM's own, which JVMTI does not list
+  std::vector<Address> builtin_loaders_;
 };
-
-// Sets each running thread aside, so that what it holds does not go to whoever refers to it.
-std::map<jlong, Thread> reserve_threads(StoppedWorld& world, const ThreadNames& names,
-                                        PathTracer& tracer, HolderTable& table) {
-  std::map<jlong, Thread> threads;
-  for (const Root& root : world.roots) {
-    if (root.kind != JVMTI_HEAP_REFERENCE_THREAD || !tracer.is_new(root.object)) continue;
-    const Address klass = world.heap.object_at(root.object).type.klass;
-    const auto id = load<jlong>(root.object + world.heap.classes.offset_of(klass, "tid"));
-    const auto name = names.find(id);
-    threads[id] = {root.object, table.root(name == names.end() ? "thread #" + std::to_string(id)
-                                                               : "thread \"" + name->second + '"')};
-    tracer.reserve(root.object);
-  }
-  return threads;
-}
 
 }  // namespace
 
@@ -77,50 +126,21 @@ ThreadNames thread_names(const Jvm& jvm, JNIEnv* jni) {
   check_no_exception(jni);
   jfieldID id = jni->GetFieldID(thread_class, "tid", "J");
   check_no_exception(jni);
-  jint count = 0;
-  Answer<jthread> threads(jvm.jvmti);
-  check(jvm.jvmti->GetAllThreads(&count, &threads.value), "list its threads");
-  jni->EnsureLocalCapacity(3 * count + 1);  // or -Xcheck:jni would print a warning
-  check_no_exception(jni);
   ThreadNames names;
-  for (jint i = 0; i < count; ++i) {
+  for (jthread thread : all_threads(jvm, jni)) {
     jvmtiThreadInfo info{};
-    if (jvm.jvmti->GetThreadInfo(threads.value[i], &info) != JVMTI_ERROR_NONE) continue;
+    if (jvm.jvmti->GetThreadInfo(thread, &info) != JVMTI_ERROR_NONE) continue;
     Answer<char> name(jvm.jvmti);
     name.value = info.name;
-    names[jni->GetLongField(threads.value[i], id)] = info.name;
+    names[jni->GetLongField(thread, id)] = info.name;
   }
   return names;
 }
 
 void write_holders(StoppedWorld& world, const ThreadNames& names, Snapshot& snapshot) {
-  HolderTable table;
-  PathTracer tracer(world.heap, snapshot, table);
-  const std::map<jlong, Thread> threads = reserve_threads(world, names, tracer, table);
-  const std::vector<Address> loaders = reserve_builtin_loaders(world.heap, tracer);
-  trace_all_statics(world.heap, false, tracer, table);
-
-  const PathId virtual_threads = table.root("virtual threads");
-  for (const Root& root : world.roots) {
-    if (!root.thread_id || !tracer.is_new(root.object)) continue;
-    const auto thread = threads.find(root.thread_id);
-    const PathId path = thread == threads.end() ? virtual_threads : thread->second.path;
-    // Classes seldom keep the names of their variables, so a local goes by its type: without its
-    // package, whose dots would read as fields.
-    const std::string type =
-        world.heap.classes.name_of(world.heap.object_at(root.object).type.klass);
-    tracer.trace(root.object, table.step(path, 0, ", local " + type.substr(type.rfind('.') + 1)));
-  }
-  for (const auto& [id, thread] : threads) tracer.trace(thread.object, thread.path);
-
-  trace_all_statics(world.heap, true, tracer, table);
-  const PathId class_loaders = table.root("class loaders", true);
-  for (const Address loader : loaders) tracer.trace(loader, class_loaders);
-  const PathId native_code = table.root("JNI global references", true);
-  for (const Root& root : world.roots)
-    if (root.kind == JVMTI_HEAP_REFERENCE_JNI_GLOBAL && tracer.is_new(root.object))
-      tracer.trace(root.object, native_code);
-  table.write(snapshot);
+  HolderChunks chunks(snapshot);
+  Holders(world, names, chunks).trace();
+  chunks.flush();
 }
 
 }  // namespace pagescope::gc::hotspot

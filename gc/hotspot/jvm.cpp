@@ -48,11 +48,21 @@ void check_no_exception(JNIEnv* jni) {
   throw CannotCollect("the JVM is out of memory; try again");
 }
 
-void follow_references(const Jvm& jvm, const std::function<jint(const Reference&)>& visit) {
+std::vector<jthread> all_threads(const Jvm& jvm, JNIEnv* jni) {
+  jint count = 0;
+  Answer<jthread> threads(jvm.jvmti);
+  check(jvm.jvmti->GetAllThreads(&count, &threads.value), "list its threads");
+  jni->EnsureLocalCapacity(3 * count + 1);  // or -Xcheck:jni would print a warning
+  check_no_exception(jni);
+  return {threads.value, threads.value + count};
+}
+
+void follow_references(const Jvm& jvm, jobject start,
+                       const std::function<jint(const Reference&)>& visit) {
   Traversal traversal{visit, nullptr};
   jvmtiHeapCallbacks callbacks{};
   callbacks.heap_reference_callback = on_reference;
-  check(jvm.jvmti->FollowReferences(0, nullptr, nullptr, &callbacks, &traversal), "walk its heap");
+  check(jvm.jvmti->FollowReferences(0, nullptr, start, &callbacks, &traversal), "walk its heap");
   if (traversal.failure) std::rethrow_exception(traversal.failure);
 }
 

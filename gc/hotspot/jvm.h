@@ -5,7 +5,9 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
+#include "hotspot/internals.h"
 #include "hotspot/layout.h"
 #include "recorder/capture.h"
 
@@ -16,6 +18,7 @@ struct Jvm {
   jvmtiEnv* const jvmti;
   const Layout layout;
   const RuntimeName name;
+  const std::optional<Internals> internals;  // none if libjvm was stripped
 };
 
 // Throws a Failure that says what the JVM would not do.
@@ -49,6 +52,9 @@ class LocalFrame {
 // Turns a pending Java exception, which can only be a lack of memory, into CannotCollect.
 void check_no_exception(JNIEnv* jni);
 
+// The platform threads, as local references. There is room for two more for each.
+std::vector<jthread> all_threads(const Jvm& jvm, JNIEnv* jni);
+
 // At a safepoint: what a global or weak reference points to. It is a tagged pointer to a slot,
 // which the self-test confirms.
 inline Address object_of(jobject global) {
@@ -65,7 +71,9 @@ struct Reference {
 };
 
 // Stops the world. `visit` runs on the VM's thread, must not call the JVM, and returns JVMTI's
-// visit flags. If it throws, the world restarts and this throws.
-void follow_references(const Jvm& jvm, const std::function<jint(const Reference&)>& visit);
+// visit flags. If it throws, the world restarts and this throws. Without `start` it begins at the
+// roots, for which the JVM takes about 5 KiB for every frame of every thread.
+void follow_references(const Jvm& jvm, jobject start,
+                       const std::function<jint(const Reference&)>& visit);
 
 }  // namespace pagescope::gc::hotspot

@@ -63,6 +63,7 @@ Layout::Layout(const VmStructs& structs) {
   read_classes(structs);
   read_threads(structs);
   full_collections = performance_counter(structs, "sun.gc.collector.1.invocations");
+  exits_on_out_of_memory = is_on(structs, "ExitOnOutOfMemoryError");
 }
 
 void Layout::read_heap(const VmStructs& structs) {
@@ -144,6 +145,8 @@ void Layout::read_threads(const VmStructs& structs) {
   thread.count = structs["ThreadsList::_length"];
   thread.threads = structs["ThreadsList::_threads"];
   thread.object = structs["JavaThread::_threadObj"];
+  thread.mounted = structs.find("JavaThread::_vthread");
+  thread.non_daemons = structs["Threads::_number_of_non_daemon_threads"];
   thread.stack_base = structs["JavaThread::_stack_base"];
   thread.stack_size = structs["JavaThread::_stack_size"];
   const auto buffer = [&](const std::string& field) {

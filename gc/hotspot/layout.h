@@ -77,11 +77,14 @@ struct Layout {
   struct {
     Address list;
     Offset count, threads, object, stack_base, stack_size, buffer_top, buffer_end;
-    uint64_t buffer_reserve;  // kept back beyond buffer_end
+    uint64_t buffer_reserve;        // kept back beyond buffer_end
+    std::optional<Offset> mounted;  // the virtual thread that it carries; JDK 17 has none
+    Address non_daemons;            // where their number is kept
   } thread{};
 
   // The count of full collections; 0 if the JVM keeps no performance counters.
   Address full_collections = 0;
+  bool exits_on_out_of_memory = false;  // -XX:+ExitOnOutOfMemoryError
 
  private:
   void read_heap(const VmStructs& structs);

@@ -8,6 +8,7 @@
 #include "hotspot/options.h"
 #include "hotspot/recording.h"
 #include "hotspot/self_test.h"
+#include "hotspot/shutdown.h"
 #include "hotspot/sites.h"
 #include "hotspot/snapshot_thread.h"
 #include "recorder/output_path.h"
@@ -37,42 +38,54 @@ void listen(jvmtiEvent event, bool wanted = true) {
 void on_exit_without_death() {
   const std::shared_ptr<Session> session = Session::current();
   if (!session) return;
-  session->attempt([&] {
-    if (session->settings.at.exit)
-      session->capture->note(
-          "there is no snapshot at exit, because the JVM did not shut down in good order; was its "
-          "heap full?");
-    Session::stop();
-  });
+  session->finish(
+      [](const SnapshotRequest&) {
+        throw CannotCollect("the JVM did not shut down in good order");
+      },
+      recent_out_of_memory());
+}
+
+void finish(JNIEnv* jni) noexcept {
+  const std::lock_guard lock(agent.mutex);
+  agent.is_dying = true;
+  stop_snapshot_thread();
+  if (const std::shared_ptr<Session> session = Session::current())
+    session->finish(
+        [&](const SnapshotRequest& request) { take_snapshot(*agent.jvm, jni, request); },
+        recent_out_of_memory());
 }
 
 const Jvm& checked_jvm(JNIEnv* jni) {
   if (agent.is_dying) throw Failure("the JVM is exiting");
   if (agent.jvm) return *agent.jvm;
-  const VmStructs structs(reinterpret_cast<const void*>(agent.vm->functions->GetEnv));
+  const auto* library = reinterpret_cast<const void*>(agent.vm->functions->GetEnv);
+  const VmStructs structs(library);
+  const Layout layout(structs);
   const std::string release = load<const char*>(structs["Abstract_VM_Version::_s_vm_release"]);
-  auto jvm =
-      std::make_unique<Jvm>(Jvm{agent.vm,
-                                agent.jvmti,
-                                Layout(structs),
-                                {"hotspot", release.substr(0, release.find_first_of("+-"))}});
+  const RuntimeName name{"hotspot", release.substr(0, release.find_first_of("+-"))};
+  auto jvm = std::make_unique<Jvm>(
+      Jvm{agent.vm, agent.jvmti, layout, name, Internals::find(library, layout)});
+
   jvmtiCapabilities wanted{};
   wanted.can_tag_objects = wanted.can_generate_garbage_collection_events = 1;
   wanted.can_get_line_numbers = wanted.can_get_source_file_name = 1;
+  wanted.can_generate_native_method_bind_events = 1;
   check(agent.jvmti->AddCapabilities(&wanted), "let us walk its heap");
   self_test(*jvm, jni);
+  watch_for_shutdown(*(agent.jvm = jvm.release()), finish);
   listen(JVMTI_EVENT_VM_DEATH);
   std::atexit(on_exit_without_death);
-  return *(agent.jvm = jvm.release());
+  return *agent.jvm;
 }
 
-void follow_session(const Jvm& jvm, JNIEnv* jni, const Session* session) {
+void follow_session(const Jvm& jvm, JNIEnv* jni, Session* session) {
   const Triggers at = session ? session->settings.at : Triggers{};
-  const bool rides = at.ride_collections();
-  if (rides || at.need_a_moment()) start_snapshot_thread(jvm, jni);
-  listen(JVMTI_EVENT_GARBAGE_COLLECTION_START, rides);
-  listen(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, rides);
-  if (!sample_into(jvm, jni, session ? session->sites : nullptr) && session)
+  if (at.ride_collections() || at.need_a_moment()) start_snapshot_thread(jvm, jni);
+  for (const jvmtiEvent event :
+       {JVMTI_EVENT_GARBAGE_COLLECTION_START, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
+        JVMTI_EVENT_NATIVE_METHOD_BIND, JVMTI_EVENT_THREAD_END})
+    listen(event, session);
+  if (!sample_into(jvm, jni, session ? session->sites() : nullptr) && session)
     session->capture->note("there are no sites, because another agent is sampling allocations");
   if (at.gc && !jvm.layout.full_collections)
     session->capture->note("no collection is marked as full, because of -XX:-UsePerfData");
@@ -120,18 +133,15 @@ void JNICALL on_start(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread /*thread*/) {
       say_profiling_is_off);
 }
 
-void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* jni) {
-  const std::lock_guard lock(agent.mutex);
-  agent.is_dying = true;
-  stop_snapshot_thread();
-  if (const std::shared_ptr<Session> session = Session::current())
-    session->finish(
-        [&](const SnapshotRequest& request) { take_snapshot(*agent.jvm, jni, request); });
+void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* jni) { finish(jni); }
+
+void JNICALL on_collection_start(jvmtiEnv* /*jvmti*/) {
+  look_for_out_of_memory(false);
+  note_collection_start(*agent.jvm);
 }
 
-void JNICALL on_collection_start(jvmtiEnv* /*jvmti*/) { note_collection_start(*agent.jvm); }
-
 void JNICALL on_collection_finish(jvmtiEnv* /*jvmti*/) {
+  look_for_out_of_memory(true);
   if (const std::shared_ptr<Session> session = Session::current())
     session->attempt([&] { note_collection_finish(*agent.jvm, *session); });
 }
@@ -152,6 +162,8 @@ void connect(JavaVM* vm) {
   jvmtiEventCallbacks callbacks{};
   callbacks.VMInit = on_start;
   callbacks.VMDeath = on_death;
+  callbacks.NativeMethodBind = on_native_method_bind;
+  callbacks.ThreadEnd = on_thread_end;
   callbacks.GarbageCollectionStart = on_collection_start;
   callbacks.GarbageCollectionFinish = on_collection_finish;
   callbacks.SampledObjectAlloc = on_allocation;

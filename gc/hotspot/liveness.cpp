@@ -4,31 +4,58 @@ namespace pagescope::gc::hotspot {
 
 void Liveness::trace_from(Address root) {
   mark(root);
-  work_.drain(
-      heap_, [&](const Object& object, auto) { scan(object); },
-      [&](Address object, auto) { mark(object); });
+  while (!stack_.is_empty() || stack_.has_deferred()) {
+    if (stack_.is_empty()) {
+      stack_.refill([&](Address object) { return can_be_deferred(object); },
+                    [](Address) { return 0U; });
+      continue;
+    }
+    const MarkStack::Item next = stack_.pop();
+    const Object object = heap_.object_at(next.object);
+    if (object.type.kind != Class::Kind::plain) scan_slots(object, next.piece);
+    if (next.piece == 0) scan(object);
+  }
+}
+
+void Liveness::set_aside(Address object) {
+  if (can_be_deferred(object)) return stack_.defer(object);
+  keep(heap_.class_at(object).loader);  // it is all header
+}
+
+void Liveness::scan_slots(const Object& object, uint32_t piece) {
+  const Range all = heap_.slots_of(object);
+  const Range slots = Heap::piece_of(all, piece);
+  if (slots.end < all.end) stack_.push({object.address, 0, piece + 1});
+  for (Address slot = slots.start; slot < slots.end; slot += heap_.layout.object.reference_size)
+    mark(heap_.reference_at(slot));
 }
 
 void Liveness::scan(const Object& object) {
   const Class& type = object.type;
   keep(type.loader);
-  for (const Offset field : type.references) mark(heap_.reference_at(object.address + field));
-  if (type.kind == Class::Kind::plain) return;
-  if (const Range slots = heap_.slots_of(object); slots.start < slots.end)
-    work_.add_slots(slots, {});
+  type.each_reference(heap_.layout.object.reference_size,
+                      [&](Offset field) { mark(heap_.reference_at(object.address + field)); });
   if (type.kind == Class::Kind::mirror)
     keep(heap_.classes.loader_of_class(load<Address>(object.address + heap_.layout.mirror.klass)));
   if (type.kind == Class::Kind::loader) keep(heap_.classes.loader_of_object(object.address));
-  has_stack_chunks_ |= type.kind == Class::Kind::stack_chunk;
+  if (type.kind == Class::Kind::stack_chunk) scan_frames(object);
+}
+
+void Liveness::scan_frames(const Object& chunk) {
+  if (stack_chunks.size() * sizeof(Address) < budget::for_detail() / 4)
+    stack_chunks.push_back(chunk.address);
+  if (internals_)
+    internals_->each_of_stack_chunk(chunk.address, chunk.type.klass,
+                                    [&](Address local) { mark(local); });
 }
 
 void Liveness::mark_classes(Loader& loader) {
   loader.is_live = true;
-  mark(loader.object);
-  for (const Address klass : loader.classes) {
+  mark(heap_.classes.object_of(loader));
+  heap_.classes.each_class(loader, [&](Address klass) {
     mark(heap_.classes.mirror_of(klass));
     mark(heap_.classes.resolved_references_of(klass));
-  }
+  });
 }
 
 }  // namespace pagescope::gc::hotspot

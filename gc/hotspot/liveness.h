@@ -1,39 +1,51 @@
 // Which objects a full collection would keep, found without running one.
 #pragma once
 
-#include <variant>
+#include <deque>
 
-#include "hotspot/work_list.h"
+#include "hotspot/heap.h"
+#include "hotspot/internals.h"
 #include "recorder/address_set.h"
+#include "recorder/mark_stack.h"
 
 namespace pagescope::gc::hotspot {
 
 class Liveness {
  public:
-  explicit Liveness(Heap& heap) : heap_(heap) {}
+  // Without `internals`, it cannot trace through the frames of virtual threads.
+  Liveness(Heap& heap, const Internals* internals) : heap_(heap), internals_(internals) {}
 
-  // Marks everything that `root` keeps alive, except through the frames of virtual threads.
+  // Marks everything that `root` keeps alive.
   void trace_from(Address root);
+
   bool is_live(Address object) { return marks_.contains(object); }
   // The end of the range, if nothing in it is alive.
   Address next_live(Range range) { return marks_.first_in(range.start, range.end); }
-  // Whether any live virtual thread has frames on the heap.
-  bool has_stack_chunks() const { return has_stack_chunks_; }
+
+  // The frames of the live virtual threads that are not running: as many as the budget allows.
+  std::deque<Address> stack_chunks;
 
  private:
   void mark(Address object) {
-    if (object && marks_.insert(object)) work_.add_object(object, {});
+    if (!object || !marks_.insert(object)) return;
+    if (stack_.is_full()) return set_aside(object);
+    __builtin_prefetch(reinterpret_cast<const void*>(object));
+    stack_.push({object, 0, 0});
   }
   void keep(Loader* loader) {
     if (loader && !loader->is_live) mark_classes(*loader);
   }
+  bool can_be_deferred(Address object) { return heap_.object_at(object).size > sizeof(Address); }
+  void set_aside(Address object);
   void mark_classes(Loader& loader);
   void scan(const Object& object);
+  void scan_slots(const Object& object, uint32_t piece);
+  void scan_frames(const Object& chunk);
 
   Heap& heap_;
+  const Internals* const internals_;
   AddressSet marks_;
-  WorkList<std::monostate> work_;
-  bool has_stack_chunks_ = false;
+  MarkStack stack_{marks_};
 };
 
 }  // namespace pagescope::gc::hotspot

@@ -18,16 +18,16 @@ void claim_metaspace(Heap& heap, Ledger& ledger) {
   const auto add = [&](Address metadata) {
     if (metadata && !archive.contains(metadata)) blocks.insert(metadata & -kMetaspaceBlock);
   };
-  for (const Loader& loader : heap.classes.loaders()) {
-    for (const Address klass : loader.classes) {
+  heap.classes.each_loader([&](const Loader& loader) {
+    heap.classes.each_class(loader, [&](Address klass) {
       add(klass);
       const Address constants = heap.classes.constants_of(klass);
-      if (!constants) continue;
+      if (!constants) return;
       add(constants);
       add(heap.memory.read(constants + heap.layout.constants.cache));
       add(heap.memory.read(klass + layout.methods));
-    }
-  }
+    });
+  });
   for (const Address block : blocks)
     ledger.claim(part::kMetaspace, {block, block + kMetaspaceBlock});
   ledger.estimate(part::kMetaspace, 0);  // a block of nothing but profiles of methods is missed

@@ -21,7 +21,7 @@ std::vector<Range> unused_buffers(const Heap& heap) {
 class RegionWalk {
  public:
   RegionWalk(Heap& heap, Liveness& liveness, Snapshot& snapshot)
-      : heap_(heap), liveness_(liveness), snapshot_(snapshot), serializer_(snapshot) {}
+      : heap_(heap), liveness_(liveness), serializer_(snapshot) {}
 
   void walk() {
     const std::vector<Range> gaps = unused_buffers(heap_);
@@ -49,15 +49,15 @@ class RegionWalk {
 
  private:
   void write_live(const Object& object, uint32_t flags) {
-    pagescope_write_live(&serializer_, name_in(snapshot_, heap_, object.type), object.size, flags);
+    pagescope_write_live(&serializer_, object.type.name, object.size, flags);
   }
 
   // Writes one dead object. If its class has been unloaded, its size is lost, and so is where any
   // dead one after it starts: then all of `dead` is one object of unknown type.
   uint64_t write_garbage(Range dead) {
-    Class* type = heap_.class_at(dead.start);
-    const uint64_t size = type ? heap_.size_at(dead.start, *type, dead.end) : 0;
-    pagescope_write_garbage(&serializer_, size ? name_in(snapshot_, heap_, *type) : 0,
+    const Class& type = heap_.class_at(dead.start);
+    const uint64_t size = heap_.size_at(dead.start, type, dead.end);
+    pagescope_write_garbage(&serializer_, size ? type.name : 0,
                             size ? size : dead.end - dead.start);
     return size ? size : dead.end - dead.start;
   }
@@ -85,7 +85,6 @@ class RegionWalk {
 
   Heap& heap_;
   Liveness& liveness_;
-  Snapshot& snapshot_;
   Serializer serializer_;
   uint32_t flags_ = 0;
 };

@@ -2,30 +2,45 @@
 #pragma once
 
 #include <functional>
-#include <vector>
+#include <optional>
 
 #include "hotspot/jvm.h"
 #include "hotspot/liveness.h"
 
 namespace pagescope::gc::hotspot {
 
+enum class RootKind : uint8_t { thread, local, jni_global };
+
 struct Root {
-  jvmtiHeapReferenceKind kind;
   Address object;
-  jlong thread_id;  // of a root on a stack
+  jlong thread_id;  // of a local; 0 if that is not known
 };
 
 struct StoppedWorld {
-  explicit StoppedWorld(const Layout& layout) : heap(layout) {}
+  using VisitRoot = std::function<void(const Root&)>;
+
+  StoppedWorld(const Jvm& jvm, Snapshot& snapshot)
+      : heap(jvm.layout, &snapshot), internals(jvm.internals ? &*jvm.internals : nullptr) {}
+
+  Address object_of_thread(Address thread) const {
+    return heap.memory.object_of_handle(thread + heap.layout.thread.object);
+  }
+  jlong id_of_thread(Address object) {
+    return load<jlong>(object + heap.classes.offset_of(heap.object_at(object).type.klass, "tid"));
+  }
 
   Heap heap;
-  Liveness liveness{heap};
-  std::vector<Root> roots;
+  const Internals* const internals;
+  std::optional<Liveness> liveness;  // reset it to get its memory back
+  std::function<void(RootKind, const VisitRoot&)> each_root;
 };
 
-// Both run on the VM's thread, within one safepoint, and must not call the JVM. `on_stop` comes
-// first, before the trace takes its memory.
-void with_stopped_world(const Jvm& jvm, const std::function<void(Heap&)>& on_stop,
-                        const std::function<void(StoppedWorld&)>& on_traced);
+// Both run on the VM's thread, within one safepoint, and must not call the JVM.
+struct Pause {
+  std::function<void(Heap&)> on_stop;  // before the trace takes its memory
+  std::function<void(StoppedWorld&)> on_traced;
+};
+
+void with_stopped_world(const Jvm& jvm, JNIEnv* jni, Snapshot& snapshot, const Pause& pause);
 
 }  // namespace pagescope::gc::hotspot

@@ -3,32 +3,23 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "hotspot/heap.h"
 #include "hotspot/jvm.h"
 #include "hotspot/liveness.h"
-#include "recorder/site_table.h"
+#include "recorder/site_chunks.h"
 
 namespace pagescope::gc::hotspot {
 
-// Starts sampling into `table`, or with null stops. False if another agent is sampling.
+// Samples into `table` from now on, or with null stops. False if another agent is sampling.
 bool sample_into(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<SiteTable>& table);
 
 // The SampledObjectAlloc event.
 void note_allocation(const Jvm& jvm, JNIEnv* jni, jobject object, jclass type, jlong size);
 
-// The samples' part in one snapshot. Make it before the world stops. One exists at a time.
-class SampledSurvivors {
- public:
-  SampledSurvivors();
-  // At the safepoint.
-  void find(Heap& heap, Liveness& liveness, Snapshot& snapshot);
-  void write(Snapshot& snapshot) const;
-
- private:
-  const std::unique_lock<std::mutex> no_pruning_;
-  const std::shared_ptr<SiteTable> table_;
-  Survivors survivors_;
-};
+// At the safepoint. Leaves `sites` empty if nothing is being sampled.
+void find_survivors(Heap& heap, Liveness& liveness, Snapshot& snapshot,
+                    std::optional<SiteChunks>& sites);
 
 }  // namespace pagescope::gc::hotspot

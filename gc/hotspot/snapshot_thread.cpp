@@ -5,6 +5,7 @@
 #include <condition_variable>
 
 #include "hotspot/recording.h"
+#include "hotspot/sites.h"
 #include "recorder/own_thread.h"
 #include "recorder/process_memory.h"
 #include "recorder/stopwatch.h"
@@ -42,7 +43,9 @@ void serve(const Jvm& jvm, jobject group, const char* ride) noexcept {
   const std::shared_ptr<Session> session = Session::current();
   if (!session) return;
   const auto take = [&](const SnapshotRequest& request) {
-    take_snapshot(jvm, attach(jvm, group), request);
+    JNIEnv* jni = attach(jvm, group);
+    sample_into(jvm, jni, session->sites());  // which begin when memory runs low
+    take_snapshot(jvm, jni, request);
   };
   session->serve_watcher(take);
   if (!ride) return;
@@ -108,9 +111,11 @@ void note_collection_start(const Jvm& jvm) noexcept {
 void note_collection_finish(const Jvm& jvm, Session& session) {
   if (collection_start == Clock::time_point{}) return;
   const auto pause = Clock::now() - std::exchange(collection_start, {});
+  if (!session.settings.at.ride_collections()) return;
   const auto heap = load<uint64_t>(jvm.layout.heap.used_bytes);
-  session.note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause),
-                          count_full_collections(jvm) != full_collections, heap);
+  const bool is_full = count_full_collections(jvm) != full_collections;
+  session.note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause), is_full,
+                          heap);
   const uint64_t rss = resident_bytes().value_or(0);
   // The snapshot follows the collection. If that emptied the heap, RSS has yet to fall, and the
   // earlier snapshot says more about it.
@@ -118,7 +123,8 @@ void note_collection_finish(const Jvm& jvm, Session& session) {
       heap >= heap_at_peak - heap_at_peak / 5 || rss >= rss_at_peak + rss_at_peak / 5;
   const std::lock_guard lock(requests.mutex);
   if (requests.ride) return;
-  requests.ride = session.trigger_for_collection(true, may_be_peak);
+  requests.ride =
+      session.trigger_for_collection({true, is_full, may_be_peak, heap, jvm.layout.heap.limit});
   if (!requests.ride) return;
   if (std::string_view(requests.ride) == "peak") {
     heap_at_peak = heap;

@@ -10,6 +10,7 @@
 namespace pagescope::gc::julia {
 namespace {
 
+const Runtime* runtime = nullptr;
 int* julias_switch = nullptr;
 std::atomic<bool> allocs_profiler_is_on = false;
 std::atomic<uint64_t> sampling_rate = 0;
@@ -75,8 +76,9 @@ void (*julia_record_allocation)(Address, size_t, Address) = nullptr;
 [[gnu::noinline]] void do_rare_work(Address address, size_t size, Address type) {
   const uint64_t rate = sampling_rate;
   if (const double weight = draw(size, rate); weight > 0 && rate)
-    sample_taker.load()(address, weight, reinterpret_cast<Address>(__builtin_frame_address(0)));
-  if (waiting) {
+    sample_taker.load()(address, size, weight,
+                        reinterpret_cast<Address>(__builtin_frame_address(0)));
+  if (waiting && runtime->has_stack_to_spare()) {
     if (const auto callback = waiting.exchange(nullptr)) callback();
     update_julias_switch();
   }
@@ -109,6 +111,7 @@ void hook_allocations(const Runtime& julia) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   if (julia_record_allocation) return;
+  runtime = &julia;
   julias_switch = reinterpret_cast<int*>(julia.symbol.allocation_hook_is_on);
   allocs_profiler_is_on = *julias_switch;
   // Its name changed in 1.12.

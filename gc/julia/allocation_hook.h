@@ -12,13 +12,13 @@ namespace pagescope::gc::julia {
 void hook_allocations(const Runtime& julia);
 
 // The rest may be called from any thread once it is hooked. No callback may reach a safepoint.
-using OnSample = void (*)(Address address, double weight, Address frame) noexcept;
+using OnSample = void (*)(Address address, size_t size, double weight, Address frame) noexcept;
 // A rate of 0 stops sampling.
 void sample_allocations(uint64_t rate, OnSample on_sample);
 // Takes the hook off the path of most allocations, if it knows this build of Julia. Only while the
 // world is stopped.
 void speed_up_sampling() noexcept;
-// Calls it once, on whichever thread allocates next.
+// Calls it once, on whichever thread allocates next with stack to spare.
 void at_next_allocation(void (*callback)() noexcept);
 
 }  // namespace pagescope::gc::julia

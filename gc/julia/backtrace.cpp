@@ -1,26 +1,23 @@
 #include "julia/backtrace.h"
 
+#include <dlfcn.h>
+
 #include <cctype>
 #include <cstdlib>
 #include <sstream>
 
-#include "recorder/string_table.h"
-
 namespace pagescope::gc::julia {
 namespace {
 
-// Interpreted code has no address of its own: its location is this bit, a file's id and a line.
+using Frames = SiteChunks::Frames;
+
+// Interpreted code has no address of its own: its location is this bit and a packed frame.
 constexpr uint64_t kInterpreted = uint64_t{1} << 63;
 
-StringTable& top_level_files() {
-  static auto* const files = new StringTable;
-  return *files;
-}
-
-uint64_t top_level_location(const Runtime& julia) {
+uint64_t top_level_location(const Runtime& julia, FrameNames& names) {
   const char* file = load<const char*>(julia.symbol.top_level_file);
-  return kInterpreted | uint64_t{top_level_files().acquire(file ? file : "")} << 32 |
-         load<uint32_t>(julia.symbol.top_level_line);
+  return kInterpreted | names.pack("top-level scope", file ? file : "",
+                                   load<uint32_t>(julia.symbol.top_level_line), false);
 }
 
 // Base's files are named without a folder, and the standard libraries' by where they were built.
@@ -44,11 +41,7 @@ format::Frame make_frame(const std::string& function, const std::string& file, i
   return frame;
 }
 
-SiteTable::Frames ask_julia(const Runtime& julia, uint64_t location) {
-  if (location & kInterpreted) {
-    const std::string file = top_level_files().text((location & ~kInterpreted) >> 32);
-    return {make_frame("top-level scope", file, static_cast<int>(location))};
-  }
+Frames ask_julia(const Runtime& julia, uint64_t location) {
   char* found = nullptr;
   const int count = julia.call.function_info(&found, location, /*skip C*/ 1, /*no inlined*/ 0);
   std::vector<format::Frame> frames;
@@ -77,23 +70,52 @@ std::string function_of_symbol(const std::string& symbol) {
   return name;
 }
 
+// A system image or a package image.
+bool is_image(const char* path) {
+  void* library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+  const bool has_table = library && dlsym(library, "jl_image_pointers");
+  if (library) dlclose(library);
+  return has_table;
+}
+
+// In this process, reading an image's debug information would take up to 100 MiB for good. The
+// probe needs seconds for the stock image, which has no user's code, so there the symbols will do.
+void ask_probe(const std::string& image, const std::map<uint64_t, Frames*>& by_offset) {
+  const bool is_stock = image.find("/julia/sys.so") != std::string::npos;
+  std::vector<std::string> query;
+  query.reserve(by_offset.size());
+  for (const auto& entry : by_offset)
+    query.push_back((is_stock ? "at:" : "lines:") + std::to_string(entry.first));
+  std::istringstream lines(run_probe(image, query));
+  std::string kind;
+  std::string name;
+  std::string file;
+  for (uint64_t offset = 0; lines >> kind >> offset;) {
+    if (int line = 0; kind == "line" && lines >> line) {
+      std::getline(std::getline(lines.ignore(), name, '\t'), file);
+      by_offset.at(offset)->push_back(make_frame(name, file, line));
+    } else if (std::getline(lines >> std::ws, name) && !function_of_symbol(name).empty()) {
+      by_offset.at(offset)->push_back(make_frame(function_of_symbol(name), "", 0));
+    }
+  }
+}
+
 }  // namespace
 
-size_t take_backtrace(const Runtime& julia, Address frame, Locations& locations) {
-  const Address task = julia.call.current_task();
-  // A task whose stack is copied when it waits runs on its thread's own.
-  const Address thread = julia.task.copied_bytes(task) ? julia.task.thread(task) : 0;
-  const uint64_t size = thread ? julia.thread.stack_size(thread) : julia.task.stack_size(task);
-  const Address top = thread ? julia.thread.stack_base(thread) : julia.task.stack(task) + size;
+size_t take_backtrace(const Runtime& julia, Address frame, FrameNames& names,
+                      Locations& locations) {
+  const Range stack = julia.current_stack();
+  const Address top = stack.end;
   size_t count = 0;
   // C code that keeps no frame pointer leaves rubbish in the chain, so stay on this stack.
-  if (top - frame > size) return count;
+  if (!stack.contains(frame)) return count;
   while (count < locations.size() && frame + 2 * sizeof(Address) <= top) {
     const Address call = load(frame + sizeof(Address)) - 1;
-    if (julia.symbol.interpreter.contains(call)) locations[count++] = top_level_location(julia);
+    if (julia.symbol.interpreter.contains(call))
+      locations[count++] = top_level_location(julia, names);
     if (julia.symbol.interpreter.contains(call) || julia.symbol.top_level.contains(call)) break;
     if (call & kInterpreted) break;
-    locations[count++] = call;
+    if (!julia.symbol.internals.contains(call)) locations[count++] = call;
     const Address caller = load(frame);
     if (caller <= frame || caller >= top || caller % sizeof(Address)) break;
     frame = caller;
@@ -101,29 +123,22 @@ size_t take_backtrace(const Runtime& julia, Address frame, Locations& locations)
   return count;
 }
 
-std::vector<SiteTable::Frames> frames_at(const Runtime& julia,
-                                         const std::vector<uint64_t>& locations) {
-  // Julia would take seconds and over 100 MiB to read its system image's debug information. The
-  // stock image has no user's code, so the names in its symbol table will do.
-  const LoadedFile image = find_loaded("/julia/sys.so");
-  std::map<uint64_t, size_t> in_image;
-  std::vector<SiteTable::Frames> frames(locations.size());
+std::vector<Frames> frames_at(const Runtime& julia, const FrameNames& names,
+                              const std::vector<uint64_t>& locations) {
+  std::vector<Frames> frames(locations.size());
+  std::map<std::string, std::map<uint64_t, Frames*>> by_file;
   for (size_t i = 0; i < locations.size(); ++i) {
-    if (image.extent.contains(locations[i]))
-      in_image[locations[i] - image.base] = i;
-    else
+    if (locations[i] & kInterpreted) {
+      const format::Frame frame = names.frame(locations[i] & ~kInterpreted);
+      frames[i] = {make_frame(frame.function, frame.file, static_cast<int>(frame.line))};
+    } else if (const LoadedFile file = find_loaded_at(locations[i]); file.extent.end) {
+      by_file[file.path][locations[i] - file.base] = &frames[i];
+    } else {
       frames[i] = ask_julia(julia, locations[i]);
+    }
   }
-  if (in_image.empty()) return frames;
-  std::vector<std::string> query;
-  query.reserve(in_image.size());
-  for (const auto& [address, index] : in_image) query.push_back("at:" + std::to_string(address));
-  std::istringstream lines(run_probe(image.path, query));
-  std::string word;
-  std::string symbol;
-  for (uint64_t address = 0; lines >> word >> address && std::getline(lines >> std::ws, symbol);)
-    if (const std::string function = function_of_symbol(symbol); !function.empty())
-      frames[in_image.at(address)] = {make_frame(function, "", 0)};
+  for (const auto& [path, by_offset] : by_file)
+    if (!path.empty() && is_image(path.c_str())) ask_probe(path, by_offset);
   return frames;
 }
 

@@ -4,8 +4,12 @@
 #include <array>
 #include <thread>
 
+#include "julia/deferred_interrupt.h"
 #include "julia/detour.h"
+#include "julia/own_time.h"
+#include "recorder/own_stack.h"
 #include "recorder/session.h"
+#include "recorder/stopwatch.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -25,20 +29,29 @@ thread_local bool gave_up_waiting = false;
 struct OwnCollection {
   std::shared_ptr<Session> session;
   bool is_exact = false;
-  uint64_t earlier_pauses_ns = 0;
+  std::optional<CollectorClock> clock;
 };
 thread_local OwnCollection watched;
 
 bool is_recording() { return recording && !recording->is_done(); }
 
-void on_sweep(Address /*sentinel*/) {
+// SIGTERM runs the exit hooks on top of whatever it struck, which may be one of our hooks.
+bool was_signalled_to_exit() { return load<int>(attached->symbol.exit_signal); }
+
+void sweep() {
   guarded([] { read_heap(*attached, [] { drop_dead_samples(*attached); }); },
           [](const char* reason) {
-            say_profiling_is_off(reason);
-            sample_into(*attached, nullptr);
+            if (const auto session = Session::current()) session->fail(reason);
+            guarded([] { sample_into(*attached, nullptr); }, say);
           });
   if (is_recording())
     guarded([] { recording->sweep(); }, [](const char* reason) { recording->fail(reason); });
+}
+
+void on_sweep(Address /*sentinel*/) {
+  std::chrono::microseconds unwatched{};
+  const Stopwatch stopwatch(watched.clock ? watched.clock->in_sweep : unwatched);
+  on_own_stack(sweep);
 }
 
 // An object outside the heap is never marked, so when it is scheduled the collector calls the sweep
@@ -66,45 +79,59 @@ void ride_if_wanted(int kind) {
   const std::shared_ptr<Session> session = Session::current();
   if (!session) return sample_into(*attached, nullptr);
   const bool is_exact = kind == kFullCollection || load<int>(attached->symbol.prev_sweep_full);
-  watched = {session, is_exact, attached->call.nanoseconds_in_gc()};
+  watched = {session, is_exact, CollectorClock(*attached)};
   session->attempt([&] {
-    const char* trigger = session->trigger_for_collection(is_exact);
-    if (!trigger) return;
-    recording = std::make_shared<Recording>(*attached, Request{session->request_for(trigger)});
+    if (const char* trigger = session->trigger_for_collection({is_exact}))
+      recording = std::make_shared<Recording>(*attached, Request{session->request_for(trigger)});
+    sample_into(*attached, session->sites());
   });
 }
 
-// Finalizers run before Julia says that a collection is over, and they may start the next.
-void after_collection(int kind);
-void before_collection(int kind) {
-  if (watched.session) after_collection(kind);
-  if (!recording) guarded([&] { ride_if_wanted(kind); }, say);
-}
-
-void on_scan_roots(int kind) {
-  static const Sentinel sentinel(*attached);
-  if (is_recording()) {
-    guarded([&] { recording->begin_pass(kind == kFullCollection); },
-            [](const char* reason) { recording->fail(reason); });
-  }
-  if (is_recording() || is_sampling())
-    attached->call.schedule_sweep(attached->current_thread(), sentinel.object());
-}
-
 // The world is running again, so compressing and writing delay this thread alone.
-void after_collection(int /*kind*/) {
-  if (!watched.session) return;
-  const OwnCollection collection = std::exchange(watched, {});
+void finish_watching() {
+  OwnCollection collection = std::exchange(watched, {});
   const std::shared_ptr<Session>& session = collection.session;
   const std::shared_ptr<Recording> finished = std::move(recording);
   session->attempt([&] {
-    const uint64_t pause_ns = attached->call.nanoseconds_in_gc() - collection.earlier_pauses_ns;
-    session->note_collection(std::chrono::microseconds(pause_ns / 1000), collection.is_exact,
+    session->note_collection(collection.clock->settle(), collection.is_exact,
                              std::max<int64_t>(attached->call.heap_bytes(), 0));
     if (!finished || !finished->is_done()) return;
     finished->write();
     session->note_snapshot(finished->request.trigger, finished->cost());
   });
+}
+
+template <class Work>
+void outside_collector(Work work) {
+  if (was_signalled_to_exit()) return;
+  std::chrono::microseconds ours{};
+  on_own_stack([&] {
+    const Stopwatch stopwatch(ours);
+    work();
+  });
+  hide_from_pacing(*attached, ours);
+}
+
+void before_collection(int kind) {
+  outside_collector([&] {
+    // Finalizers run before Julia says that a collection is over, and they may start the next.
+    if (watched.session) finish_watching();
+    if (!recording) guarded([&] { ride_if_wanted(kind); }, say);
+    if (is_recording())
+      guarded([] { recording->begin(); }, [](const char* reason) { recording->fail(reason); });
+  });
+}
+
+void on_scan_roots(int kind) {
+  static const Sentinel sentinel(*attached);
+  if (was_signalled_to_exit()) return;
+  if (is_recording()) recording->begin_pass(kind == kFullCollection);
+  if (is_recording() || is_sampling())
+    attached->call.schedule_sweep(attached->current_thread(), sentinel.object());
+}
+
+void after_collection(int /*kind*/) {
+  if (watched.session) outside_collector(finish_watching);
 }
 
 bool other_threads_stop_within(std::chrono::milliseconds patience) {
@@ -183,6 +210,7 @@ bool is_taking_snapshot() { return recording != nullptr; }
 
 void take_snapshot(const Request& request) {
   const Runtime& julia = attach();
+  const DeferredInterrupt deferred(julia);
   const auto mine = std::make_shared<Recording>(julia, request);
   const auto outer = std::exchange(recording, mine);  // we may be inside a finalizer
   const OwnCollection outer_collection = std::exchange(watched, {});

@@ -5,12 +5,16 @@
 namespace pagescope::gc::julia {
 namespace {
 
-constexpr size_t kClaimed = SIZE_MAX;
+constexpr size_t kPieceBytes = 64U << 10;
 
 }  // namespace
 
 HeapWalk::HeapWalk(const Runtime& julia, Snapshot& snapshot, Spelling spelling)
-    : julia_(julia), types_(julia, snapshot, spelling), serializer_(snapshot) {}
+    : julia_(julia),
+      snapshot_(snapshot),
+      types_(julia, snapshot, spelling),
+      serializer_(snapshot),
+      large_(julia) {}
 
 SlotMeaning HeapWalk::Pass::meaning_of(uint64_t key) {
   const bool is_live = key & kMarked;
@@ -24,30 +28,7 @@ void HeapWalk::Pass::look_at(uint64_t slot) {
   const Address object = slot + kHeaderSize;
   const TypeInfo type = walk_.types_[tag_of(object)];
   if (type.is_root) walk_.live_roots_.push_back(object);
-  if (type.is_array) walk_.claim_storage(object);
-}
-
-std::vector<Address> HeapWalk::live_roots_of(Address type) const {
-  std::vector<Address> roots;
-  std::copy_if(live_roots_.begin(), live_roots_.end(), std::back_inserter(roots),
-               [&](Address object) { return julia_.type_of(object) == type; });
-  return roots;
-}
-
-std::vector<LargeObject> HeapWalk::large_blocks_of(Address object) const {
-  const auto [first, last] = std::equal_range(
-      large_.begin(), large_.end(), LargeObject{object, 0, 0, {}, 0},
-      [](const LargeObject& a, const LargeObject& b) { return a.object < b.object; });
-  return {first, last};
-}
-
-// Users think of an array's data as part of the array, whichever object owns the block.
-void HeapWalk::claim_storage(Address array) {
-  size_t* index = unowned_storage_.find(storage_of(julia_, array));
-  if (!index || *index == kClaimed || is_marked(large_[*index].object) != is_marked(array)) return;
-  large_[*index].tag = tag_of(array);
-  large_[*index].kind = PAGESCOPE_PAGE_DATA;
-  *index = kClaimed;
+  if (type.is_array) walk_.large_.claim_storage(object);
 }
 
 format::PageHeader HeapWalk::header_of_page(const PoolPage& page) const {
@@ -80,50 +61,57 @@ void HeapWalk::write_earlier_page() {
 
 void HeapWalk::next_earlier_page() {
   earlier_.reset();
+  if (earlier_decoder_.done() && !earlier_pieces_.empty()) {
+    earlier_piece_ = std::move(earlier_pieces_.front());
+    earlier_pieces_.pop_front();
+    earlier_decoder_ = format::PageDecoder(earlier_piece_);
+  }
   if (!earlier_decoder_.done()) earlier_ = earlier_decoder_.next();
 }
 
-void HeapWalk::find_large_objects() {
-  large_ = list_large_objects(julia_);
-  unowned_storage_ = {};
-  for (size_t i = 0; i < large_.size(); ++i)
-    if (!types_[large_[i].tag].is_array) unowned_storage_[large_[i].object] = i;
+void HeapWalk::remember_garbage(const PoolPage& page, const SlotReader& slots) {
+  const format::PageHeader header = header_of_page(page);
+  if (!budget::allows(4 * kPieceBytes)) {
+    snapshot_.omit("to stay within its memory budget, the profiler shows some garbage as empty");
+    first_pass_.add(header, nullptr, 0);
+  } else if (slots.palette_slots()) {
+    first_pass_.add_palette(header, *slots.palette_slots());
+  } else {
+    first_pass_.add(header, slots.runs().data(), slots.runs().size());
+  }
+  if (first_pass_.size() >= kPieceBytes)
+    earlier_pieces_.emplace_back(first_pass_.take()).shrink_to_fit();
 }
 
 void HeapWalk::write_large_objects(bool only_dead) {
-  for (const LargeObject& large : large_) {
+  large_.for_each([&](const LargeObject& large) {
     const bool live = is_marked(large.object);
-    if (live && only_dead) continue;
+    if (live && only_dead) return;
     pagescope_begin_page(&serializer_, {large.start, large.size, large.kind, 0, 0});
     if (live)
       pagescope_write_live(&serializer_, types_[large.tag].name, large.size, 0);
     else
       pagescope_write_garbage(&serializer_, types_[large.tag].name, large.size);
     pagescope_end_page(&serializer_);
-  }
+  });
 }
 
 void HeapWalk::first_of_two_passes() {
-  find_large_objects();
+  large_.list();
   Pass pass(*this, true);
   SlotReader slots(pass);
   for_each_pool_page(julia_, [&](const PoolPage& page) {
     if (!page.may_have_garbage) return;
     slots.read(page);
-    if (slots.is_all_empty()) return;
-    if (slots.palette_slots())
-      first_pass_.add_palette(header_of_page(page), *slots.palette_slots());
-    else
-      first_pass_.add(header_of_page(page), slots.runs().data(), slots.runs().size());
+    if (!slots.is_all_empty()) remember_garbage(page, slots);
   });
   write_large_objects(true);
-  earlier_pages_ = first_pass_.take();
-  earlier_decoder_ = format::PageDecoder(earlier_pages_);
+  earlier_pieces_.push_back(first_pass_.take());
   next_earlier_page();
 }
 
 void HeapWalk::last_pass() {
-  find_large_objects();
+  large_.list();
   Pass pass(*this, false);
   SlotReader slots(pass);
   for_each_pool_page(julia_, [&](const PoolPage& page) {

@@ -5,6 +5,7 @@
 // the first is remembered and put back in the slots that the last finds free.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,10 +26,8 @@ class HeapWalk {
 
   // What the last pass found.
   TypeCache& types() { return types_; }
-  const std::vector<LargeObject>& large_objects() const { return large_; }
-  std::vector<LargeObject> large_blocks_of(Address object) const;
-  std::vector<Address> live_tasks() const { return live_roots_of(julia_.builtin.task); }
-  std::vector<Address> live_methods() const { return live_roots_of(julia_.builtin.method); }
+  const LargeObjects& large_objects() const { return large_; }
+  const std::deque<Address>& live_roots() const { return live_roots_; }  // tasks and methods
 
  private:
   // What the slots mean in one of the passes.
@@ -44,26 +43,24 @@ class HeapWalk {
     const bool is_only_for_garbage_;
   };
 
-  std::vector<Address> live_roots_of(Address type) const;
-  void claim_storage(Address array);
   format::PageHeader header_of_page(const PoolPage& page) const;
   void write_page(const PoolPage& page, const SlotReader& slots);
   void write_earlier_page();
   void next_earlier_page();
 
-  void find_large_objects();
+  void remember_garbage(const PoolPage& page, const SlotReader& slots);
   void write_large_objects(bool only_dead);
 
   const Runtime& julia_;
+  Snapshot& snapshot_;
   TypeCache types_;
   Serializer serializer_;
-
-  std::vector<Address> live_roots_;
-  std::vector<LargeObject> large_;
-  AddressMap<size_t> unowned_storage_;  // indices into `large_`, until an array claims them
+  std::deque<Address> live_roots_;
+  LargeObjects large_;
 
   format::PageEncoder first_pass_;
-  std::string earlier_pages_;
+  std::deque<std::string> earlier_pieces_;  // of what the first pass remembered
+  std::string earlier_piece_;               // the one that is being read
   format::PageDecoder earlier_decoder_{{}};
   std::optional<format::EncodedPage> earlier_;  // the next page that the first pass remembered
   std::vector<format::Run> runs_;

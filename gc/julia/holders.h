@@ -7,6 +7,6 @@
 namespace pagescope::gc::julia {
 
 // After the walk's last pass, in the same pause. What is live and gets no holder is the runtime's.
-void trace_holders(const Runtime& julia, HeapWalk& walk, HolderTable& table);
+void trace_holders(const Runtime& julia, HeapWalk& walk, HolderSink& sink);
 
 }  // namespace pagescope::gc::julia

@@ -4,11 +4,27 @@ namespace pagescope::gc::julia {
 namespace {
 
 Library probe() {
-  return {{"alloc_map", "prev_sweep_full", "jl_all_tls_states", "oldest_generation_of_bigvals",
-           "big_objects_marked", "thread0_exit_signo", "jl_safepoint_start_gc",
-           "jl_safepoint_end_gc", "jl_wake_libuv", "ijl_small_typeof", "to_finalize", "pool_sizes",
-           "_maybe_record_alloc_to_profile", "g_alloc_profile_enabled",
-           "jl_interpret_toplevel_thunk", "jl_toplevel_eval_flex", "gc_heap_stats"},
+  return {{"alloc_map",
+           "prev_sweep_full",
+           "jl_all_tls_states",
+           "oldest_generation_of_bigvals",
+           "big_objects_marked",
+           "thread0_exit_signo",
+           "jl_safepoint_start_gc",
+           "jl_safepoint_end_gc",
+           "jl_wake_libuv",
+           "ijl_small_typeof",
+           "to_finalize",
+           "pool_sizes",
+           "_maybe_record_alloc_to_profile",
+           "g_alloc_profile_enabled",
+           "jl_interpret_toplevel_thunk",
+           "jl_toplevel_eval_flex",
+           "gc_heap_stats",
+           "gc_num",
+           "gc_end_time",
+           "jl_signal_pending",
+           "jl_safepoint_enable_sigint"},
           {"jl_gc_pagemeta_t",  "jl_gc_pool_t",   "_jl_tls_states_t",
            "bigval_t",          "mallocarray_t",  "arraylist_t",
            "small_arraylist_t", "jl_datatype_t",  "jl_datatype_layout_t",
@@ -16,7 +32,7 @@ Library probe() {
            "jl_binding_t",      "jl_globalref_t", "jl_sym_t",
            "jl_task_t",         "jl_array_t",     "jl_genericmemory_t",
            "jl_method_t",       "jl_frame_t",     "jl_binding_partition_t",
-           "gc_heapstatus_t"}};
+           "gc_heapstatus_t",   "jl_gc_num_t"}};
 }
 
 void read_collector(const Library& library, Layout& layout) {
@@ -61,11 +77,6 @@ void read_collector(const Library& library, Layout& layout) {
       {"_jl_tls_states_t.gc_tls_common.heap.mallocarrays", "_jl_tls_states_t.heap.mallocarrays"});
   layout.thread.gc_state = library.field({"_jl_tls_states_t.gc_state"});
 
-  if (const Field target = library.find_field({"gc_heapstatus_t.heap_target"}))
-    symbol.heap_target = target.in(library.symbol({"gc_heap_stats"}));
-  else
-    layout.thread.allocated = library.field({"_jl_tls_states_t.gc_num.allocd"});
-
   layout.big.next = library.field({"bigval_t.next"});
   layout.big.size = library.field({"bigval_t.sz"});
   layout.big.header = library.field({"bigval_t.header"});
@@ -73,6 +84,25 @@ void read_collector(const Library& library, Layout& layout) {
   if (layout.thread.malloced.size() == sizeof(Address)) {
     layout.malloced.array = library.field({"mallocarray_t.a"});
     layout.malloced.next = library.field({"mallocarray_t.next"});
+  }
+}
+
+void read_pacing(const Library& library, Layout& layout) {
+  auto& symbol = layout.symbol;
+  symbol.counters = library.symbol({"gc_num"});
+  layout.counters = {
+      library.field({"jl_gc_num_t.total_time"}), library.field({"jl_gc_num_t.max_pause"}),
+      library.field({"jl_gc_num_t.sweep_time"}), library.field({"jl_gc_num_t.total_sweep_time"})};
+  symbol.signal_pending = library.symbol({"jl_signal_pending"});
+  symbol.enable_sigint = library.symbol({"jl_safepoint_enable_sigint"});
+  layout.thread.defer_signal = library.field({"_jl_tls_states_t.defer_signal"});
+  if (const Field target = library.find_field({"gc_heapstatus_t.heap_target"})) {
+    const Address status = library.symbol({"gc_heap_stats"});
+    symbol.heap_target = target.in(status);
+    symbol.heap_size = library.field({"gc_heapstatus_t.heap_size"}).in(status);
+    symbol.collection_end = library.find_symbol({"gc_end_time"});
+  } else {
+    layout.thread.allocated = library.field({"_jl_tls_states_t.gc_num.allocd"});
   }
 }
 
@@ -155,6 +185,7 @@ void read_sites(const Library& library, Layout& layout) {
   symbol.allocation_hook_is_on = library.symbol({"g_alloc_profile_enabled"});
   symbol.top_level_file = reinterpret_cast<Address>(exported("jl_filename"));
   symbol.top_level_line = reinterpret_cast<Address>(exported("jl_lineno"));
+  symbol.internals = find_internals().extent;
   symbol.interpreter = library.extent_of("jl_interpret_toplevel_thunk");
   symbol.top_level = library.extent_of("jl_toplevel_eval_flex");
   layout.frame.function = library.field({"jl_frame_t.func_name"});
@@ -192,6 +223,7 @@ Address global(const char* name) { return *static_cast<Address*>(exported(name))
 Layout::Layout() {
   const Library library = probe();
   read_collector(library, *this);
+  read_pacing(library, *this);
   read_types(library, *this);
   read_arrays(library, *this);
   read_roots(library, *this);
@@ -217,6 +249,8 @@ Builtins::Builtins()
       weak_ref(global("jl_weakref_type")),
       int64(global("jl_int64_type")),
       boolean(global("jl_bool_type")),
+      load_error(global("jl_loaderror_type")),
+      out_of_memory(global("jl_memory_exception")),
       array_name(global("jl_array_typename")),
       memory_name(find_export("jl_genericmemory_typename") ? global("jl_genericmemory_typename")
                                                            : 0),

@@ -25,19 +25,26 @@ struct Layout {
     Address alloc_map, prev_sweep_full, all_threads, thread_count, old_big_objects, exit_signal;
     Address start_gc, end_gc, wake_libuv, small_types, to_finalize, stack_pool_sizes;
     Address allocation_hook, allocation_hook_is_on, top_level_file, top_level_line;
-    Address heap_target;           // since 1.11
-    Range interpreter, top_level;  // the code of two functions
+    Address counters, signal_pending, enable_sigint;
+    Address heap_target, heap_size, collection_end;  // since 1.11
+    Range internals;                                 // all of libjulia-internal
+    Range interpreter, top_level;                    // the code of two functions
   } symbol{};
 
   struct {
     Field pool, free_count, slot_size, first_free, thread, data, has_young, old_count;
   } page;
   struct {
+    Field total_time, max_pause, sweep_time, total_sweep_time;
+  } counters;
+
+  struct {
     Field free_list, fresh, slot_size;
   } pool;
   struct {
     Field pools, big_objects, malloced, gc_state, root_task, tasks, free_stacks, stack_base,
         stack_size;
+    Field defer_signal;
     Field allocated;  // before 1.11
   } thread;
   struct {
@@ -93,7 +100,7 @@ struct Builtins {
 
   Address data_type, union_type, union_all, type_var, vararg, bottom_type, any;
   Address symbol, module, string, simple_vector, task, method, binding, weak_ref;
-  Address int64, boolean;
+  Address int64, boolean, load_error, out_of_memory;
   Address array_name, memory_name, tuple_name, named_tuple_name;
   Address main, core, base, bottom;
   Address buffer_tag;  // in the header of a buffer, in place of a type

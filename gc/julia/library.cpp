@@ -12,10 +12,20 @@
 namespace pagescope::gc::julia {
 namespace {
 
-LoadedFile find_internals() {
-  LoadedFile found = find_loaded("/libjulia-internal");
-  if (found.path.empty()) throw Failure("this process has not loaded libjulia-internal");
-  return found;
+template <class Matches>
+LoadedFile find_loaded(Matches matches) {
+  std::pair<Matches&, LoadedFile> search{matches, {}};
+  const auto look = [](dl_phdr_info* file, size_t, void* data) -> int {
+    auto& [is_wanted, found] = *static_cast<decltype(search)*>(data);
+    Range extent{file->dlpi_addr, file->dlpi_addr};
+    for (const auto* part = file->dlpi_phdr; part != file->dlpi_phdr + file->dlpi_phnum; ++part)
+      extent.end = std::max(extent.end, extent.start + part->p_vaddr + part->p_memsz);
+    if (!is_wanted(file->dlpi_name, extent)) return 0;
+    guarded([&, &found = found] { found = {file->dlpi_name, file->dlpi_addr, extent}; }, say);
+    return 1;
+  };
+  dl_iterate_phdr(look, &search);
+  return search.second;
 }
 
 Failure missing(const std::string& name) {
@@ -31,19 +41,17 @@ Value first_of(const std::map<std::string, Value>& table, Library::Names names) 
 
 }  // namespace
 
-LoadedFile find_loaded(const char* part_of_path) {
-  std::pair<const char*, dl_phdr_info> search{part_of_path, {}};
-  const auto matches = [](dl_phdr_info* file, size_t, void* data) -> int {
-    auto& [wanted, found] = *static_cast<decltype(search)*>(data);
-    found = *file;
-    return std::strstr(file->dlpi_name, wanted) != nullptr;
-  };
-  if (!dl_iterate_phdr(matches, &search)) return {};
-  const dl_phdr_info& file = search.second;
-  Address size = 0;
-  for (const auto* segment = file.dlpi_phdr; segment != file.dlpi_phdr + file.dlpi_phnum; ++segment)
-    size = std::max(size, segment->p_vaddr + segment->p_memsz);
-  return {file.dlpi_name, file.dlpi_addr, {file.dlpi_addr, file.dlpi_addr + size}};
+LoadedFile find_internals() {
+  LoadedFile found = find_loaded(
+      [](const char* path, Range /*extent*/) { return std::strstr(path, "/libjulia-internal"); });
+  if (found.path.empty()) throw Failure("this process has not loaded libjulia-internal");
+  return found;
+}
+
+LoadedFile find_loaded_at(Address address) {
+  // A program that is not position-independent has a base of 0, and no code of Julia's.
+  return find_loaded(
+      [&](const char* /*path*/, Range extent) { return extent.start && extent.contains(address); });
 }
 
 std::string run_probe(const std::string& path, std::vector<std::string> query) {

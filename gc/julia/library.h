@@ -47,7 +47,8 @@ struct LoadedFile {
   Address base = 0;
   Range extent;
 };
-LoadedFile find_loaded(const char* part_of_path);
+LoadedFile find_internals();  // throws if libjulia-internal is not loaded
+LoadedFile find_loaded_at(Address address);
 
 std::string run_probe(const std::string& path, std::vector<std::string> query);
 

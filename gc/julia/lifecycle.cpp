@@ -7,6 +7,8 @@
 #include "julia/detour.h"
 #include "julia/memory_ledger.h"
 #include "julia/moments.h"
+#include "julia/roots.h"
+#include "recorder/manifest.h"
 #include "recorder/session.h"
 
 namespace pagescope::gc::julia {
@@ -17,22 +19,35 @@ constexpr std::chrono::milliseconds kPatienceAtExit{1000};
 std::atomic<bool> environment_was_read = false;
 bool is_worker = false;
 
-void finish_session() {
+// Julia asks for the stack of exceptions in order to print one that nothing caught.
+std::atomic<bool> last_error_was_out_of_memory = false;
+Address (*julia_list_exceptions)(Address task, int, int) = nullptr;
+Address list_exceptions(Address task, int with_backtraces, int most) {
+  const Runtime& julia = attach();
+  if (task == julia.call.current_task() && task == julia.thread.root_task(julia.threads()[0]))
+    if (const Address error = latest_exception(julia, task))
+      last_error_was_out_of_memory = error == julia.builtin.out_of_memory;
+  return julia_list_exceptions(task, with_backtraces, most);
+}
+
+void finish_session(int status) {
   const std::shared_ptr<Session> session = Session::current();
   if (!session) return;
   const Runtime& julia = attach();
   // After SIGTERM or Ctrl-C this runs wherever the signal struck, perhaps in the allocator.
   if (load<int>(julia.symbol.exit_signal) || !julia.call.current_task()) return;
-  session->finish([](const SnapshotRequest& request) {
-    take_snapshot({request, Spelling::usual, kPatienceAtExit});
-  });
+  session->finish(
+      [](const SnapshotRequest& request) {
+        take_snapshot({request, Spelling::usual, kPatienceAtExit});
+      },
+      status != 0 && last_error_was_out_of_memory ? "OutOfMemoryError" : nullptr);
 }
 
 // Hooked in C, since an `atexit` function would have to be compiled, and that can deadlock.
 void (*julia_atexit_hook)(int status) = nullptr;
 void atexit_hook(int status) {
   refuse_moments();
-  finish_session();
+  finish_session(status);
   julia_atexit_hook(status);
 }
 
@@ -53,12 +68,14 @@ bool has_option(int argc, char** argv, std::string_view start) {
 void enable(const Settings& settings, bool from_environment) {
   const Runtime& julia = attach();
   static std::once_flag hooked;
-  std::call_once(hooked,
-                 [] { detour(exported("jl_atexit_hook"), atexit_hook, julia_atexit_hook); });
+  std::call_once(hooked, [] {
+    detour(exported("jl_atexit_hook"), atexit_hook, julia_atexit_hook);
+    detour(exported("jl_get_excstack"), list_exceptions, julia_list_exceptions);
+  });
   if (settings.at.need_a_moment()) prepare_for_moments(julia);
   const Host host{runtime_name(), [](Ledger& ledger) { sketch_runtime_memory(attach(), ledger); },
                   ask_for_a_moment, is_worker};
-  sample_into(julia, Session::start(settings, host, from_environment)->sites);
+  sample_into(julia, Session::start(settings, host, from_environment)->sites());
 }
 
 void enable_from_environment() noexcept {
@@ -74,10 +91,12 @@ void enable_when_julia_is_up(int argc, char** argv) {
   is_worker = has_option(argc, argv, "--worker");
   const bool is_precompiling =
       has_option(argc, argv, "--output-ji") || has_option(argc, argv, "--output-o");
-  if (is_precompiling)
+  if (is_precompiling) {
     environment_was_read = true;
-  else if (getenv("PAGESCOPE_OUT"))
+    tell_run_left_out("it was precompiling");
+  } else if (getenv("PAGESCOPE_OUT")) {
     detour(exported("jl_set_ARGS"), set_args, julia_set_args);
+  }
 }
 
 }  // namespace pagescope::gc::julia

@@ -58,15 +58,11 @@ void sketch_runtime_memory(const Runtime& julia, Ledger& ledger) {
   claim_free_pages(julia, ledger);
 }
 
-std::vector<Address> awaiting_finalizers(const Runtime& julia) {
+void for_each_awaiting_finalizer(const Runtime& julia, const std::function<void(Address)>& visit) {
   // The list holds pairs of object and finalizer. Bit 0 marks a C finalizer, bit 1 a non-object.
   const Words pairs = items_of(julia.symbol.to_finalize, julia.list);
-  std::vector<Address> objects;
   for (size_t i = 0; i < pairs.count; i += 2)
-    if (pairs[i] && !(pairs[i] & 2)) objects.push_back(pairs[i] & ~Address{1});
-  std::sort(objects.begin(), objects.end());
-  objects.erase(std::unique(objects.begin(), objects.end()), objects.end());
-  return objects;
+    if (pairs[i] && !(pairs[i] & 2)) visit(pairs[i] & ~Address{1});
 }
 
 }  // namespace pagescope::gc::julia

@@ -1,6 +1,7 @@
 // The parts of the ledger that only Julia can point to.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -16,6 +17,7 @@ void claim_runtime_memory(const Runtime& julia, Ledger& ledger);
 void sketch_runtime_memory(const Runtime& julia, Ledger& ledger);
 
 // Objects that the collection found dead, and keeps until their finalizers have run.
-std::vector<Address> awaiting_finalizers(const Runtime& julia);
+// One that has several finalizers is visited for each.
+void for_each_awaiting_finalizer(const Runtime& julia, const std::function<void(Address)>& visit);
 
 }  // namespace pagescope::gc::julia

@@ -5,7 +5,9 @@
 
 #include "julia/allocation_hook.h"
 #include "julia/collector.h"
+#include "julia/deferred_interrupt.h"
 #include "julia/detour.h"
+#include "recorder/own_stack.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -22,6 +24,8 @@ void* loop_handle = nullptr;
 int (*wake_loop)(void* handle) = nullptr;
 
 void serve_watcher() noexcept {
+  if (!runtime->has_stack_to_spare()) return;  // the watcher asks again
+  const DeferredInterrupt deferred(*runtime);
   const std::shared_ptr<Session> session = Session::current();
   if (!session || !session->watcher.is_due() || is_taking_snapshot()) return;
   session->serve_watcher([](const SnapshotRequest& request) {
@@ -41,8 +45,8 @@ struct Nudge {
   int64_t* counter = nullptr;
   int64_t distance = 0;
 } nudge;
-// Other threads see the same counter, and must not start a collection that only we asked for.
 std::atomic<bool> is_nudged = false;
+std::atomic<uint64_t> undone_at_ns = 0;
 
 void nudge_counter() noexcept {
   const std::lock_guard lock(nudge.mutex);
@@ -56,23 +60,33 @@ void nudge_counter() noexcept {
 }
 
 bool undo_nudge() {
-  const std::lock_guard lock(nudge.mutex);
-  if (nudge.counter) __atomic_fetch_add(nudge.counter, nudge.distance, __ATOMIC_SEQ_CST);
-  return std::exchange(nudge.counter, nullptr);
+  if (!is_nudged) return false;
+  bool was_nudged = false;
+  on_own_stack([&] {
+    const std::lock_guard lock(nudge.mutex);
+    if (nudge.counter) __atomic_fetch_add(nudge.counter, nudge.distance, __ATOMIC_SEQ_CST);
+    undone_at_ns = runtime->call.now();
+    is_nudged = false;
+    was_nudged = std::exchange(nudge.counter, nullptr);
+  });
+  return was_nudged;
+}
+
+// Other threads see the same target, and must not start a collection that only we asked for.
+bool was_taken_in_by_old_nudge() {
+  constexpr uint64_t kSecond = 1'000'000'000;
+  return runtime->symbol.heap_target && runtime->call.now() - undone_at_ns < kSecond &&
+         load(runtime->symbol.heap_size) < load(runtime->symbol.heap_target);
 }
 
 // Before the collector rewrites the counter.
-void before_collection(int /*kind*/) {
-  if (undo_nudge()) is_nudged = false;
-}
+void before_collection(int /*kind*/) { undo_nudge(); }
 
 void (*julia_collect)(int kind) = nullptr;
 void collect(int kind) {
-  if (kind != kAutomaticCollection || !is_nudged) return julia_collect(kind);
-  if (!undo_nudge()) return;
-  serve_watcher();
-  const std::lock_guard lock(nudge.mutex);
-  is_nudged = nudge.counter != nullptr;
+  if (kind != kAutomaticCollection) return julia_collect(kind);
+  if (undo_nudge()) return serve_watcher();
+  if (!was_taken_in_by_old_nudge()) julia_collect(kind);
 }
 
 // The handle belongs to Julia's own libuv, which frees it when it closes the loop.

@@ -2,19 +2,23 @@
 
 #include "julia/holders.h"
 #include "julia/memory_ledger.h"
+#include "recorder/address_set.h"
+#include "recorder/holder_chunks.h"
 #include "recorder/stopwatch.h"
 
 namespace pagescope::gc::julia {
 
-void Recording::begin_pass(bool is_full_collection) {
+void Recording::begin() {
+  if (snapshot_) return;
   const Stopwatch stopwatch(cost_);
-  if (!snapshot_) {
-    snapshot_.emplace(request.capture, request.trigger);
-    Ledger& ledger = snapshot_->open_ledger();
-    read_heap(julia_, [&] { claim_runtime_memory(julia_, ledger); });
-    ledger.freeze();
-    walk_ = std::make_unique<HeapWalk>(julia_, *snapshot_, request.spelling);
-  }
+  snapshot_.emplace(request.capture, request.trigger);
+  Ledger& ledger = snapshot_->open_ledger();
+  read_heap(julia_, [&] { claim_runtime_memory(julia_, ledger); });
+  ledger.freeze();
+  walk_ = std::make_unique<HeapWalk>(julia_, *snapshot_, request.spelling);
+}
+
+void Recording::begin_pass(bool is_full_collection) noexcept {
   // Only after a full sweep does marking start from nothing. Otherwise a full collection goes
   // twice.
   exact_ = load<int>(julia_.symbol.prev_sweep_full);
@@ -30,15 +34,24 @@ void Recording::sweep() {
 
 void Recording::last_pass() {
   walk_->last_pass();
-  samples_ = surviving_samples(julia_, *walk_);
-  std::map<Address, uint64_t> by_tag;
-  for (const Address object : awaiting_finalizers(julia_)) ++by_tag[tag_of(object)];
-  for (const auto& [tag, count] : by_tag)
-    finalized_[type_name(julia_, tag, Spelling::usual)] += count;
+  sites_.add_survivors(julia_, *walk_, *snapshot_);
+  count_finalized();
   if (!request.holders) return;
-  HolderTable table;
-  trace_holders(julia_, *walk_, table);
-  table.write(*snapshot_);
+  HolderChunks holders(*snapshot_);
+  trace_holders(julia_, *walk_, holders);
+  holders.flush();
+}
+
+void Recording::count_finalized() {
+  constexpr size_t kMostTypes = 1000;
+  AddressSet counted;
+  std::map<Address, uint64_t> by_tag;
+  for_each_awaiting_finalizer(julia_, [&](Address object) {
+    const bool has_room = by_tag.size() < kMostTypes || by_tag.count(tag_of(object));
+    if (counted.insert(object)) ++by_tag[has_room ? tag_of(object) : 0];
+  });
+  for (const auto& [tag, count] : by_tag)
+    finalized_[tag ? type_name(julia_, tag, Spelling::usual) : "(other types)"] += count;
 }
 
 void Recording::release_finalizers() {
@@ -59,7 +72,7 @@ void Recording::release_finalizers() {
 void Recording::write() {
   const Stopwatch stopwatch(cost_);
   if (!failure_.empty()) throw Failure(failure_);
-  write_sites(julia_, samples_, *snapshot_);
+  sites_.write(julia_);
   snapshot_->commit(exact_);
 }
 

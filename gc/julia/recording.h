@@ -23,8 +23,10 @@ class Recording {
  public:
   Recording(const Runtime& julia, Request wanted) : request(std::move(wanted)), julia_(julia) {}
 
-  // With the world stopped: as each pass starts to mark, and as it starts to sweep.
-  void begin_pass(bool is_full_collection);
+  // With the world stopped: as the collection starts, as each pass starts to mark, and as it starts
+  // to sweep.
+  void begin();
+  void begin_pass(bool is_full_collection) noexcept;
   void sweep();
   // Runs the finalizers that a collection of ours held back, to see what they release.
   void release_finalizers();
@@ -40,11 +42,12 @@ class Recording {
 
  private:
   void last_pass();
+  void count_finalized();
 
   const Runtime& julia_;
   std::optional<Snapshot> snapshot_;
   std::unique_ptr<HeapWalk> walk_;
-  SurvivingSamples samples_;
+  SnapshotSites sites_;
   std::map<std::string, uint64_t> finalized_;
   bool is_last_pass_ = false;
   bool exact_ = false;

@@ -56,21 +56,20 @@ void add_exceptions(Address stack, std::vector<Address>& locals) {
 
 }  // namespace
 
-std::vector<Global> globals_of(const Runtime& julia, Address module) {
+void for_each_global(const Runtime& julia, Address module,
+                     const std::function<void(Address name, Address value)>& visit) {
   const auto& fields = julia.binding;
-  std::vector<Global> globals;
   for (const Address binding : elements_of(julia.module.bindings(module))) {
     if (!binding || julia.type_of(binding) != julia.builtin.binding) continue;
     if (fields.owner && fields.owner(binding) != binding) continue;
     const Address name = fields.global_ref_name(fields.global_ref(binding));
-    if (fields.value(binding)) globals.push_back({name, fields.value(binding)});
+    if (fields.value(binding)) visit(name, fields.value(binding));
     for (Address partition = fields.partitions ? fields.partitions(binding) : 0;
          partition && julia.type_of(partition) != julia.builtin.binding;
          partition = fields.next_partition(partition))
       if (is_own_constant(fields.partition_kind(partition)) && fields.restriction(partition))
-        globals.push_back({name, fields.restriction(partition)});
+        visit(name, fields.restriction(partition));
   }
-  return globals;
 }
 
 std::vector<Address> locals_of(const Runtime& julia, Address task) {
@@ -81,6 +80,15 @@ std::vector<Address> locals_of(const Runtime& julia, Address task) {
   std::reverse(locals.begin(), locals.end());
   if (const Address exceptions = julia.task.exceptions(task)) add_exceptions(exceptions, locals);
   return locals;
+}
+
+Address latest_exception(const Runtime& julia, Address task) {
+  const Address stack = julia.task.exceptions(task);
+  if (!stack || load(stack) < 2) return 0;
+  Address error = words_at(stack + 2 * sizeof(Address), 0)[load(stack) - 1];
+  // A LoadError is a file, a line and an error.
+  while (error && julia.type_of(error) == julia.builtin.load_error) error = words_at(error, 3)[2];
+  return error;
 }
 
 }  // namespace pagescope::gc::julia

@@ -41,7 +41,7 @@ Runtime::Runtime() {
   bind_export(call.schedule_sweep, "jl_gc_schedule_foreign_sweepfunc");
   bind_export(call.enable_finalizers, "jl_gc_enable_finalizers");
   bind_export(call.function_info, "jl_getFunctionInfo");
-  bind_export(call.nanoseconds_in_gc, "jl_gc_total_hrtime");
+  bind_export(call.now, "jl_hrtime");
   bind_export(call.heap_bytes, "jl_gc_live_bytes");
   bind_export(call.is_identifier, "jl_is_identifier");
   core_exports = exports_of(*this, builtin.core);

@@ -59,7 +59,7 @@ struct Runtime : Layout {
     void (*schedule_sweep)(Address thread, Address object);
     void (*enable_finalizers)(Address task, int on);
     int (*function_info)(char** frames, Address code, int skip_c, int no_inlined);
-    uint64_t (*nanoseconds_in_gc)();
+    uint64_t (*now)();  // in nanoseconds
     int64_t (*heap_bytes)();
     int (*is_identifier)(const char*);
   } call{};
@@ -74,6 +74,21 @@ struct Runtime : Layout {
   }
 
   Address current_thread() const { return task.thread(call.current_task()); }
+  Range current_stack() const {
+    const Address running = call.current_task();
+    if (!task.copied_bytes(running))
+      return {task.stack(running), task.stack(running) + task.stack_size(running)};
+    // A task whose stack is copied when it waits runs on its thread's own.
+    const Address owner = task.thread(running);
+    return {thread.stack_base(owner) - thread.stack_size(owner), thread.stack_base(owner)};
+  }
+
+  // Whether we can work here with no risk of a stack overflow halfway.
+  bool has_stack_to_spare() const {
+    constexpr Address kNeeded = 96U << 10;
+    return reinterpret_cast<Address>(__builtin_frame_address(0)) - current_stack().start > kNeeded;
+  }
+
   // Some entries are null.
   Words threads() const {
     const int count = load<int>(symbol.thread_count);  // first: the table grows before the count

@@ -62,7 +62,9 @@ void check_page_record_order(const Runtime& julia) {
 
 void check_large_objects(const Runtime& julia, Address thread, const Planted& planted) {
   std::vector<LargeObject> large;
-  list_large_objects_of(julia, thread, large);
+  for_each_large_object_of(julia, thread, [&](const LargeObject& one) {
+    if (one.object == planted.big || one.size == kMallocedElements * 8) large.push_back(one);
+  });
   const auto listed = [&](Address object, uint64_t least, uint64_t most) {
     return std::any_of(large.begin(), large.end(), [&](const LargeObject& entry) {
       return entry.object == object && entry.size >= least && entry.size <= most;

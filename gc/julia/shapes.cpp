@@ -24,9 +24,13 @@ class Descriptors {
     return number(2 * fields_ + index) * sizeof(Address);
   }
   // Fields are in order of offset. An empty one shares its offset with the next.
-  size_t field_at(uint32_t offset, size_t from) const {
-    while (from + 1 < fields_ && number(2 * (from + 1) + 1) <= offset) ++from;
-    return from;
+  size_t field_at(uint32_t offset) const {
+    size_t low = 0;
+    for (size_t high = fields_; high - low > 1;) {
+      const size_t middle = (low + high) / 2;
+      (number(2 * middle + 1) <= offset ? low : high) = middle;
+    }
+    return low;
   }
 
  private:
@@ -50,20 +54,19 @@ std::string label_of(const Runtime& julia, Address type, size_t field) {
   return is_box || field >= names.count ? "" : std::string(".") + julia.text_of(names[field]);
 }
 
-std::vector<Reference> unlabelled_references(const Runtime& julia, Address layout) {
+std::vector<uint32_t> references_in(const Runtime& julia, Address layout) {
   const Descriptors descriptors(julia, layout);
-  std::vector<Reference> references(descriptors.reference_count());
-  for (size_t i = 0; i < references.size(); ++i)
-    references[i].offset = descriptors.reference_offset(i);
+  std::vector<uint32_t> references(descriptors.reference_count());
+  for (size_t i = 0; i < references.size(); ++i) references[i] = descriptors.reference_offset(i);
   return references;
 }
 
 Shape memory_shape(const Runtime& julia, Address layout) {
-  if (julia.type.elements_boxed(layout)) return {Shape::Kind::memory, {{}}, sizeof(Address)};
+  if (julia.type.elements_boxed(layout)) return {Shape::Kind::memory, {0}, sizeof(Address)};
   // Plain elements are described as having one reference, at offset -1.
   if (static_cast<int32_t>(julia.type.first_pointer(layout)) < 0)
     return {Shape::Kind::memory, {}, 0};
-  return {Shape::Kind::memory, unlabelled_references(julia, layout),
+  return {Shape::Kind::memory, references_in(julia, layout),
           static_cast<uint32_t>(julia.type.size(layout))};
 }
 
@@ -74,22 +77,19 @@ Shape old_array_shape(const Runtime& julia, Address type) {
       julia.type_of(element) == julia.builtin.data_type ? julia.type.layout(element) : 0;
   const bool has_fields = layout && julia.type.field_count(layout);
   return {Shape::Kind::old_array,
-          has_fields ? unlabelled_references(julia, layout) : std::vector<Reference>(), 0};
+          has_fields ? references_in(julia, layout) : std::vector<uint32_t>(), 0};
 }
 
 }  // namespace
 
-std::vector<Reference> references_of(const Runtime& julia, Address type) {
+std::vector<uint32_t> references_of(const Runtime& julia, Address type) {
   const Address layout = julia.type.layout(type);
-  if (!julia.type.field_count(layout)) return {};
-  std::vector<Reference> references = unlabelled_references(julia, layout);
-  const Descriptors descriptors(julia, layout);
-  size_t field = 0;
-  for (Reference& reference : references) {
-    field = descriptors.field_at(reference.offset, field);
-    reference.label = label_of(julia, type, field);
-  }
-  return references;
+  return julia.type.field_count(layout) ? references_in(julia, layout) : std::vector<uint32_t>();
+}
+
+std::string label_of_reference(const Runtime& julia, Address type, size_t index) {
+  const Descriptors descriptors(julia, julia.type.layout(type));
+  return label_of(julia, type, descriptors.field_at(descriptors.reference_offset(index)));
 }
 
 Shape shape_of(const Runtime& julia, Address tag) {
@@ -97,7 +97,7 @@ Shape shape_of(const Runtime& julia, Address tag) {
   const Builtins& builtin = julia.builtin;
   const Address type = julia.type_for_tag(tag);
   if (tag == builtin.buffer_tag || type == builtin.weak_ref) return {};
-  if (type == builtin.simple_vector) return {Kind::simple_vector, {{}}, sizeof(Address)};
+  if (type == builtin.simple_vector) return {Kind::simple_vector, {0}, sizeof(Address)};
   if (type == builtin.module) return {Kind::module, {}, 0};
   if (type == builtin.task) return {Kind::task, {}, 0};
   if (std::count(builtin.compiler_types.begin(), builtin.compiler_types.end(), type))
@@ -105,7 +105,7 @@ Shape shape_of(const Runtime& julia, Address tag) {
   const Address name = julia.type.name(type);
   if (name == builtin.memory_name) return memory_shape(julia, julia.type.layout(type));
   if (name == builtin.array_name && !julia.array.memory) return old_array_shape(julia, type);
-  std::vector<Reference> references = references_of(julia, type);
+  std::vector<uint32_t> references = references_of(julia, type);
   return {references.empty() ? Kind::leaf : Kind::fields, std::move(references), 0};
 }
 

@@ -8,11 +8,6 @@
 
 namespace pagescope::gc::julia {
 
-struct Reference {
-  uint32_t offset = 0;
-  std::string label;  // ".name", or empty for a step that users never write
-};
-
 struct Shape {
   enum class Kind : uint8_t {
     leaf,
@@ -26,12 +21,15 @@ struct Shape {
   };
 
   Kind kind = Kind::leaf;
-  std::vector<Reference> references;
+  std::vector<uint32_t> references;  // their offsets
   uint32_t stride = 0;
 };
 
 Shape shape_of(const Runtime& julia, Address tag);
-// The references of a plain struct, whatever its kind.
-std::vector<Reference> references_of(const Runtime& julia, Address type);
+// The offsets of a plain struct's references, whatever its kind.
+std::vector<uint32_t> references_of(const Runtime& julia, Address type);
+
+// For one of those: ".name", or empty for a step that users never write.
+std::string label_of_reference(const Runtime& julia, Address type, size_t index);
 
 }  // namespace pagescope::gc::julia

@@ -1,29 +1,29 @@
 #include "julia/sites.h"
 
 #include <algorithm>
+#include <atomic>
+#include <cstdlib>
 #include <mutex>
+#include <vector>
 
 #include "julia/allocation_hook.h"
 #include "julia/backtrace.h"
 #include "recorder/malloc_survey.h"
-#include "recorder/own_memory.h"
 
 namespace pagescope::gc::julia {
 namespace {
 
-struct Sample {
-  Address address;  // of an object, or of an array's malloc'd data
-  StackId stack;
-  float weight;
-};
+// Julia takes an array's data from malloc first, and may collect before it has made the array.
+constexpr unsigned kMostMisses = 8;
+
+// Samples lie far apart, so each costs cache misses: for its header and for its page's first word.
+constexpr size_t kPrefetchDistance = 8;
 
 struct State {
   // Never held across a safepoint, so the sweep hook cannot find it held by a stopped thread.
   std::mutex mutex;
   std::shared_ptr<SiteTable> table;
-  std::vector<Sample> samples;
-  size_t counted = 0;  // samples before this index are in the table's totals
-  const Runtime* julia = nullptr;
+  std::vector<std::shared_ptr<SiteTable>> retired;  // in use until the world next stops
 };
 
 State& state() {
@@ -31,68 +31,80 @@ State& state() {
   return *instance;
 }
 
-void take_sample(Address address, double weight, Address frame) noexcept {
-  State& all = state();
-  guarded(
-      [&] {
-        Locations locations;
-        const size_t depth = take_backtrace(*all.julia, frame, locations);
-        const std::lock_guard lock(all.mutex);
-        if (!all.table) return;
-        all.samples.push_back(
-            {address, all.table->stack(locations.data(), depth), static_cast<float>(weight)});
-      },
-      [&](const char* /*out of memory*/) {
-        say("there is no memory for more allocation samples, so sites are off");
-        sample_into(*all.julia, nullptr);
-      });
+// All that taking a sample reads. A stack overflow can end it anywhere, so it takes no lock.
+std::atomic<SiteTable*> current_table = nullptr;
+const Runtime* runtime = nullptr;
+
+void take_sample(Address address, size_t size, double weight, Address frame) noexcept {
+  SiteTable* table = current_table;
+  if (!table) return;
+  Locations locations;
+  const size_t depth = take_backtrace(*runtime, frame, table->frames, locations);
+  table->samples.add(address, table->stacks.add(locations.data(), depth), size, weight);
 }
 
 // What is now at a sample's address.
 struct Found {
-  Address page = 0;  // 0 if realloc has moved the block away
-  Address tag = 0;
-  uint64_t size = 0;
-  bool is_object = false;
-  bool is_live = false;
+  Address page, tag;
+  uint64_t size;
+  bool is_object, is_live;
+
+  Weight weight_of(const Sample& sample) const {
+    return {is_object ? sample.weight : 0, sample.weight * static_cast<double>(size)};
+  }
 };
 
-class Finder {
- public:
-  Finder(const Runtime& julia, const std::vector<LargeObject>& large) : julia_(julia) {
-    for (const LargeObject& block : large) {
-      // Malloc'd data is sampled at its own address, but a buffer object at the object's.
-      const bool is_in_block = block.object - block.start < block.size;
-      large_[is_in_block ? block.object : block.start] = &block;
-    }
-  }
-
-  Found operator()(Address address) {
-    const Address page = (address - kHeaderSize) & ~(julia_.page_size - 1);
-    if (page_state(julia_, page) == PageState::allocated)
-      return {page, tag_of(address), julia_.page.slot_size(load(page)), true, is_marked(address)};
-    const LargeObject* const* block = large_.find(address);
-    if (!block) return {};
-    const LargeObject& large = **block;
-    return {large.start, large.tag, large.size, large.kind == PAGESCOPE_PAGE_LARGE,
-            is_marked(large.object)};
-  }
-
- private:
-  const Runtime& julia_;
-  AddressMap<const LargeObject*> large_;
-};
-
-// Samples lie far apart, so each costs cache misses: for its header and for its page's first word.
-constexpr size_t kPrefetchDistance = 8;
-void prefetch(const Runtime& julia, const Sample& sample) {
-  const Address header = sample.address - kHeaderSize;
-  __builtin_prefetch(reinterpret_cast<void*>(header));
-  __builtin_prefetch(reinterpret_cast<void*>(header & ~(julia.page_size - 1)));
+bool has_size_of(const Sample& sample, const LargeObject& large) {
+  return std::abs(63 - __builtin_clzll(large.size) - static_cast<int>(sample.size_log)) <= 1;
 }
 
-Weight weight_of(const Sample& sample, const Found& found) {
-  return {found.is_object ? sample.weight : 0, sample.weight * static_cast<double>(found.size)};
+// Calls found(sample, Found) or missed(sample), once for each sample.
+template <class ForEachLarge, class OnFound, class OnMissed>
+void locate(const Runtime& julia, SampleLog& log, ForEachLarge for_each_large, OnFound found,
+            OnMissed missed) {
+  Sample* const samples = log.begin();
+  std::vector<uint32_t> outside;  // of the pool pages
+  for (uint32_t i = 0; i < log.size(); ++i) {
+    const auto page_of = [&](Address object) {
+      return (object - kHeaderSize) & ~(julia.page_size - 1);
+    };
+    if (i + kPrefetchDistance < log.size()) {
+      const Address ahead = samples[i + kPrefetchDistance].address;
+      __builtin_prefetch(reinterpret_cast<void*>(ahead - kHeaderSize));
+      __builtin_prefetch(reinterpret_cast<void*>(page_of(ahead)));
+    }
+    const Address object = samples[i].address;
+    if (!object) continue;
+    const Address page = page_of(object);
+    if (page_state(julia, page) == PageState::allocated)
+      found(samples[i],
+            Found{page, tag_of(object), julia.page.slot_size(load(page)), true, is_marked(object)});
+    else
+      outside.push_back(i);
+  }
+  if (outside.empty()) return;
+
+  // Newest first, since realloc can give a block that we follow to a later sample.
+  std::sort(outside.begin(), outside.end(), [&](uint32_t a, uint32_t b) {
+    return std::pair(samples[a].address, b) < std::pair(samples[b].address, a);
+  });
+  std::vector<Address> addresses(outside.size());  // `found` may clear a sample's own
+  for (size_t i = 0; i < outside.size(); ++i) addresses[i] = samples[outside[i]].address;
+  std::vector<bool> is_found(outside.size());
+  for_each_large([&](const LargeObject& large) {
+    // Malloc'd data is sampled at its own address, but a buffer object at the object's.
+    const Address address = large.object - large.start < large.size ? large.object : large.start;
+    const size_t i =
+        std::lower_bound(addresses.begin(), addresses.end(), address) - addresses.begin();
+    if (i == addresses.size() || addresses[i] != address || is_found[i]) return;
+    Sample& sample = samples[outside[i]];
+    if (!sample.is_counted && sample.misses && !has_size_of(sample, large)) return;
+    is_found[i] = true;
+    found(sample, Found{large.start, large.tag, large.size, large.kind == PAGESCOPE_PAGE_LARGE,
+                        is_marked(large.object)});
+  });
+  for (size_t i = 0; i < outside.size(); ++i)
+    if (!is_found[i]) missed(samples[outside[i]]);
 }
 
 }  // namespace
@@ -100,67 +112,67 @@ Weight weight_of(const Sample& sample, const Found& found) {
 void sample_into(const Runtime& julia, std::shared_ptr<SiteTable> table) {
   State& all = state();
   const std::lock_guard lock(all.mutex);
-  if (!all.table && !table) return;
+  if (all.table == table) return;
   hook_allocations(julia);
-  all.julia = &julia;
-  sample_allocations(table ? table->rate() : 0, take_sample);
+  runtime = &julia;
+  if (all.table) all.retired.push_back(all.table);
   all.table = std::move(table);
-  all.samples = {};
-  all.counted = 0;
+  current_table = all.table.get();
+  sample_allocations(all.table ? all.table->rate : 0, take_sample);
 }
 
-bool is_sampling() { return state().table != nullptr; }
+bool is_sampling() { return state().table || !state().retired.empty(); }
 
 void drop_dead_samples(const Runtime& julia) {
-  State& all = state();
-  if (!all.table) return;
+  state().retired.clear();
+  SiteTable* table = current_table;
+  if (!table) return;
   speed_up_sampling();
-  const std::vector<LargeObject> large = list_large_objects(julia);
-  Finder find(julia, large);
-  // An object's type is read here, since on 1.10 it is often unknown when it is allocated.
-  std::map<std::pair<Address, StackId>, Weight> allocated;
-  AddressMap<bool> blocks;
-  // Newest first, since realloc can give a block that we follow to a later sample.
-  for (size_t i = all.samples.size(); i-- > 0;) {
-    if (i >= kPrefetchDistance) prefetch(julia, all.samples[i - kPrefetchDistance]);
-    Sample& sample = all.samples[i];
-    Found found = find(sample.address);
-    if (found.page && !found.is_object && std::exchange(blocks[found.page], true)) found = {};
-    if (i >= all.counted && found.page)
-      allocated[{found.tag, sample.stack}] += weight_of(sample, found);
-    if (!found.is_live) sample.address = 0;
-  }
-  all.samples.erase(std::remove_if(all.samples.begin(), all.samples.end(),
-                                   [](const Sample& sample) { return !sample.address; }),
-                    all.samples.end());
-  if (all.samples.size() < all.samples.capacity() / 4) all.samples.shrink_to_fit();
-  all.counted = all.samples.size();
-  for (const auto& [key, weight] : allocated)
-    all.table->add_allocated(type_name(julia, key.first, Spelling::usual), key.second, weight);
+  AddressMap<uint32_t> type_numbers;
+  const auto type_number = [&](Address tag) {
+    if (const uint32_t* known = type_numbers.find(tag + 1)) return *known;
+    return type_numbers.remember(tag + 1) =
+               table->type_number(type_name(julia, tag, Spelling::usual));
+  };
+  locate(
+      julia, table->samples, [&](const VisitLarge& visit) { for_each_large_object(julia, visit); },
+      [&](Sample& sample, const Found& found) {
+        // An object's type is read here, since on 1.10 it is often unknown when it is allocated.
+        if (!sample.is_counted)
+          table->add_allocated(type_number(found.tag), sample.stack(), found.weight_of(sample));
+        sample.is_counted = true;
+        if (!found.is_live) sample.address = 0;
+      },
+      [](Sample& sample) {
+        if (sample.is_counted || ++sample.misses > kMostMisses) sample.address = 0;
+      });
+  table->samples.tidy();
 }
 
-SurvivingSamples surviving_samples(const Runtime& julia, HeapWalk& walk) {
-  SurvivingSamples result{state().table, {}};
-  if (!result.table) return result;
-  Finder find(julia, walk.large_objects());
-  for (const Sample& sample : state().samples) {
-    const Found found = find(sample.address);
-    result.survivors[{found.page, walk.types()[found.tag].name, sample.stack}] +=
-        weight_of(sample, found);
-  }
-  return result;
+void SnapshotSites::add_survivors(const Runtime& julia, HeapWalk& walk, Snapshot& snapshot) {
+  table_ = state().table;
+  if (!table_) return;
+  SiteChunks& chunks = chunks_.emplace(table_, snapshot);
+  locate(
+      julia, table_->samples,
+      [&](const VisitLarge& visit) { walk.large_objects().for_each(visit); },
+      [&](const Sample& sample, const Found& found) {
+        chunks.add_survivor(found.page, walk.types()[found.tag].name, sample.stack(),
+                            found.weight_of(sample));
+      },
+      [](const Sample& /*its array is not made yet*/) {});
 }
 
-void write_sites(const Runtime& julia, const SurvivingSamples& samples, Snapshot& snapshot) {
-  if (!samples.table) return;
-  // Julia keeps the debug information that it reads for us, and that is our cost, not the
-  // program's.
-  const auto others = [] { return malloc_bytes_in_use().value_or(0) - own_malloc_bytes; };
-  const uint64_t before = others();
-  samples.table->write(snapshot, samples.survivors,
-                       [&](const auto& locations) { return frames_at(julia, locations); });
-  if (const auto growth = static_cast<int64_t>(others() - before); growth > 0)
-    own_malloc_bytes += growth;
+void SnapshotSites::write(const Runtime& julia) {
+  if (!chunks_) return;
+  // Julia keeps the debug information that it reads for us. That is our cost, not the program's.
+  const uint64_t before = malloc_bytes_in_use().value_or(0);
+  chunks_->finish(
+      [&](const auto& locations) { return frames_at(julia, table_->frames, locations); });
+  if (const uint64_t after = malloc_bytes_in_use().value_or(0); after > before) {
+    budget::borrowed += after - before;
+    budget::take(after - before);
+  }
 }
 
 }  // namespace pagescope::gc::julia

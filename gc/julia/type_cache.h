@@ -34,7 +34,7 @@ class TypeCache {
       const Address type = julia_.type_for_tag(tag);
       info.is_root = type == julia_.builtin.task || type == julia_.builtin.method;
     }
-    if (tag) known_[tag] = info;
+    if (tag) known_.remember(tag) = info;
     return info;
   }
 

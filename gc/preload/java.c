@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "preload/adapter.h"
+#include "preload/java_options.h"
 
 #define AGENT "libpagescope-hotspot.so"
 
@@ -35,6 +36,11 @@ static char* agent_option(int is_tool) {
 
 /* First, because what follows the main class or source file belongs to the program. */
 static void add_agent(int* argc, char*** argv, int is_tool) {
+  const char* refusal = why_java_refuses_agents(*argc, *argv, is_tool);
+  if (refusal) {
+    fprintf(stderr, "pagescope: this JVM runs unprofiled: %s, and then allows no agent\n", refusal);
+    return;
+  }
   char* option = agent_option(is_tool);
   if (!option) return;
   /* The launcher executes itself again, with these arguments, if it has to set LD_LIBRARY_PATH. */

@@ -52,6 +52,17 @@ void Capture::note(const std::string& sentence) {
                                       format::encode(format::Notice{elapsed_us(), sentence})));
 }
 
+void Capture::end_with(const format::Ending& ending) {
+  const std::string chunk =
+      format::encode_chunk(format::ChunkKind::ending, 0, format::encode(ending));
+  try {
+    writer_.append(chunk);
+  } catch (const Failure&) {
+    writer_.drop_unfinished();  // a full disk may then have room for it
+    writer_.append(chunk);
+  }
+}
+
 void Capture::committed(uint32_t snapshot, std::string_view trigger) {
   if (trigger == "peak") last_peak_ = snapshot;
   if (trigger != "peak" && trigger != "gc") has_requested_snapshot_ = true;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "format/chunk.h"
+#include "format/events.h"
 #include "recorder/string_table.h"
 #include "recorder/writer.h"
 
@@ -29,6 +30,8 @@ class Capture {
   void write(format::ChunkKind kind, uint32_t snapshot, std::string_view payload);
   // Tells the reader of something that the capture lacks.
   void note(const std::string& sentence);
+  // Tells the reader why the capture stops here.
+  void end_with(const format::Ending& ending);
   void committed(uint32_t snapshot, std::string_view trigger);
   // Whether it has one that did not come from merely riding along with the collector.
   bool has_requested_snapshot() const { return has_requested_snapshot_; }

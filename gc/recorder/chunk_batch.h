@@ -29,7 +29,7 @@ class ChunkBatch {
   }
 
  private:
-  static constexpr size_t kChunkBytes = 1U << 20;
+  static constexpr size_t kChunkBytes = 384U << 10;
 
   Snapshot& snapshot_;
   const format::ChunkKind kind_;

@@ -1,32 +1,48 @@
 #include "recorder/holder_table.h"
 
-#include "recorder/chunk_batch.h"
-
 namespace pagescope::gc {
 namespace {
 
 constexpr uint32_t kMaxDepth = 6;
-constexpr size_t kMaxSteps = 50'000;
 constexpr size_t kMaxLabel = 1000;
+constexpr size_t kMaxPaths = 50'000;
+constexpr size_t kManyPaths = 4096;  // the budget is asked only from here on
+constexpr size_t kManyPlaces = 4096;
+constexpr uint64_t kGrowthBytes = 512U << 10;
+constexpr unsigned kPageBits = 64 - HolderTable::kIdBits;
+constexpr PathId kNoParent{UINT32_MAX};
+
+// Past this many holders, small roots are listed together: nobody reads a million rows.
+constexpr uint32_t kManyHolders = 50'000;
+constexpr uint64_t kSmallRootBytes = 64U << 10;
+constexpr uint64_t kUsualObjectBytes = 64;
+constexpr const char* kSmallRoots = "(many small roots)";
 
 }  // namespace
 
-PathId HolderTable::root(std::string name, bool is_leaf) {
+PathId HolderTable::find_or_add(PathId from, uint64_t owner, std::string_view label,
+                                uint32_t depth) {
+  const std::tuple key(from, owner, label.substr(0, kMaxLabel));
+  if (const auto known = paths_.find(key); known != paths_.end()) return known->second;
+  const bool is_full = nodes_.size() >= kMaxPaths ||
+                       (nodes_.size() >= 2 * kManyPaths && !budget::allows(kGrowthBytes));
+  if (is_full && from != kNoParent && !label.empty()) {
+    sink_.omit("one root has too many different paths, so some of them are cut short");
+    return from;
+  }
   const auto id = static_cast<PathId>(nodes_.size());
-  name.resize(std::min(name.size(), kMaxLabel));
-  nodes_.push_back({id, is_leaf ? kMaxDepth : 0, 0, std::move(name)});
+  const std::string& text = std::get<std::string>(paths_.emplace(key, id).first->first);
+  nodes_.push_back({from == kNoParent ? id : from, depth, owner, &text});
   return id;
+}
+
+PathId HolderTable::root(std::string_view name, bool is_leaf) {
+  return current_root_ = find_or_add(kNoParent, 0, name, is_leaf ? kMaxDepth : 0);
 }
 
 PathId HolderTable::step(PathId from, uint64_t owner, std::string_view label) {
   if (label.empty() || node(from).depth == kMaxDepth) return from;
-  std::tuple key(from, owner, std::string(label.substr(0, kMaxLabel)));
-  if (const auto known = steps_.find(key); known != steps_.end()) return known->second;
-  if (steps_.size() == kMaxSteps) return from;
-  const auto id = static_cast<PathId>(nodes_.size());
-  nodes_.push_back({from, node(from).depth + 1, owner, std::get<std::string>(key)});
-  steps_.emplace(std::move(key), id);
-  return id;
+  return find_or_add(from, owner, label, node(from).depth + 1);
 }
 
 PathId HolderTable::fold(PathId path, uint64_t type) const {
@@ -35,38 +51,88 @@ PathId HolderTable::fold(PathId path, uint64_t type) const {
   return path;
 }
 
-HeldObjects& HolderTable::held(PathId path, pagescope_name type) { return held_[{path, type}]; }
+// A parent's id is always below its child's.
+PathId HolderTable::shared_start(PathId a, PathId b) {
+  while (a != b) {
+    PathId& later = a > b ? a : b;
+    later = node(later).parent;
+  }
+  return node(a).depth == kMaxDepth ? a : find_or_add(a, 0, "", kMaxDepth);
+}
+
+PathId HolderTable::root_of(PathId path) const {
+  while (node(path).parent != path) path = node(path).parent;
+  return path;
+}
+
+PlaceId HolderTable::place(PathId path, pagescope_name type) {
+  places_.emplace_back(path, type);
+  return static_cast<PlaceId>(places_.size() - 1);
+}
+
+void HolderTable::count(PlaceId place, uint64_t page, uint64_t objects, uint64_t bytes) {
+  node(root_of(places_[static_cast<size_t>(place)].first)).weight +=
+      bytes ? bytes : objects * kUsualObjectBytes;
+  if (!counts_.has_room()) write_counts();
+  Sum& sum = counts_[static_cast<uint64_t>(place) << kPageBits | page];
+  objects += sum.objects;
+  bytes += sum.bytes;
+  sum = {objects, bytes};
+  if (sum.objects == objects && sum.bytes == bytes) return;
+  sum = {};
+  write(place, page, objects, bytes);
+}
 
 format::Holder HolderTable::describe(PathId path) const {
   std::string steps;
-  for (; node(path).parent != path; path = node(path).parent) steps.insert(0, node(path).label);
+  for (; node(path).parent != path; path = node(path).parent) steps.insert(0, *node(path).label);
   // "Main.KEPT" says as much as "Main.KEPT[]".
   if (steps.find_first_not_of(kElements) == std::string::npos) steps.clear();
-  return {node(path).label, node(path).label + steps};
+  return {*node(path).label, *node(path).label + steps};
 }
 
-void HolderTable::for_each(
-    const std::function<void(const format::Holder&, const format::Held&)>& visit) {
-  for (auto& [key, objects] : held_) {
-    if (objects.pages_.size() == 0) continue;
-    const format::Holder holder = describe(key.first);
-    const pagescope_name type = key.second;
-    objects.pages_.for_each([&](uint64_t page, const HeldObjects::Sum& sum) {
-      visit(holder, {page, type, 0, static_cast<uint32_t>(sum.count), sum.bytes});
-    });
-  }
+uint32_t HolderTable::holder_for(PathId path) {
+  const PathId root = root_of(path);
+  const bool is_lumped = !node(path).holder && holders_ >= kManyHolders && root != current_root_ &&
+                         node(root).weight < kSmallRootBytes;
+  std::optional<uint32_t>& number = is_lumped ? small_roots_ : node(path).holder;
+  if (number) return *number;
+  if (is_lumped)
+    sink_.omit("there are over 50,000 holders, so the small ones after those are listed together");
+  sink_.add(is_lumped ? format::Holder{kSmallRoots, kSmallRoots} : describe(path));
+  return number.emplace(holders_++);
 }
 
-void HolderTable::write(Snapshot& snapshot) {
-  ChunkBatch<format::Holders> batch(snapshot, format::ChunkKind::holders);
-  std::unordered_map<std::string, uint32_t> indices;
-  for_each([&](const format::Holder& holder, format::Held held) {
-    const auto [entry, is_new] = indices.try_emplace(holder.path, indices.size());
-    if (is_new) batch.add(&format::Holders::holders, holder, 2 * holder.path.size());
-    held.holder = entry->second;
-    batch.add(&format::Holders::held, held);
+void HolderTable::write(PlaceId place, uint64_t page, uint64_t objects, uint64_t bytes) {
+  const auto [path, type] = places_[static_cast<size_t>(place)];
+  if (objects || bytes)
+    sink_.add(format::Held{page, type, holder_for(path), static_cast<uint32_t>(objects), bytes});
+}
+
+void HolderTable::write_counts() {
+  counts_.drain([&](uint64_t key, Sum sum) {
+    write(static_cast<PlaceId>(key >> kPageBits), key << kIdBits >> kIdBits, sum.objects,
+          sum.bytes);
   });
-  batch.flush();
+}
+
+bool HolderTable::has_many_paths() const { return nodes_.size() >= kManyPaths; }
+
+bool HolderTable::has_many_places() const {
+  return places_.size() >= kManyPlaces &&
+         (places_.size() >= 1U << (kIdBits - 1) || !budget::allows(4 * kGrowthBytes));
+}
+
+void HolderTable::forget_places() {
+  write_counts();
+  places_.clear();
+}
+
+void HolderTable::forget_paths() {
+  current_root_ = kNoParent;
+  forget_places();
+  nodes_.clear();
+  paths_.clear();
 }
 
 }  // namespace pagescope::gc

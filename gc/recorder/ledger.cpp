@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "recorder/descriptor.h"
-#include "recorder/own_memory.h"
 #include "recorder/process_memory.h"
+
+// The linker's names for the two ends of the library that holds this code.
+extern "C" [[gnu::visibility("hidden")]] char __ehdr_start[], _end[];
 
 namespace pagescope::gc {
 namespace {
@@ -30,7 +32,12 @@ uint64_t take(uint64_t& pool, uint64_t wanted) {
 
 }  // namespace
 
-uint64_t Ledger::own_bytes(bool mapped) { return mapped ? own_mapped_bytes : own_malloc_bytes; }
+Ledger::Ledger() {
+  claim(part::kProfiler,
+        {reinterpret_cast<uint64_t>(__ehdr_start), reinterpret_cast<uint64_t>(_end)});
+  library_bytes_ = parts_[part::kProfiler];
+  for (const Range range : own_mappings_) claim(part::kProfiler, range);
+}
 
 uint64_t Ledger::claim(const char* part, Range range) {
   const uint64_t bytes = residency_.claim(range);
@@ -83,25 +90,27 @@ uint64_t Ledger::take_resident(Range range) {
   return take(chunks_resident_, resident);
 }
 
-void Ledger::add_page(const format::PageHeader& page, uint64_t live_bytes) {
+uint64_t Ledger::add_page(const format::PageHeader& page, uint64_t live_bytes) {
   if (page.kind == PAGESCOPE_PAGE_DATA && page.address % 2) {
     unplaced_data_ += live_bytes;
-    return;
+    return 0;
   }
   uint64_t resident = take_resident({page.address, page.address + page.length});
   switch (page.kind) {
     case PAGESCOPE_PAGE_FREE:
       parts_[part::kFreePages] += resident;
-      return;
+      return 0;
     case PAGESCOPE_PAGE_LARGE:
     case PAGESCOPE_PAGE_DATA:
       parts_[live_bytes ? part::kLarge : part::kGarbage] += resident;
-      return;
+      return live_bytes - std::min(live_bytes, resident);
     default:
-      const bool is_kept =
-          page.kind == PAGESCOPE_PAGE_POOL || page.kind == PAGESCOPE_PAGE_HUMONGOUS;
-      live_ += take(resident, live_bytes);
+      const bool is_alone = page.kind == PAGESCOPE_PAGE_HUMONGOUS;
+      const bool is_kept = page.kind == PAGESCOPE_PAGE_POOL || is_alone;
+      const uint64_t live = take(resident, live_bytes);
+      live_ += live;
       (live_bytes && is_kept ? waste_ : garbage_) += resident;
+      return is_alone ? live_bytes - live : 0;
   }
 }
 
@@ -119,9 +128,9 @@ void Ledger::note_released(const std::map<std::string, uint64_t>& finalized) {
 
 // malloc knows what is in use but not what is resident. Blocks in use are taken to be resident,
 // which holds unless native code has large ones that it never touched.
-void Ledger::settle_malloc(uint64_t own_bytes) {
+void Ledger::settle_malloc() {
   uint64_t used = take(arena_resident_, malloc_->used_in_arenas) + chunks_resident_;
-  parts_[part::kProfiler] += take(used, own_bytes);
+  parts_[part::kProfiler] += take(used, borrowed_);
   if (unplaced_data_) parts_[part::kLarge] += take(used, unplaced_data_);
   parts_[part::kMallocUsed] = used;
   parts_[part::kMallocFree] = arena_resident_;
@@ -147,12 +156,13 @@ format::Ledger Ledger::finish_without_pages() {
 
 format::Ledger Ledger::settle() {
   if (malloc_)
-    settle_malloc(own_malloc_);
+    settle_malloc();
   else
     result_.unknown.insert(result_.unknown.end(), {part::kMallocUsed, part::kMallocFree});
   uint64_t rest = result_.rss = residency_.rss();
   for (const auto& [key, bytes] : parts_) rest -= bytes;
-  parts_[part::kProfiler] += take(rest, own_mapped_ + (malloc_ ? 0 : own_malloc_));
+  if (!malloc_) parts_[part::kProfiler] += take(rest, borrowed_);
+  note(format::fact::kProfilerPeak, library_bytes_ + budget::most_used, true);
   if (!malloc_ && unplaced_data_) estimate(part::kLarge, unplaced_data_);
   for (const auto& [key, bytes] : estimates_) parts_[key] += take(rest, bytes);
   parts_[part::kOther] += rest;
@@ -161,7 +171,8 @@ format::Ledger Ledger::settle() {
   for (const auto& [key, bytes] : parts_) {
     const bool estimated = key == part::kMallocUsed || key == part::kMallocFree ||
                            key == part::kProfiler || estimates_.count(key) ||
-                           (key == part::kLarge && unplaced_data_);
+                           (key == part::kLarge && unplaced_data_) ||
+                           (residency_.is_estimated() && key != part::kFiles);
     result_.parts.push_back({std::string(key), bytes, estimated});
   }
   return result_;

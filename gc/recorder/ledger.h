@@ -10,13 +10,17 @@
 
 #include "format/ledger.h"
 #include "format/pages.h"
+#include "recorder/budget.h"
 #include "recorder/malloc_survey.h"
+#include "recorder/own_heap.h"
 #include "recorder/residency.h"
 
 namespace pagescope::gc {
 
 class Ledger {
  public:
+  Ledger();
+
   // Returns the resident bytes that it added to the part.
   uint64_t claim(const char* part, Range range);
   // For a part whose place is not known: it is taken out of what stays unexplained.
@@ -28,7 +32,8 @@ class Ledger {
   void note(const char* fact, uint64_t value, bool estimated = false);
   void freeze();
 
-  void add_page(const format::PageHeader& page, uint64_t live_bytes);
+  // If one object has the page to itself, returns how many of its live bytes are not resident.
+  uint64_t add_page(const format::PageHeader& page, uint64_t live_bytes);
   // For a stretch of a page that was added, which would otherwise count as garbage.
   void count_as_free(Range range);
 
@@ -42,13 +47,12 @@ class Ledger {
  private:
   format::Ledger settle();
   uint64_t take_resident(Range range);
-  void settle_malloc(uint64_t own_bytes);
+  void settle_malloc();
 
   // Read first: the picture below takes memory of its own, which is not in it.
-  const uint64_t own_malloc_ = own_bytes(false);
-  const uint64_t own_mapped_ = own_bytes(true);
-  static uint64_t own_bytes(bool mapped);
-
+  const std::vector<Range> own_mappings_ = own_mappings();
+  const uint64_t borrowed_ = budget::borrowed;
+  uint64_t library_bytes_ = 0;
   Residency residency_;
   std::optional<MallocSurvey> malloc_;
   std::map<std::string_view, uint64_t> parts_, estimates_;  // the keys are constants

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "recorder/manifest.h"
+
 namespace pagescope::gc {
 namespace {
 
@@ -13,19 +15,6 @@ std::string own_id() { return std::to_string(getpid()); }
 
 std::string with_own_id(std::filesystem::path path) {
   return path.replace_extension(own_id() + path.extension().string());
-}
-
-// The manifest is how `pagescope run` learns of captures: paths, each ended by a NUL.
-const char* manifest() { return getenv("PAGESCOPE_MANIFEST"); }
-
-bool is_in_manifest(const std::string& path) {
-  return manifest() && ('\0' + read_file(manifest())).find('\0' + path + '\0') != std::string::npos;
-}
-
-void add_to_manifest(const std::string& path) {
-  if (!manifest()) return;
-  const Descriptor file(open(manifest(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW));
-  write_all(file.get(), path + '\0');
 }
 
 }  // namespace
@@ -60,7 +49,7 @@ std::shared_ptr<Capture> open_capture(const std::string& pattern, const RuntimeN
                                       bool shared, bool is_forked) {
   const auto open_at = [&](const std::string& path) {
     auto capture = std::make_shared<Capture>(path, runtime, Publish::as_written);
-    if (shared) add_to_manifest(path);
+    if (shared) tell_run_of_capture(path);
     return capture;
   };
   const std::string path = expand_path(pattern);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <cstdint>
@@ -16,8 +17,13 @@ class OwnAddressSpace {
   template <class T>
   std::optional<T> read(uint64_t address) const {
     T value;
-    if (pread(memory_.get(), &value, sizeof value, static_cast<off_t>(address)) != sizeof value)
-      return std::nullopt;
+    const iovec into{&value, sizeof value};
+    const iovec from{reinterpret_cast<void*>(address), sizeof value};
+    // A process that has changed its user may not open its own memory.
+    const ssize_t size =
+        memory_ ? pread(memory_.get(), &value, sizeof value, static_cast<off_t>(address))
+                : process_vm_readv(getpid(), &into, 1, &from, 1, 0);
+    if (size != sizeof value) return std::nullopt;
     return value;
   }
 

@@ -7,5 +7,6 @@
 namespace pagescope::gc {
 
 std::optional<uint64_t> resident_bytes();
+std::optional<uint64_t> highest_resident_bytes();
 
 }  // namespace pagescope::gc

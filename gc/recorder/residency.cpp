@@ -1,6 +1,7 @@
 #include "recorder/residency.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -74,27 +75,31 @@ Residency::Residency() {
   }
 }
 
-// "Present" includes the shared zero page, which RSS does not. "Exclusive" leaves that out, but
-// also whatever a forked child still shares. The count in smaps says which of the two is right.
 void Residency::load_pages(Mapping& mapping) {
   if (!mapping.pages.empty()) return;
-  constexpr unsigned kPresentBit = 63;
-  constexpr unsigned kExclusiveBit = 56;
-  constexpr uint8_t kShared = 3;
   const size_t count = (mapping.range.end - mapping.range.start) / kPage;
   const bool is_whole = count * kPage == mapping.resident;
   mapping.pages.assign(count, is_whole ? kResident : kAbsent);
   if (is_whole) return;
 
+  if (!read_pagemap(mapping)) estimate_pages(mapping);
+}
+
+// "Present" includes the shared zero page, which RSS does not. "Exclusive" leaves that out, but
+// also whatever a forked child still shares. The count in smaps says which of the two is right.
+bool Residency::read_pagemap(Mapping& mapping) {
+  constexpr unsigned kPresentBit = 63;
+  constexpr unsigned kExclusiveBit = 56;
+  constexpr uint8_t kShared = 3;
   const Descriptor pagemap(open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC));
   std::array<uint64_t, 1024> entries;
   uint64_t exclusive = 0;
-  for (size_t first = 0; first < count; first += entries.size()) {
-    const size_t wanted = std::min(entries.size(), count - first);
+  for (size_t first = 0; first < mapping.pages.size(); first += entries.size()) {
+    const size_t wanted = std::min(entries.size(), mapping.pages.size() - first);
     const auto offset = static_cast<off_t>((mapping.range.start / kPage + first) * 8);
     if (pread(pagemap.get(), entries.data(), wanted * 8, offset) !=
         static_cast<ssize_t>(wanted * 8))
-      throw system_failure("cannot read /proc/self/pagemap");
+      return false;
     for (size_t i = 0; i < wanted; ++i) {
       if (!(entries[i] >> kPresentBit)) continue;
       const bool is_exclusive = entries[i] >> kExclusiveBit & 1;
@@ -104,6 +109,16 @@ void Residency::load_pages(Mapping& mapping) {
   }
   std::replace(mapping.pages.begin(), mapping.pages.end(), kShared,
                uint8_t{exclusive * kPage < mapping.resident ? kResident : kAbsent});
+  return true;
+}
+
+// A process that has changed its user may not read its own pagemap, and some sandboxes have none.
+// mincore also counts pages that were only ever read, but no claim exceeds the count in smaps.
+void Residency::estimate_pages(Mapping& mapping) {
+  is_estimated_ = true;
+  const bool is_told = mincore(reinterpret_cast<void*>(mapping.range.start),
+                               mapping.range.end - mapping.range.start, mapping.pages.data()) == 0;
+  for (uint8_t& page : mapping.pages) page = !is_told || (page & 1) ? kResident : kAbsent;
 }
 
 void Residency::freeze() {

@@ -31,6 +31,8 @@ class Residency {
 
   uint64_t rss() const { return rss_; }
   uint64_t swapped() const { return swapped_; }
+  // Whether the kernel would not say exactly which pages are resident.
+  bool is_estimated() const { return is_estimated_; }
   // Those with resident pages, in address order.
   const std::vector<Mapping>& mappings() const { return mappings_; }
 
@@ -49,11 +51,14 @@ class Residency {
 
   template <class Visit>
   void for_each_overlap(Range range, Visit visit);
-  static void load_pages(Mapping& mapping);
+  void load_pages(Mapping& mapping);
+  static bool read_pagemap(Mapping& mapping);
+  void estimate_pages(Mapping& mapping);
 
   std::vector<Mapping> mappings_;
   uint64_t rss_ = 0;
   uint64_t swapped_ = 0;
+  bool is_estimated_ = false;
 };
 
 }  // namespace pagescope::gc

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "recorder/random.h"
+
 namespace pagescope::gc {
 
 // Belongs to one thread. It has no constructor, so that it is free to keep in thread-local storage.
@@ -58,10 +60,7 @@ class Sampler {
   // Geometric, so that no rhythm of the program's can fall in step with it.
   int64_t next_gap(uint64_t rate) {
     if (!random_) random_ = reinterpret_cast<uintptr_t>(this);
-    uint64_t bits = random_ += 0x9e3779b97f4a7c15;  // SplitMix64
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    const double uniform = static_cast<double>(((bits ^ bits >> 31) >> 11) + 1) * 0x1p-53;
+    const double uniform = uniform_from(random_ += kRandomStep);
     return 1 + static_cast<int64_t>(std::log(uniform) / log_of_miss(rate));
   }
 

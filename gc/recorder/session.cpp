@@ -6,7 +6,9 @@
 #include <filesystem>
 
 #include "format/message.h"
+#include "recorder/budget.h"
 #include "recorder/doorbell.h"
+#include "recorder/manifest.h"
 #include "recorder/memory_limit.h"
 #include "recorder/output_path.h"
 #include "recorder/own_thread.h"
@@ -17,6 +19,8 @@ namespace {
 
 constexpr uint64_t kMiB = 1U << 20;
 constexpr uint64_t kHelperLifetimeUs = 5'000'000;
+constexpr uint64_t kHelperGrowthBytes = 64 * kMiB;  // less could not be a verdict's cause
+constexpr uint64_t kRateNearLimit = 4000;
 constexpr size_t kCollectionsPerChunk = 1000;
 
 struct Registry {
@@ -47,10 +51,11 @@ void forget_parents_session() {
 Session::Session(const Settings& wanted, const Host& host, bool from_environment)
     : settings(wanted),
       capture(open_capture(wanted.out, host.runtime, from_environment, host.is_forked)),
-      sites(wanted.sites ? std::make_shared<SiteTable>(wanted.sites) : nullptr),
       watcher(settings.at, host, *capture),
       is_helper_(from_environment && has_profiled_ancestor() && !host.is_worker && !is_mpi_rank()),
       budget_(wanted.budget) {
+  budget::note_rss(rss_at_start_);
+  if (wanted.sites) sites_ = std::make_shared<SiteTable>(wanted.sites);
   capture->set_max_size(wanted.max_size);
 }
 
@@ -63,7 +68,7 @@ std::shared_ptr<Session> Session::start(const Settings& settings, const Host& ho
                                         bool from_environment) {
   static const int registered = pthread_atfork(nullptr, nullptr, forget_parents_session);
   if (registered != 0) throw system_failure("cannot prepare for a fork", registered);
-  memory_limit();  // refuses a misspelt limit now, not in the middle of a collection
+  memory_limit();  // refuses a misspelt limit before it ends the session that is running
   const std::lock_guard lock(registry->switching);
   if (const auto before = registry->exchange(nullptr)) before->end("profiling was switched off");
   auto session = std::make_shared<Session>(settings, host, from_environment);
@@ -111,7 +116,14 @@ void Session::fail(const char* reason) noexcept {
     self = std::move(registry->session);
   }
   say_profiling_is_off(reason);
-  guarded([&] { end(reason); }, say);
+  guarded(
+      [&] {
+        const format::Ending ending{capture->elapsed_us(), format::Ending::kFailed, reason};
+        tell_run_of_failure(capture->path(), ending);
+        capture->end_with(ending);
+      },
+      [](const char* /*`run` has been told, and tries again*/) {});
+  guarded([&] { end(reason); }, [](const char*) {});
 }
 
 void Session::serve_watcher(const TakeSnapshot& take) noexcept {
@@ -128,15 +140,33 @@ void Session::serve_watcher(const TakeSnapshot& take) noexcept {
   });
 }
 
-void Session::finish(const TakeSnapshot& take) noexcept {
+bool Session::is_slight_helper() const {
+  return is_helper_ && capture->elapsed_us() < kHelperLifetimeUs &&
+         !capture->has_requested_snapshot() &&
+         highest_resident_bytes().value_or(0) < rss_at_start_ + kHelperGrowthBytes;
+}
+
+void Session::finish(const TakeSnapshot& take, const char* out_of_memory) noexcept {
   attempt([&] {
-    if (is_helper_ && capture->elapsed_us() < kHelperLifetimeUs &&
-        !capture->has_requested_snapshot())
+    if (out_of_memory) {
+      capture->end_with({capture->elapsed_us(), format::Ending::kOutOfMemory, out_of_memory});
+    } else if (is_slight_helper()) {
       capture->remove();
-    else if (settings.at.exit && has_room_for_pages())
-      take(request_for("exit"));
+      tell_run_left_out("it ended within 5 s and grew by less than 64 MiB");
+      return stop();
+    }
+    try {
+      if (settings.at.exit && has_room_for_pages()) take(request_for("exit"));
+    } catch (const CannotCollect& obstacle) {
+      capture->note(std::string("there is no snapshot at exit, because ") + obstacle.what());
+    }
     stop();
   });
+}
+
+std::shared_ptr<SiteTable> Session::sites() {
+  const std::lock_guard lock(mutex_);
+  return sites_;
 }
 
 bool Session::has_room(uint64_t bytes, bool& was_short, const char* notice) {
@@ -160,24 +190,38 @@ bool Session::has_room_for_pages() {
                   "pages and holders were skipped, because the process was at its memory limit");
 }
 
-const char* Session::trigger_for_collection(bool is_exact, bool may_be_peak) {
+bool Session::wants_peak(const CollectionFacts& collection, uint64_t now_us) {
+  const auto share = [](uint64_t used, uint64_t limit) {
+    return limit ? static_cast<double>(used) / static_cast<double>(limit) : 0;
+  };
+  limit_watch_.look(std::max(share(rss_at_collection_, memory_limit_),
+                             share(collection.heap_bytes, collection.heap_limit)));
+  if (limit_watch_.is_near() && !sites_ && settings.sites_near_limit)
+    sites_ = std::make_shared<SiteTable>(kRateNearLimit, now_us);
+  was_full_ = collection.is_full;
+  return (collection.may_be_peak && peak_.wants(rss_at_collection_, now_us)) ||
+         limit_watch_.wants_snapshot(was_full_);
+}
+
+const char* Session::trigger_for_collection(const CollectionFacts& collection) {
   const char* trigger = nullptr;
   {
     const std::lock_guard lock(mutex_);
     const uint64_t now_us = capture->elapsed_us();
-    if (settings.at.gc && budget_.allows(now_us, is_exact)) trigger = "gc";
-    if (settings.at.peak && may_be_peak) {
-      rss_at_collection_ = resident_bytes().value_or(0);
-      if (peak_.wants(rss_at_collection_, now_us)) trigger = "peak";
-    }
+    if (settings.at.peak || sites_)
+      budget::note_rss(rss_at_collection_ = resident_bytes().value_or(0));
+    if (settings.at.gc && budget_.allows(now_us, collection.is_exact)) trigger = "gc";
+    if (settings.at.peak && wants_peak(collection, now_us)) trigger = "peak";
   }
   return trigger && has_room_for_pages() ? trigger : nullptr;
 }
 
 void Session::note_snapshot(std::string_view trigger, std::chrono::microseconds cost) {
   const std::lock_guard lock(mutex_);
-  if (trigger == "peak") peak_.taken(rss_at_collection_, capture->elapsed_us(), cost.count());
   if (trigger == "gc") budget_.spend(capture->elapsed_us(), cost.count());
+  if (trigger != "peak") return;
+  peak_.taken(rss_at_collection_, capture->elapsed_us(), cost.count());
+  limit_watch_.taken(was_full_);
 }
 
 void Session::note_collection(std::chrono::microseconds pause, bool full,

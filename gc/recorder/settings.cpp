@@ -69,6 +69,7 @@ uint64_t parse_max_size(std::string_view text) {
 }  // namespace
 
 void Settings::set(std::string_view name, std::string_view value) {
+  if (name == "sites") sites_near_limit = false;
   if (name == "out")
     out = value;
   else if (name == "at")

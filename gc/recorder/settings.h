@@ -42,6 +42,7 @@ struct Settings {
   std::string out;  // may hold %p and %h
   Triggers at;
   std::optional<bool> holders;     // by default at every trigger but `gc`
+  bool sites_near_limit = true;    // unless `sites` was set, even to 0
   uint64_t sites = 0;              // sample about one allocation in this many; 0 for none
   double budget = 0.02;            // the share of the time that snapshots at `gc` may take
   uint64_t max_size = 256U << 20;  // of the capture

@@ -1,21 +1,18 @@
-// The stacks that allocations were sampled at, and what has been allocated at each.
+// All that sampling allocations keeps: the stacks, the samples, and what was allocated at each.
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <mutex>
-#include <string>
+#include <optional>
 #include <string_view>
-#include <tuple>
-#include <unordered_map>
 #include <vector>
 
-#include "recorder/snapshot.h"
+#include "recorder/address_map.h"
+#include "recorder/frame_names.h"
+#include "recorder/sample_log.h"
+#include "recorder/stack_store.h"
 
 namespace pagescope::gc {
-
-enum class StackId : uint32_t { unknown = 0 };
 
 // What a sample stands for.
 struct Weight {
@@ -28,44 +25,38 @@ struct Weight {
   }
 };
 
-// The samples that one snapshot found alive, by page, type and stack.
-using Survivors = std::map<std::tuple<uint64_t, pagescope_name, StackId>, Weight>;
-
-// Safe from any thread.
+// A sample needs only the three public members, which take no lock and allocate nothing.
 class SiteTable {
  public:
-  static constexpr size_t kMaxStackDepth = 128;
+  // `began_us` is for sampling that began after the capture did.
+  explicit SiteTable(uint64_t sampling_rate, std::optional<uint64_t> began_us = std::nullopt)
+      : rate(sampling_rate), began_us_(began_us) {}
 
-  // A location is whatever the adapter can turn into frames later: more than one, if inlined.
-  using Frames = std::vector<format::Frame>;
-  using Resolve = std::function<std::vector<Frames>(const std::vector<uint64_t>& locations)>;
+  // The totals are by a number for the type's name. Both are safe from any thread.
+  uint32_t type_number(std::string_view name);
+  void add_allocated(uint32_t type_number, StackId stack, Weight weight);
 
-  explicit SiteTable(uint64_t rate) : rate_(rate) {}
-  uint64_t rate() const { return rate_; }
-
-  // Innermost first. Once the table is full, a new stack is StackId::unknown.
-  StackId stack(const uint64_t* locations, size_t count);
-  void add_allocated(const std::string& type, StackId stack, Weight weight);
-
-  // `resolve` is asked about each location once in the table's life.
-  void write(Snapshot& snapshot, const Survivors& survivors, const Resolve& resolve);
+  const uint64_t rate;
+  StackStore stacks;
+  FrameNames frames;
+  SampleLog samples;
 
  private:
-  void resolve_new(const std::vector<const std::string*>& stacks, const Resolve& resolve);
-  uint32_t id_of(format::Frame frame);
+  friend class SiteChunks;
 
-  const uint64_t rate_;
+  const std::optional<uint64_t> began_us_;
+
   std::mutex mutex_;
-  std::unordered_map<std::string, StackId> stack_ids_;  // keyed by the bytes of the locations
-  std::vector<const std::string*> stacks_{nullptr};
-  std::string scratch_;
-  std::map<std::string, std::map<StackId, Weight>> allocated_;
-  size_t allocated_entries_ = 0;
+  InternTable types_;
+  AddressMap<Weight> allocated_;  // by type and stack
+  bool has_merged_totals_ = false;
 
-  std::mutex resolving_;  // apart, since resolving is slow and sampling must not wait for it
-  std::unordered_map<uint64_t, std::vector<uint32_t>> resolved_;
-  std::map<std::tuple<std::string, std::string, uint32_t>, uint32_t> frame_ids_;
-  std::vector<format::Frame> frames_;
+  // For locations that are not frames yet: where in `resolved_` the frames of each start. A 0 ends
+  // them. Resolving is slow, so it has a lock of its own.
+  std::mutex resolving_;
+  AddressMap<uint32_t> first_resolved_;
+  std::vector<uint64_t> resolved_{0};
+  bool has_unresolved_ = false;
 };
 
 }  // namespace pagescope::gc

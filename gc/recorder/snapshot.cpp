@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "recorder/budget.h"
 #include "recorder/chunk_batch.h"
 #include "recorder/process_memory.h"
 
@@ -9,6 +10,17 @@ namespace pagescope::gc {
 namespace {
 
 constexpr size_t kMaxWaitingBytes = 3U << 20;
+constexpr size_t kListBytes = 256U << 10;
+
+// Names are shared with other snapshots up to this many bytes. The rest are written as they come,
+// with ids that the capture's table never reaches.
+constexpr size_t kMostKeptNameBytes = 1U << 20;
+constexpr size_t kBytesPerKeptName = 192;
+constexpr pagescope_name kFirstPassingName = 1U << 24;
+constexpr uint32_t kMostPassingNames = 2'000'000;
+constexpr std::string_view kOtherTypes = "(other types)";
+
+constexpr uint64_t kLeastAbsentBytes = 64U << 10;
 
 }  // namespace
 
@@ -17,6 +29,7 @@ Snapshot::Snapshot(std::shared_ptr<Capture> capture, std::string trigger)
   commit_.trigger = std::move(trigger);
   commit_.time_us = capture_->elapsed_us();
   commit_.rss = resident_bytes();
+  budget::note_rss(commit_.rss.value_or(0));
 }
 
 Snapshot::~Snapshot() {
@@ -24,23 +37,63 @@ Snapshot::~Snapshot() {
 }
 
 pagescope_name Snapshot::intern(std::string_view text) {
+  text = text.substr(0, format::kMaxNameBytes);
   const pagescope_name name = capture_->names().acquire(text);
-  const std::lock_guard lock(mutex_);
-  if (!names_.insert(name).second) capture_->names().release(name);
+  std::unique_lock lock(mutex_);
+  const bool is_known = names_.count(name);
+  if (!is_known && (name_bytes_ < kMostKeptNameBytes || text == kOtherTypes)) {
+    names_.insert(name);
+    name_bytes_ += kBytesPerKeptName + text.size();
+    return name;
+  }
+  capture_->names().release(name);
+  if (is_known) return name;
+  if (passing_count_ < kMostPassingNames) return name_without_keeping(text);
+  lock.unlock();
+  omit("there are too many types to name them all, so the rest are listed as (other types)");
+  return intern(kOtherTypes);
+}
+
+pagescope_name Snapshot::name_without_keeping(std::string_view text) {
+  const pagescope_name name = kFirstPassingName + passing_count_++;
+  passing_names_.names.push_back({name, std::string(text)});
+  passing_bytes_ += sizeof(format::Name) + text.size();
+  if (passing_bytes_ >= kListBytes) flush_lists();
   return name;
+}
+
+void Snapshot::flush_lists() {
+  passing_bytes_ = 0;
+  if (!passing_names_.names.empty())
+    add_locked(format::ChunkKind::names, format::encode(std::exchange(passing_names_, {})));
+  if (!not_resident_.pages.empty())
+    add_locked(format::ChunkKind::not_resident, format::encode(std::exchange(not_resident_, {})));
 }
 
 void Snapshot::add(format::ChunkKind kind, std::string payload) {
   const std::lock_guard lock(mutex_);
+  add_locked(kind, std::move(payload));
+}
+
+void Snapshot::add_locked(format::ChunkKind kind, std::string payload) {
   if (failed_) return;
-  waiting_bytes_ += payload.size();
+  waiting_bytes_ += payload.capacity();
   waiting_.push_back({kind, std::move(payload)});
-  if (waiting_bytes_ > kMaxWaitingBytes) write_waiting();
+  if (waiting_bytes_ > kMaxWaitingBytes || !budget::allows(waiting_bytes_ / 2)) write_waiting();
 }
 
 void Snapshot::weigh_page(const format::PageHeader& page, uint64_t live_bytes) {
   const std::lock_guard lock(mutex_);
-  if (ledger_) ledger_->add_page(page, live_bytes);
+  const uint64_t absent = ledger_ ? ledger_->add_page(page, live_bytes) : 0;
+  if (absent < kLeastAbsentBytes) return;
+  not_resident_.pages.push_back({page.address, absent});
+  if (not_resident_.pages.size() * sizeof(format::AbsentBytes) >= kListBytes) flush_lists();
+}
+
+void Snapshot::omit(std::string_view sentence) {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string>& said = commit_.omissions;
+  if (std::find(said.begin(), said.end(), sentence) == said.end()) said.emplace_back(sentence);
 }
 
 void Snapshot::fail(const char* reason) noexcept {
@@ -71,6 +124,7 @@ void Snapshot::commit(bool exact) {
   add_names();
   const std::lock_guard lock(mutex_);
   if (failed_) throw Failure(failure_);
+  flush_lists();
   write_waiting();
   commit_.exact = exact;
   if (ledger_) commit_.rss = commit_.ledger.emplace(ledger_->finish()).rss;

@@ -18,6 +18,7 @@ class Snapshot {
   Snapshot(std::shared_ptr<Capture> capture, std::string trigger);
   ~Snapshot();
 
+  // In a snapshot with many thousands of names, one text may get several ids.
   pagescope_name intern(std::string_view text);
   // Payloads wait for commit(), which runs after the pause, unless too many pile up.
   void add(format::ChunkKind kind, std::string payload);
@@ -26,6 +27,8 @@ class Snapshot {
   Ledger* ledger() { return ledger_ ? &*ledger_ : nullptr; }
   void set_compaction(format::Compaction forecast) { commit_.compaction = std::move(forecast); }
   void weigh_page(const format::PageHeader& page, uint64_t live_bytes);
+  // Tells the reader of detail that this snapshot lacks. Saying it again does nothing.
+  void omit(std::string_view sentence);
   // For hooks, which cannot throw: commit() will, with the first reason given.
   void fail(const char* reason) noexcept;
   void commit(bool exact);
@@ -36,6 +39,9 @@ class Snapshot {
     std::string bytes;
   };
 
+  pagescope_name name_without_keeping(std::string_view text);
+  void add_locked(format::ChunkKind kind, std::string payload);
+  void flush_lists();
   void add_names();
   void write_waiting();
 
@@ -45,6 +51,11 @@ class Snapshot {
   format::Commit commit_;
   std::optional<Ledger> ledger_;
   std::unordered_set<pagescope_name> names_;  // each holds one reference
+  size_t name_bytes_ = 0;                     // of those
+  format::Names passing_names_;               // the rest, until they are written
+  size_t passing_bytes_ = 0;
+  uint32_t passing_count_ = 0;
+  format::NotResident not_resident_;
   std::vector<Payload> waiting_;
   size_t waiting_bytes_ = 0;
   bool failed_ = false;

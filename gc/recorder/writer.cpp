@@ -107,6 +107,20 @@ void Writer::remove() {
   file_ = Descriptor();
 }
 
+void Writer::drop_unfinished() {
+  const std::lock_guard lock(mutex_);
+  if (getpid() != owner_ || !is_regular_ || !file_.is_intact()) return;
+  std::vector<StoredChunk> chunks = list_chunks();
+  uint64_t size = size_;
+  for (; !chunks.empty() && chunks.back().header.snapshot &&
+         chunks.back().header.kind != format::ChunkKind::commit;
+       chunks.pop_back())
+    size = chunks.back().offset;
+  if (ftruncate(file_.get(), static_cast<off_t>(size)) != 0) return;
+  lseek(file_.get(), static_cast<off_t>(size), SEEK_SET);
+  size_ = size;
+}
+
 std::string Writer::read_at(uint64_t offset, size_t size) const {
   std::string bytes(size, '\0');
   if (pread(file_.get(), bytes.data(), size, static_cast<off_t>(offset)) !=

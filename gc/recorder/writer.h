@@ -34,6 +34,8 @@ class Writer {
   // Appends the last chunk, and puts a draft in its place. Appending after this throws.
   void close(std::string_view last_chunk);
   void remove();
+  // Takes back the chunks of a snapshot that will never be finished, if they are the last.
+  void drop_unfinished();
   // In a forked child: lets go of the parent's file, and takes no lock.
   void abandon() { file_ = Descriptor(); }
 

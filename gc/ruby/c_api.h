@@ -24,6 +24,11 @@ struct MetadataEntry {
   Value value;
 };
 
+struct ConstantEntry {  // rb_const_entry_t
+  int flags, line;
+  Value value;
+};
+
 enum Event : uint32_t {
   kNewObject = 0x100000,
   kEndOfMark = 0x800000,
@@ -33,6 +38,7 @@ enum Event : uint32_t {
 };
 
 constexpr int kContinue = 0;  // ST_CONTINUE
+constexpr int kStop = 1;
 
 extern "C" {
 #pragma GCC visibility push(default)
@@ -55,6 +61,7 @@ Value rb_utf8_str_new(const char*, long);
 Value rb_str_buf_new(long);
 char* rb_string_value_ptr(volatile Value*);
 Value rb_ary_new_capa(long);
+Value rb_ary_push(Value, Value);
 Value rb_ary_entry(Value, long);
 long rb_num2long(Value);
 
@@ -62,14 +69,19 @@ Value rb_class_real(Value);
 Value rb_class_path_cached(Value);
 const char* rb_imemo_name(int);
 size_t rb_obj_memsize_of(Value);
-Value rb_mod_constants(int, const Value*, Value);
-Value rb_mod_class_variables(int, const Value*, Value);
-Value rb_autoload_p(Value, Id);
-Value rb_const_get_at(Value, Id);
-Value rb_cvar_get(Value, Id);
+void* rb_mod_const_at(Value module, void* table);  // a new st_table of ConstantEntry, by Id
+int rb_st_foreach(void* table, int (*)(Id, Value, uintptr_t), uintptr_t);
+void rb_st_free_table(void* table);
 Value rb_f_global_variables();
 Value rb_gv_get(const char*);
 Value rb_thread_main();
+Value rb_thread_current();
+void rb_thread_sleep_deadly();
+Value rb_thread_wakeup_alive(Value);
+int ruby_thread_has_gvl_p();
+Value rb_method_call(int, const Value*, Value method);
+Value rb_hash_new();
+Value rb_hash_aset(Value, Value, Value);
 void rb_ivar_foreach(Value, int (*)(Id, Value, uintptr_t), uintptr_t);
 
 void rb_gc();
@@ -77,8 +89,10 @@ size_t rb_gc_count();
 size_t rb_gc_stat(Value key);
 Value rb_gc_latest_gc_info(Value key);
 Value rb_gc_disable();
+[[gnu::weak]] Value rb_gc_disable_no_rest();  // not on 3.1
 Value rb_gc_enable();
-void rb_gc_mark(Value);
+int rb_during_gc();
+void rb_gc_mark_movable(Value);
 Value rb_gc_location(Value);
 void rb_gc_register_mark_object(Value);
 Value rb_data_typed_object_wrap(Value, void*, const DataType*);
@@ -93,11 +107,12 @@ Value rb_tracepoint_disable(Value);
 void* rb_tracearg_from_tracepoint(Value);
 uint32_t rb_tracearg_event_flag(void*);
 Value rb_tracearg_object(void*);
+int rb_remove_event_hook(void* function);
 int rb_postponed_job_register_one(unsigned, void (*)(void*), void*);
 int rb_profile_frames(int start, int limit, Value* frames, int* lines);
 Value rb_profile_frame_path(Value);
 Value rb_profile_frame_base_label(Value);
-Value rb_profile_frame_full_label(Value);
+Value rb_profile_frame_method_name(Value);
 #pragma GCC visibility pop
 }
 

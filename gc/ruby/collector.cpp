@@ -1,7 +1,10 @@
 #include "ruby/collector.h"
 
+#include "recorder/holder_chunks.h"
+#include "recorder/own_stack.h"
 #include "recorder/session.h"
 #include "recorder/stopwatch.h"
+#include "ruby/compaction.h"
 #include "ruby/holders.h"
 #include "ruby/sites.h"
 
@@ -21,16 +24,17 @@ class Recording {
     ledger.freeze();
   }
 
-  void walk() noexcept {
+  void walk(bool is_major) noexcept {
     const Stopwatch stopwatch(cost);
     has_walked = true;
-    exact_ = vm.is_major_collection();
+    exact_ = is_major;
     collections_ = rb_gc_count();
     compactions_ = vm.compactions();
     guarded(
         [&] {
-          walk_heap(snapshot_, names_, request.holders ? &marked_ : nullptr);
-          if ((sites_ = sampled_table())) survivors_ = surviving_samples(names_);
+          if (request.holders) marked_.emplace();
+          walk_heap(snapshot_, names_, marked_ ? &*marked_ : nullptr,
+                    sites_.begin(snapshot_, names_));
         },
         [&](const char* reason) { snapshot_.fail(reason); });
   }
@@ -38,9 +42,10 @@ class Recording {
   void write(bool was_forced) {
     const Stopwatch stopwatch(cost);
     if (was_forced) snapshot_.ledger()->note_released({});
-    if (request.holders) write_holders(was_forced);
-    if (sites_) write_sites(*sites_, survivors_, snapshot_);
-    if (request.compaction) snapshot_.set_compaction(*request.compaction);
+    if (marked_) on_own_stack([&] { write_holders(was_forced); });
+    marked_.reset();
+    sites_.write();
+    if (request.compaction) forecast();
     snapshot_.commit(exact_);
   }
 
@@ -49,24 +54,35 @@ class Recording {
   std::chrono::microseconds cost{};
 
  private:
-  void write_holders(bool was_forced) {
+  void write_holders(bool was_forced) noexcept {
     const NoCollection no_collection;
-    if (rb_gc_count() != collections_ || vm.compactions() != compactions_) {
-      if (was_forced)
-        request.capture->note("holders were skipped, because Ruby collected again first");
-      return;
+    const auto trace = [&] {
+      if (rb_gc_count() != collections_ || vm.compactions() != compactions_) {
+        if (was_forced) snapshot_.omit("holders were skipped, because Ruby collected again first");
+        return;
+      }
+      HolderChunks holders(snapshot_);
+      trace_holders(
+          *marked_, [&](Value object) { return names_.of(object); }, holders, !was_forced);
+      holders.flush();
+    };
+    guarded(trace, [&](const char* reason) { snapshot_.fail(reason); });
+  }
+
+  void forecast() {
+    const NoCollection no_collection;
+    try {
+      if (!exact_) throw Failure("the program has switched off Ruby's major collections");
+      snapshot_.set_compaction(forecast_compaction());
+    } catch (const Failure& failure) {
+      snapshot_.omit(std::string("there is no forecast of compaction: ") + failure.what());
     }
-    HolderTable table;
-    trace_holders(
-        marked_, [&](Value object) { return names_.of(object); }, table);
-    table.write(snapshot_);
   }
 
   Snapshot snapshot_;
   TypeNames names_{snapshot_};
-  Marked marked_;
-  std::shared_ptr<SiteTable> sites_;
-  Survivors survivors_;
+  std::optional<Marked> marked_;
+  SnapshotSites sites_;
   bool exact_ = false;
   size_t collections_ = 0, compactions_ = 0;
 };
@@ -85,49 +101,76 @@ std::atomic<Ride*> ride = nullptr;  // walked, and waiting to be written
 struct {
   Clock::time_point entered;
   Clock::duration pause{};
+  size_t minor_collections = 0;  // as the latest slice began
   bool is_major = false, is_over = false;
 } slices;
 
 void finish_ride(void*) {
-  const std::unique_ptr<Ride> done(ride.exchange(nullptr));
-  if (!done) return;
-  done->session->attempt([&] {
-    done->recording.write(false);
-    done->session->note_snapshot(done->recording.request.trigger, done->recording.cost);
+  on_own_stack([] {
+    const std::unique_ptr<Ride> done(ride.exchange(nullptr));
+    if (!done) return;
+    done->session->attempt([&] {
+      done->recording.write(false);
+      done->session->note_snapshot(done->recording.request.trigger, done->recording.cost);
+    });
   });
 }
 
+void begin_sampling(void*) {
+  if (const std::shared_ptr<Session> session = Session::current())
+    session->attempt([&] { without_raising([&] { sample_into(session->sites()); }); });
+}
+
 void ride_if_wanted(const std::shared_ptr<Session>& session) {
-  const char* trigger = ride ? nullptr : session->trigger_for_collection(slices.is_major);
+  const char* trigger = ride ? nullptr : session->trigger_for_collection({slices.is_major});
+  if (would_sample_into(session->sites()))
+    rb_postponed_job_register_one(0, begin_sampling, nullptr);
   if (!trigger) return;
   auto* begun = new Ride{session, Recording({session->request_for(trigger)})};
-  begun->recording.walk();
+  begun->recording.walk(slices.is_major);
   ride = begun;
   rb_postponed_job_register_one(0, finish_ride, nullptr);
 }
 
-void on_event(uint32_t event, const std::shared_ptr<Session>& session) {
-  if (event == kEnterGc) slices.entered = Clock::now();
-  if (event == kEndOfSweep) slices.is_over = !forced;
-  if (event == kExitGc && !forced) slices.pause += Clock::now() - slices.entered;
-  if (event == kExitGc && std::exchange(slices.is_over, false) && session) {
-    const auto pause = std::exchange(slices.pause, {});
-    session->note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause),
-                             slices.is_major, vm.allocated_pages() * vm.page_size);
-  }
-  if (event != kEndOfMark) return;
-  slices.is_major = vm.is_major_collection();
+void on_end_of_mark(const std::shared_ptr<Session>& session) {
+  // What Ruby gives as the reason for a major collection is also set when it then runs a minor one.
+  slices.is_major = vm.minor_collections() == slices.minor_collections;
   if (!drop_dead_samples() && session)
     session->capture->note("sites were dropped, because Ruby did not report a collection");
-  if (forced && !forced->has_walked && rb_gc_count() >= forced_from) forced->walk();
+  if (forced && !forced->has_walked && rb_gc_count() >= forced_from) forced->walk(slices.is_major);
   if (!forced && session) ride_if_wanted(session);
 }
 
+void on_end_of_collection(const std::shared_ptr<Session>& session) {
+  const auto pause = std::exchange(slices.pause, {});
+  if (session)
+    session->note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause),
+                             slices.is_major, vm.allocated_pages() * vm.page_size);
+}
+
+void with_session(void (*work)(const std::shared_ptr<Session>&)) {
+  on_own_stack([&] {
+    const std::shared_ptr<Session> session = Session::current();
+    guarded([&] { work(session); },
+            [&](const char* reason) { session ? session->fail(reason) : say(reason); });
+  });
+}
+
 void hook(Value tracepoint, void*) {
-  const uint32_t event = rb_tracearg_event_flag(rb_tracearg_from_tracepoint(tracepoint));
-  const std::shared_ptr<Session> session = Session::current();
-  guarded([&] { on_event(event, session); },
-          [&](const char* reason) { session ? session->fail(reason) : say(reason); });
+  switch (rb_tracearg_event_flag(rb_tracearg_from_tracepoint(tracepoint))) {
+    case kEnterGc:
+      slices.entered = Clock::now();
+      slices.minor_collections = vm.minor_collections();
+      return;
+    case kEndOfMark:
+      return with_session(on_end_of_mark);
+    case kEndOfSweep:
+      slices.is_over = !forced;
+      return;
+    default:
+      if (!forced) slices.pause += Clock::now() - slices.entered;
+      if (std::exchange(slices.is_over, false)) with_session(on_end_of_collection);
+  }
 }
 
 // Off and on again each time: on 3.x the tracepoint stops firing once a Ractor has ended.
@@ -147,7 +190,8 @@ void set_tracepoint(bool wanted) {
 void follow_session() {
   const std::shared_ptr<Session> session = Session::current();
   if (const Ride* waiting = ride; waiting && waiting->session != session) ride = nullptr;
-  set_tracepoint(session && (session->settings.at.ride_collections() || session->sites));
+  sample_into(session ? session->sites() : nullptr);
+  set_tracepoint(session && (session->settings.at.ride_collections() || session->sites()));
 }
 
 void take_snapshot(Request request) {

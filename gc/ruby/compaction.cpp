@@ -1,99 +1,94 @@
 #include "ruby/compaction.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
 
-#include "format/records.h"
+#include "recorder/memory_limit.h"
+#include "recorder/string_table.h"
 #include "ruby/holders.h"
+#include "ruby/trial_compaction.h"
 
 namespace pagescope::gc::ruby {
 namespace {
 
 constexpr size_t kMostBlockers = 100;
+constexpr size_t kMostGroups = 5000;  // of a type and a holder; later ones have no holder
+constexpr size_t kMostTypes = 2000;
+constexpr uint64_t kSpareBytes = 64U << 20;
 
-uint64_t pages_before = 0;
-AddressSet* pinned = nullptr;
-
-template <class Visit>
-void for_each_object(Visit visit) {
-  for_each_page([&](Value first, Value end, size_t slot_size) {
-    for (Value object = first; object < end; object += slot_size)
-      if (is_in_use(object)) visit(object);
-  });
-}
-
-uint64_t pages_in_use() {
-  AddressMap<bool> pages;
-  for_each_object([&](Value object) { pages[vm.page_of(object)] = true; });
-  return pages.size();
-}
-
-void note_pins(Value, void*) {
-  guarded(
-      [] {
-        for_each_object([](Value object) {
-          if (vm.marks_of(object).pinned) pinned->insert(object);
-        });
-      },
-      say);
-}
-
-// For each type, how many pinned objects each page has.
-using PinsByType = std::map<pagescope_name, std::map<uint64_t, uint64_t>>;
-
-std::vector<format::Blocker> blockers_of(HolderTable& table, PinsByType unclaimed,
-                                         const StringTable& names) {
-  std::map<std::pair<pagescope_name, std::string>, std::map<uint64_t, uint64_t>> groups;
-  table.for_each([&](const format::Holder& holder, const format::Held& held) {
-    groups[{held.type, holder.path}][held.page] += held.count;
-    unclaimed[held.type][held.page] -= held.count;
-  });
-  for (const auto& [type, pages] : unclaimed)
-    for (const auto& [page, count] : pages)
-      if (count) groups[{type, ""}][page] = count;
-
-  std::vector<format::Blocker> blockers;
-  for (const auto& [key, pages] : groups) {
-    blockers.push_back({names.text(key.first), key.second, 0, pages.size()});
-    for (const auto& page : pages) blockers.back().objects += page.second;
+// Adds up pinned objects by type and holder.
+class Blockers final : public HolderSink {
+ public:
+  pagescope_name name_of(Value object) {
+    const Value key = vm.type_key(object);
+    if (const pagescope_name* known = types_.find(key)) return *known;
+    if (types_.size() >= kMostTypes) return names_.acquire("(other types)");
+    return types_[key] = names_.acquire(vm.type_name(object));
   }
-  std::stable_sort(blockers.begin(), blockers.end(),
-                   [](const auto& a, const auto& b) { return a.pages > b.pages; });
-  blockers.resize(std::min(blockers.size(), kMostBlockers));
-  return blockers;
-}
+
+  void add(const format::Holder& holder) override {
+    if (paths_.size() < kMostGroups) paths_.push_back(holder.path);
+  }
+
+  void add(const format::Held& held) override {
+    const bool has_room = held.holder < paths_.size() && groups_.size() < kMostGroups;
+    count(held.type, has_room ? paths_[held.holder] : "", held.page, held.count);
+  }
+
+  void omit(const char* /*sentence*/) override {}  // what lacks a holder is listed without one
+
+  void count(pagescope_name type, const std::string& holder, uint64_t page, uint64_t objects) {
+    Group& group = groups_[{type, holder}];
+    group.objects += objects;
+    group.pages[page] = true;
+  }
+
+  std::vector<format::Blocker> worst() {
+    std::vector<format::Blocker> blockers;
+    for (const auto& [key, group] : groups_)
+      blockers.push_back({names_.text(key.first), key.second, group.objects, group.pages.size()});
+    std::stable_sort(blockers.begin(), blockers.end(),
+                     [](const auto& a, const auto& b) { return a.pages > b.pages; });
+    blockers.resize(std::min(blockers.size(), kMostBlockers));
+    return blockers;
+  }
+
+ private:
+  struct Group {
+    uint64_t objects = 0;
+    AddressMap<bool> pages;
+  };
+
+  StringTable names_;
+  AddressMap<pagescope_name> types_;
+  std::vector<std::string> paths_;
+  std::map<std::pair<pagescope_name, std::string>, Group> groups_;
+};
 
 }  // namespace
 
-void begin_forecast() {
-  pages_before = pages_in_use();
-  pinned = new AddressSet;
-  const Value tracepoint = rb_tracepoint_new(0, kEndOfMark, note_pins, nullptr);
-  rb_gc_register_mark_object(tracepoint);
-  rb_tracepoint_enable(tracepoint);
-}
-
-std::string finish_forecast() {
-  const NoCollection no_collection;
-  StringTable names;
-  const NameOf name_of = [&](Value object) { return names.acquire(vm.type_name(object)); };
-  Marked blocking;
-  PinsByType pins;
-  std::set<uint64_t> blocked_pages;
-  for_each_object([&](Value object) {
-    blocking.add(object);
-    if (!pinned->contains(object)) {
-      blocking.objects.erase(object);
-      return;
-    }
-    ++pins[name_of(object)][vm.page_of(object)];
-    blocked_pages.insert(vm.page_of(object));
+format::Compaction forecast_compaction() {
+  // The copy comes to own each page that it writes to.
+  if (memory_limit().room < kSpareBytes + 2 * vm.allocated_pages() * vm.page_size)
+    throw Failure("the process was too near its memory limit for a copy of its heap");
+  Marked pinned;
+  AddressMap<bool> blocked_pages;
+  const uint64_t pages_after = try_compacting([&](Value object) {
+    pinned.bits.insert(Marked::counted_bit(object));
+    blocked_pages[vm.page_of(object)] = true;
   });
-  format::Compaction forecast{pages_before, pages_in_use(), vm.page_size, blocked_pages.size(), {}};
-  HolderTable table;
-  trace_holders(blocking, name_of, table);
-  forecast.blockers = blockers_of(table, std::move(pins), names);
-  return format::encode(forecast);
+  for_each_object([&](Value object) { pinned.add_if_root(object); });
+  Blockers blockers;
+  trace_holders(
+      pinned, [&](Value object) { return blockers.name_of(object); }, blockers, false);
+  for_each_object([&](Value object) {
+    if (pinned.bits.contains(Marked::counted_bit(object)) && !has_holder(pinned, object))
+      blockers.count(blockers.name_of(object), "", vm.page_of(object), 1);
+  });
+  return {pages_in_use(), pages_after, vm.page_size, blocked_pages.size(), blockers.worst()};
 }
 
 }  // namespace pagescope::gc::ruby

@@ -1,13 +1,12 @@
-// The forecast of what GC.compact would do. All of it runs in a forked child.
+// The forecast of what GC.compact would free, and of what blocks it.
 #pragma once
 
-#include <string>
+#include "format/compaction.h"
 
 namespace pagescope::gc::ruby {
 
-// Counts the pages in use, and from then on notes what each compaction may not move.
-void begin_forecast();
-// After GC.compact. Returns an encoded format::Compaction.
-std::string finish_forecast();
+// Right after a full collection, inside a NoCollection, with no second Ractor. Throws a Failure
+// that says why there is none.
+format::Compaction forecast_compaction();
 
 }  // namespace pagescope::gc::ruby

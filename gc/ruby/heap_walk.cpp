@@ -5,11 +5,17 @@
 namespace pagescope::gc::ruby {
 namespace {
 
-void write_data(Serializer& serializer, Value first_slot, const std::vector<format::Run>& blocks) {
+// A block this large is a page of its own, so that the ledger sees how much of it is resident.
+constexpr uint64_t kOwnPageBytes = 256U << 10;
+
+// The smaller data of one page's objects is one block, at an address that no block can have.
+uint64_t shared_data_page(Value object) { return vm.page_of(object) + 1; }
+
+void write_data(Serializer& serializer, uint64_t address, const std::vector<format::Run>& blocks) {
   uint64_t length = 0;
   for (const format::Run& block : blocks) length += block.size;
   if (!length) return;
-  pagescope_begin_page(&serializer, {data_page_of(first_slot), length, PAGESCOPE_PAGE_DATA, 0, 0});
+  pagescope_begin_page(&serializer, {address, length, PAGESCOPE_PAGE_DATA, 0, 0});
   for (const format::Run& block : blocks)
     pagescope_write_run(&serializer, block.code, 1, block.size);
   pagescope_end_page(&serializer);
@@ -26,8 +32,7 @@ void add_data(std::vector<format::Run>& blocks, uint32_t code, uint64_t bytes) {
 
 }  // namespace
 
-void Marked::add(Value object) {
-  objects.insert(object);
+void Marked::add_if_root(Value object) {
   const Kind kind = kind_of(object);
   if (!class_word_of(object)) return;
   if (kind == kClass || kind == kModule) modules.push_back(object);
@@ -35,18 +40,35 @@ void Marked::add(Value object) {
     threads.push_back(object);
 }
 
-uint64_t data_bytes_of(Value object, uint64_t slot_size) {
-  return may_have_data(object) ? std::max(rb_obj_memsize_of(object), slot_size) - slot_size : 0;
+Data data_of(Value object, uint64_t slot_size) {
+  if (!may_have_data(object)) return {};
+  Data data{std::max(rb_obj_memsize_of(object), slot_size) - slot_size, 0,
+            shared_data_page(object)};
+  if (data.bytes < Data::kLeastKnownBlock) return data;
+  const bool is_hash = kind_of(object) == kHash;  // its bytes are in two blocks
+  data.block = is_hash ? vm.entries_of(object) : data_address_of(object);
+  if (!is_hash && data.bytes >= kOwnPageBytes && data.block % 2 == 0) data.page = data.block;
+  return data;
 }
 
-void walk_heap(Snapshot& snapshot, TypeNames& names, Marked* marked) {
+void walk_heap(Snapshot& snapshot, TypeNames& names, Marked* marked, const OnBlock& on_block) {
   Serializer serializer(snapshot);
-  std::vector<format::Run> data;
+  std::vector<format::Run> shared_data;
+  std::vector<std::pair<uint64_t, format::Run>> own_pages;
+  const auto note_data = [&](const Data& data, pagescope_name type) {
+    const uint32_t code = format::slot_code(type, PAGESCOPE_SLOT_LIVE);
+    if (data.page == data.block)
+      own_pages.push_back({data.page, {code, 1, data.bytes}});
+    else
+      add_data(shared_data, code, data.bytes);
+    if (data.block && on_block) on_block(data, type);
+  };
   const size_t pages = for_each_page([&](Value first, Value end, size_t slot_size) {
     const uint64_t page = vm.page_of(first);
     if (end > page + vm.page_size) throw Failure("this Ruby's pages are not aligned as expected");
     if (marked) marked->slot_sizes[page] = slot_size;
-    data.clear();
+    shared_data.clear();
+    own_pages.clear();
     pagescope_begin_page(&serializer,
                          {page, vm.page_size, PAGESCOPE_PAGE_POOL, static_cast<uint32_t>(slot_size),
                           static_cast<uint32_t>(first - page)});
@@ -59,14 +81,15 @@ void walk_heap(Snapshot& snapshot, TypeNames& names, Marked* marked) {
       } else {
         const pagescope_name type = names.of(object);
         pagescope_write_live(&serializer, type, 0, 0);
-        if (may_have_data(object))
-          add_data(data, format::slot_code(type, PAGESCOPE_SLOT_LIVE),
-                   data_bytes_of(object, slot_size));
-        if (marked) marked->add(object);
+        if (may_have_data(object)) note_data(data_of(object, slot_size), type);
+        if (!marked) continue;
+        marked->bits.insert(Marked::counted_bit(object));
+        marked->add_if_root(object);
       }
     }
     pagescope_end_page(&serializer);
-    write_data(serializer, first, data);
+    write_data(serializer, shared_data_page(first), shared_data);
+    for (const auto& [address, block] : own_pages) write_data(serializer, address, {block});
   });
   serializer.flush();
   // Ruby counts its empty pages, but does not show them.

@@ -1,6 +1,8 @@
 // Drives the hooks over every page, between the end of marking and the start of sweeping.
 #pragma once
 
+#include <deque>
+#include <functional>
 #include <vector>
 
 #include "recorder/address_set.h"
@@ -14,32 +16,41 @@ template <class Visit>
 size_t for_each_page(Visit visit) {
   struct Walk {
     Visit& visit;
-    size_t pages = 0;
-    std::exception_ptr failure;
-  } walk{visit, 0, nullptr};
+    size_t pages;
+    Relay relay;
+  } walk{visit, 0, {}};
   const auto on_page = [](void* start, void* end, size_t stride, void* data) {
     Walk& self = *static_cast<Walk*>(data);
     ++self.pages;
-    try {
+    const auto visit_page = [&] {
       self.visit(reinterpret_cast<Value>(start), reinterpret_cast<Value>(end), stride);
-      return 0;
-    } catch (...) {
-      self.failure = std::current_exception();
-      return 1;
-    }
+    };
+    return self.relay.run(visit_page) ? kContinue : kStop;
   };
   rb_objspace_each_objects(on_page, &walk);
-  if (walk.failure) std::rethrow_exception(walk.failure);
+  walk.relay.rethrow();
   return walk.pages;
+}
+
+template <class Visit>
+void for_each_object(Visit visit) {
+  for_each_page([&](Value first, Value end, size_t slot_size) {
+    for (Value object = first; object < end; object += slot_size)
+      if (is_in_use(object)) visit(object);
+  });
 }
 
 // What holders need from the walk. The addresses hold until the next collection or compaction.
 struct Marked {
-  AddressSet objects;
-  std::vector<Value> modules, threads;
+  // No slot is under 40 bytes, so one bitmap serves both: the tracer has an object's first two
+  // bits, and the third says that it is to be counted.
+  AddressSet bits;
+  static uint64_t counted_bit(Value object) { return object + 16; }
+
+  std::deque<Value> modules, threads;
   AddressMap<uint32_t> slot_sizes;  // by page
 
-  void add(Value object);
+  void add_if_root(Value object);
 };
 
 // Keyed by address, so it must not outlive one collection.
@@ -51,7 +62,7 @@ class TypeNames {
     const Value key = vm.type_key(object);
     if (const pagescope_name* known = names_.find(key)) return *known;
     const pagescope_name name = snapshot_.intern(vm.type_name(object));
-    return names_[key] = name;
+    return names_.remember(key) = name;
   }
 
  private:
@@ -59,12 +70,18 @@ class TypeNames {
   AddressMap<pagescope_name> names_;
 };
 
-// Ruby does not say where an object's malloc'd data is, so the data of one page's objects is one
-// block, at an address that no block can have.
-inline uint64_t data_page_of(Value object) { return vm.page_of(object) + 1; }
-uint64_t data_bytes_of(Value object, uint64_t slot_size);
+// What a String, Array or Hash has from malloc.
+struct Data {
+  uint64_t bytes = 0;
+  uint64_t block = 0;  // where it starts, if it is at least kLeastKnownBlock
+  uint64_t page = 0;   // that it is recorded on
 
-// `marked` may be null.
-void walk_heap(Snapshot& snapshot, TypeNames& names, Marked* marked);
+  static constexpr uint64_t kLeastKnownBlock = 2048;
+};
+Data data_of(Value object, uint64_t slot_size);
+
+// `marked` and `on_block` may be null. That is told of each live object that has a known block.
+using OnBlock = std::function<void(const Data&, pagescope_name type)>;
+void walk_heap(Snapshot& snapshot, TypeNames& names, Marked* marked, const OnBlock& on_block);
 
 }  // namespace pagescope::gc::ruby

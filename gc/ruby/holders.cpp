@@ -1,8 +1,9 @@
 #include "ruby/holders.h"
 
-#include <map>
+#include <algorithm>
 #include <set>
 
+#include "recorder/tracer.h"
 #include "ruby/roots.h"
 
 namespace pagescope::gc::ruby {
@@ -22,128 +23,102 @@ bool is_barrier(Value object) {
   return real == rb_cThread || real == rb_cRactor || vm.type_name(object) == "RubyVM";
 }
 
-class Tracer {
+class Graph {
  public:
-  Tracer(Marked& marked, const NameOf& name_of, HolderTable& table)
-      : marked_(marked), name_of_(name_of), table_(table) {}
+  struct Shape {
+    pagescope_name name;
+    bool is_barrier;
+    std::vector<Id> variables{};  // as they were met
+  };
 
-  void trace(Value object, const std::string& root) {
-    if (!vm.is_object(object) || reached_.contains(object) || is_barrier(object)) return;
-    reach(object, table_.root(root));
-    drain();
+  Graph(Marked& marked, const NameOf& name_of, bool may_be_unswept)
+      : marked_(marked), name_of_(name_of), may_be_unswept_(may_be_unswept) {}
+
+  static uint64_t type_of(Value object) { return vm.type_key(object); }
+  static bool folds(Value /*object*/) { return true; }
+  static bool is_leaf(Value object) { return is_barrier(object); }
+  Shape shape_of(Value object) const { return {name_of_(object), is_barrier(object)}; }
+
+  void visit(Value object, uint32_t /*piece*/, Place<Shape>& place, Tracer<Graph>& tracer) {
+    if (place.shape.is_barrier) return;
+    if (is_counted(object)) count(object, place, tracer);  // else it is newer than the collection
+    const Kind kind = kind_of(object);
+    if (kind == kObject) return reach_variables(object, place, tracer);
+    const auto elements = [] { return HolderTable::kElements; };
+    const bool has_elements = kind == kArray || kind == kHash;
+    reach_all_from(object, has_elements ? tracer.step(place, 0, elements) : place.path, tracer);
   }
 
-  void trace_thread(Value thread, PathId root) {
-    reach_all_from(thread, root);
-    drain();
+  void reach_all_from(Value object, PathId path, Tracer<Graph>& tracer) {
+    // Threads and fibers mark whatever their stacks seem to point to, and that may be a dead
+    // object whose parts have been swept.
+    const bool may_guess = may_be_unswept_ && kind_of(object) == kData;
+    auto reach = [&](Value child) {
+      if (vm.is_object(child) && (!may_guess || is_counted(child))) tracer.reach(child, path);
+    };
+    std::pair<decltype(reach)&, Relay> call{reach, {}};
+    const auto on_child = [](Value child, void* data) {
+      auto& self = *static_cast<decltype(call)*>(data);
+      self.second.run([&] { self.first(child); });
+    };
+    rb_objspace_reachable_objects_from(object, on_child, &call);
+    call.second.rethrow();
   }
 
  private:
-  struct Context {
-    bool is_barrier;
-    Value key;
-    PathId path, elements;
-    HeldObjects* held;
-    std::map<Id, PathId> variables;
-  };
+  static constexpr size_t kMostKnownVariables = 256;
 
-  Context& context_for(Value object, PathId path) {
-    const Value key = vm.type_key(object);
-    if (recent_ && recent_->key == key && recent_path_ == path) return *recent_;
-    recent_path_ = path;
-    auto known = contexts_.find({path, key});
-    if (known == contexts_.end()) {
-      const PathId folded = table_.fold(path, key);
-      const bool has_elements = kind_of(object) == kArray || kind_of(object) == kHash;
-      const PathId elements = table_.step(folded, key, has_elements ? HolderTable::kElements : "");
-      const Context context{is_barrier(object), key, folded, elements, nullptr, {}};
-      known = contexts_.emplace(std::pair(path, key), context).first;
-    }
-    return *(recent_ = &known->second);
-  }
+  bool is_counted(Value object) { return marked_.bits.contains(Marked::counted_bit(object)); }
 
-  void reach(Value object, PathId path) {
-    if (!vm.is_object(object) || !reached_.insert(object)) return;
-    Context& context = context_for(object, path);
-    if (context.is_barrier) return;
-    pending_.emplace_back(object, &context);
-    if (!marked_.objects.contains(object)) return;  // newer than the collection
-    if (!context.held) context.held = &table_.held(context.path, name_of_(object));
+  void count(Value object, Place<Shape>& place, Tracer<Graph>& tracer) {
     const uint64_t page = vm.page_of(object);
-    ++context.held->on_page(page).count;
+    tracer.count(place, page, 0);
     const uint32_t* slot_size = may_have_data(object) ? marked_.slot_sizes.find(page) : nullptr;
-    if (const uint64_t bytes = slot_size ? data_bytes_of(object, *slot_size) : 0) {
-      HeldObjects::Sum& data = context.held->on_page(data_page_of(object));
-      data = {1, data.bytes + bytes};
-    }
+    if (const Data data = slot_size ? data_of(object, *slot_size) : Data(); data.bytes)
+      tracer.count_data(place, place.shape.name, data.page, data.bytes);
   }
 
-  // Ruby is in the middle of marking when it calls back, so references are only noted there.
-  void reach_all_from(Value object, PathId path) {
-    references_.clear();
-    rb_objspace_reachable_objects_from(
-        object, [](Value child, void* self) { static_cast<Tracer*>(self)->note(0, child); }, this);
-    if (is_out_of_memory_) throw std::bad_alloc();
-    for (const auto& reference : references_) reach(reference.second, path);
-  }
-
-  void reach_variables(Value object, Context& context) {
-    references_.clear();
-    rb_ivar_foreach(
-        object,
-        [](Id name, Value child, uintptr_t self) {
-          reinterpret_cast<Tracer*>(self)->note(name, child);
-          return kContinue;
-        },
-        reinterpret_cast<uintptr_t>(this));
-    if (is_out_of_memory_) throw std::bad_alloc();
-    for (const auto& [name, child] : references_) {
-      const auto [step, is_new] = context.variables.try_emplace(name);
-      if (is_new) {
+  static void reach_variables(Value object, Place<Shape>& place, Tracer<Graph>& tracer) {
+    std::vector<Id>& known = place.shape.variables;
+    for_each_entry(rb_ivar_foreach, object, [&](Id name, Value child) {
+      if (!vm.is_object(child)) return;
+      const auto label = [&] {
         const char* text = rb_id2name(name);
-        step->second = table_.step(context.path, context.key, text ? std::string(".") + text : "");
-      }
-      reach(child, step->second);
-    }
-  }
-
-  void note(Id name, Value child) noexcept {
-    if (!vm.is_object(child)) return;
-    guarded([&] { references_.emplace_back(name, child); },
-            [&](const char*) { is_out_of_memory_ = true; });
-  }
-
-  void drain() {
-    while (!pending_.empty()) {
-      const auto [object, context] = pending_.back();
-      pending_.pop_back();
-      if (kind_of(object) == kObject)
-        reach_variables(object, *context);
-      else
-        reach_all_from(object, context->elements);
-    }
+        return text ? std::string(".") + text : "";
+      };
+      const size_t index = std::find(known.begin(), known.end(), name) - known.begin();
+      if (index == kMostKnownVariables) return tracer.reach(child, tracer.step(place, label()));
+      if (index == known.size()) known.push_back(name);
+      tracer.reach(child, tracer.step(place, 1 + index, label));
+    });
   }
 
   Marked& marked_;
   const NameOf& name_of_;
-  HolderTable& table_;
-  AddressSet reached_;
-  std::map<std::pair<PathId, Value>, Context> contexts_;
-  Context* recent_ = nullptr;
-  PathId recent_path_{};
-  std::vector<std::pair<Value, Context*>> pending_;
-  std::vector<std::pair<Id, Value>> references_;
-  bool is_out_of_memory_ = false;
+  const bool may_be_unswept_;
 };
 
 }  // namespace
 
-void trace_holders(Marked& marked, const NameOf& name_of, HolderTable& table) {
-  Tracer tracer(marked, name_of, table);
-  for (const auto& [name, value] : named_roots(marked)) tracer.trace(value, name);
-  tracer.trace_thread(rb_thread_main(), table.root("main thread", true));
-  const PathId others = table.root("other threads", true);
-  for (const Value thread : marked.threads) tracer.trace_thread(thread, others);
+void trace_holders(Marked& marked, const NameOf& name_of, HolderSink& sink, bool may_be_unswept) {
+  Graph graph(marked, name_of, may_be_unswept);
+  Tracer<Graph> tracer(graph, marked.bits, sink);
+  const VisitRoot trace_named = [&](std::string_view prefix, Id name, Value value) {
+    if (tracer.is_new(value) && !is_barrier(value))
+      tracer.trace(value, {std::string(prefix) + rb_id2name(name)});
+  };
+  if (!without_raising([&] { for_each_named_root(marked, trace_named); })) throw std::bad_alloc();
+  const auto trace_thread = [&](Value thread, const char* name) {
+    tracer.trace_with({name, "", true},
+                      [&](PathId path) { graph.reach_all_from(thread, path, tracer); });
+  };
+  trace_thread(rb_thread_main(), "main thread");
+  for (const Value thread : marked.threads) trace_thread(thread, "other threads");
+  tracer.finish();
+}
+
+bool has_holder(Marked& marked, Value object) {
+  return marked.bits.contains(object) && !is_barrier(object);
 }
 
 }  // namespace pagescope::gc::ruby

@@ -10,7 +10,11 @@ namespace pagescope::gc::ruby {
 
 using NameOf = std::function<pagescope_name(Value object)>;
 
-// Counts the objects of `marked`, and no others. Call it inside a NoCollection.
-void trace_holders(Marked& marked, const NameOf& name_of, HolderTable& table);
+// Counts the objects that `marked` says to, and no others. Call it inside a NoCollection.
+// `may_be_unswept` is for when dead objects may still be in their slots.
+void trace_holders(Marked& marked, const NameOf& name_of, HolderSink& sink, bool may_be_unswept);
+
+// After that.
+bool has_holder(Marked& marked, Value object);
 
 }  // namespace pagescope::gc::ruby

@@ -5,19 +5,17 @@
 #include <csignal>
 #include <filesystem>
 
-#include "format/message.h"
 #include "recorder/session.h"
+#include "ruby/backtrace.h"
 #include "ruby/collector.h"
-#include "ruby/compaction.h"
 #include "ruby/sites.h"
+#include "ruby/snapshot_thread.h"
+#include "ruby/trial_compaction.h"
 
 namespace pagescope::gc::ruby {
 namespace {
 
 constexpr Value kTrue = 0x14;
-
-RubyFolders folders;
-int moment_signal = 0;
 
 Value ruby_string(std::string_view text) {
   return rb_utf8_str_new(text.data(), static_cast<long>(text.size()));
@@ -32,31 +30,10 @@ Value attempt(Work work) {
 
 RuntimeName runtime_name() { return {"ruby", ruby_version}; }
 
-// The gem traps this signal, and Ruby runs a trap on the main thread, whether it is busy or idle.
-// Raised on the watcher's own thread, it interrupts no system call of the host's.
-void ask_for_a_moment() {
-  sigset_t ours;
-  sigemptyset(&ours);
-  sigaddset(&ours, moment_signal);
-  pthread_sigmask(SIG_UNBLOCK, &ours, nullptr);
-  raise(moment_signal);
-  pthread_sigmask(SIG_BLOCK, &ours, nullptr);
-}
-
-// The forecast comes as hexadecimal text, or is nil.
-std::optional<format::Compaction> forecast_from(Value text) {
-  const std::string digits = vm.text_of(text);
-  if (digits.empty()) return std::nullopt;
-  std::string bytes;
-  for (size_t i = 0; i < digits.size(); i += 2)
-    bytes += static_cast<char>(std::stoi(digits.substr(i, 2), nullptr, 16));
-  return format::decode<format::Compaction>(bytes);
-}
-
-Value setup(Value, Value nil, Value page_size, Value library, Value commands) {
+Value setup(Value, Value nil, Value page_size, Value library, Value commands, Value compact) {
   vm.nil = nil;
   const long bytes = rb_num2long(page_size);
-  moment_signal = SIGRTMIN + 10;
+  prepare_trial_compaction(compact);
   return attempt([&] {
     vm.check(nil, bytes);
     folders = {vm.text_of(library), vm.text_of(commands)};
@@ -69,8 +46,6 @@ Value setting_names(Value) {
   return ruby_string(names);
 }
 
-Value signal_number(Value) { return static_cast<Value>(moment_signal) << 1 | 1; }
-
 // `words` are the names and values of settings, in turns.
 Value enable(Value, Value words, Value from_environment, Value is_forked) {
   return attempt([&] {
@@ -78,10 +53,8 @@ Value enable(Value, Value words, Value from_environment, Value is_forked) {
     for (long i = 0; vm.is_truthy(rb_ary_entry(words, i)); i += 2)
       settings.set(vm.text_of(rb_ary_entry(words, i)), vm.text_of(rb_ary_entry(words, i + 1)));
     const bool forked = vm.is_truthy(is_forked);
-    const auto session =
-        Session::start(settings, {runtime_name(), nullptr, ask_for_a_moment, forked, forked},
-                       vm.is_truthy(from_environment));
-    sample_into(session->sites, folders);
+    Session::start(settings, {runtime_name(), nullptr, wake_snapshot_thread, forked, forked},
+                   vm.is_truthy(from_environment));
     follow_session();
   });
 }
@@ -89,7 +62,6 @@ Value enable(Value, Value words, Value from_environment, Value is_forked) {
 Value disable(Value) {
   return attempt([] {
     Session::stop();
-    sample_into(nullptr);
     follow_session();
   });
 }
@@ -99,39 +71,39 @@ Value is_enabled(Value) { return Session::current() ? kTrue : 0; }
 Value stop_sites(Value, Value reason) {
   return attempt([&] {
     const auto session = Session::current();
-    if (session && sampled_table()) session->capture->note(vm.text_of(reason));
-    sample_into(nullptr);
+    if (forbid_sampling() && session) session->capture->note(vm.text_of(reason));
   });
 }
 
 Value snapshot(Value, Value path, Value holders, Value forecast) {
   return attempt([&] {
     with_capture_at(vm.text_of(path), runtime_name(), [&](const std::shared_ptr<Capture>& capture) {
-      take_snapshot({{capture, "api", vm.is_truthy(holders)}, forecast_from(forecast)});
+      take_snapshot({{capture, "api", vm.is_truthy(holders)}, vm.is_truthy(forecast)});
     });
   });
 }
 
-template <class Occasion>
-Value snapshot_for(Occasion occasion, Value forecast) {
-  if (const auto session = Session::current()) {
-    (*session.*occasion)([&](const SnapshotRequest& request) {
-      take_snapshot({request, forecast_from(forecast)});
-    });
-  }
-  return vm.nil;
+Session::TakeSnapshot taker(Value forecast) {
+  return [=](const SnapshotRequest& request) { take_snapshot({request, vm.is_truthy(forecast)}); };
 }
 
 Value serve_watcher(Value, Value forecast) {
-  return snapshot_for(&Session::serve_watcher, forecast);
+  if (const auto session = Session::current()) session->serve_watcher(taker(forecast));
+  return vm.nil;
 }
-Value finish(Value, Value forecast) { return snapshot_for(&Session::finish, forecast); }
 
-Value start_forecast(Value) { return attempt(begin_forecast); }
+Value finish(Value, Value forecast, Value is_out_of_memory) {
+  if (const auto session = Session::current())
+    session->finish(taker(forecast), vm.is_truthy(is_out_of_memory) ? "NoMemoryError" : nullptr);
+  return vm.nil;
+}
 
-Value write_forecast(Value, Value descriptor) {
-  const auto fd = static_cast<int>(rb_num2long(descriptor));
-  return attempt([&] { write_all(fd, finish_forecast()); });
+Value attach_thread(Value) { return attempt(become_snapshot_thread); }
+Value detach_thread(Value) { return attempt(leave_snapshot_thread); }
+
+Value wait(Value) {
+  wait_for_watcher();
+  return vm.nil;
 }
 
 template <class... Arguments>
@@ -144,7 +116,6 @@ void define(Value module, const char* name, Value (*method)(Value, Arguments...)
 extern "C" [[gnu::visibility("default")]] void Init_native() {
   const Value native = rb_define_module_under(rb_define_module("PageScope"), "Native");
   define(native, "setup", setup);
-  define(native, "signal_number", signal_number);
   define(native, "setting_names", setting_names);
   define(native, "enable", enable);
   define(native, "disable", disable);
@@ -153,8 +124,9 @@ extern "C" [[gnu::visibility("default")]] void Init_native() {
   define(native, "snapshot", snapshot);
   define(native, "serve_watcher", serve_watcher);
   define(native, "finish", finish);
-  define(native, "start_forecast", start_forecast);
-  define(native, "write_forecast", write_forecast);
+  define(native, "attach_thread", attach_thread);
+  define(native, "detach_thread", detach_thread);
+  define(native, "wait", wait);
 }
 
 }  // namespace pagescope::gc::ruby

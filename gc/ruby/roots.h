@@ -9,8 +9,9 @@
 
 namespace pagescope::gc::ruby {
 
-using Roots = std::vector<std::pair<std::string, Value>>;
-
-Roots named_roots(const Marked& marked);
+// Calls visit(prefix, name, value) for each that holds an object. It runs none of the program's
+// code, and makes one Array, however many there are.
+using VisitRoot = std::function<void(std::string_view prefix, Id name, Value value)>;
+void for_each_named_root(const Marked& marked, const VisitRoot& visit);
 
 }  // namespace pagescope::gc::ruby

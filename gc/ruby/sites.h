@@ -2,26 +2,36 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
-#include "recorder/site_table.h"
+#include "recorder/site_chunks.h"
 #include "ruby/heap_walk.h"
 
 namespace pagescope::gc::ruby {
 
-// Where Ruby keeps code that is not the user's.
-struct RubyFolders {
-  std::string library, commands;
-};
+// Samples into `table` until this is called with another; null stops it.
+void sample_into(std::shared_ptr<SiteTable> table);
 
-// Samples into `table` until this is called again; null stops it.
-void sample_into(std::shared_ptr<SiteTable> table, RubyFolders folders = {});
-// Null if nothing is being sampled.
-std::shared_ptr<SiteTable> sampled_table();
+// Whether sample_into(table) would start something. A table that was given up is not taken again.
+bool would_sample_into(const std::shared_ptr<SiteTable>& table);
+
+// For the rest of the process's life. Returns whether anything was being sampled.
+bool forbid_sampling();
 
 // At the end of every marking. Returns false if one went by unseen, so that the samples are lost.
 bool drop_dead_samples();
-Survivors surviving_samples(TypeNames& names);
-// After the collection.
-void write_sites(SiteTable& table, const Survivors& survivors, Snapshot& snapshot);
+
+// The sites of one snapshot. Nothing is in them unless allocations are being sampled.
+class SnapshotSites {
+ public:
+  // At the end of marking. Pass the result to the walk.
+  OnBlock begin(Snapshot& snapshot, TypeNames& names);
+
+  // After the collection.
+  void write();
+
+ private:
+  std::optional<SiteChunks> chunks_;
+};
 
 }  // namespace pagescope::gc::ruby

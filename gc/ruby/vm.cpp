@@ -3,6 +3,8 @@
 #include <array>
 #include <string_view>
 
+#include "recorder/own_address_space.h"
+
 namespace pagescope::gc::ruby {
 namespace {
 
@@ -63,7 +65,7 @@ Marks Vm::marks_of(Value object) const {
   return marks;
 }
 
-std::string Vm::text_of(Value string) const {
+std::string_view Vm::view_of(Value string) const {
   return is_object(string) && kind_of(string) == kString ? rb_string_value_ptr(&string) : "";
 }
 
@@ -81,6 +83,20 @@ std::string Vm::type_name(Value object) const {
   return name.empty() ? "(anonymous class)" : name;
 }
 
+// Since 3.3 a Hash has its st_table in its own slot. The table ends with a pointer to its entries,
+// each a hash, a key and a value.
+bool Vm::find_hash_entries() {
+  constexpr Value kEntries = 100;
+  constexpr size_t kTableWords = 7;
+  const Value hash = rb_hash_new();
+  for (Value number = 0; number < kEntries; ++number) rb_hash_aset(hash, 2 * number + 1, hash);
+  has_table_in_hash_ = std::string_view(ruby_version) >= "3.3";
+  entries_word_ = (has_table_in_hash_ ? 3 : 0) + kTableWords - 1;
+  const OwnAddressSpace memory;
+  return memory.read<Value>(entries_of(hash) + 2 * sizeof(Value)) == hash ||
+         !memory.read<Value>(hash);  // where the kernel lets us check nothing, nothing follows it
+}
+
 void Vm::check(Value nil_value, uint64_t heap_page_size) {
   if (!is_known_version(ruby_version) || !(rb_obj_gc_flags || rb_gc_object_metadata))
     throw Failure(std::string("Ruby ") + ruby_version + " is not supported; use 3.1 to 4.0");
@@ -90,20 +106,28 @@ void Vm::check(Value nil_value, uint64_t heap_page_size) {
   pinned_ = rb_intern("pinned");
   compact_count_ = rb_id2sym(rb_intern("compact_count"));
   allocated_pages_ = rb_id2sym(rb_intern("heap_allocated_pages"));
-  major_by_ = rb_id2sym(rb_intern("major_by"));
+  minor_count_ = rb_id2sym(rb_intern("minor_gc_count"));
 
   const NoCollection no_collection;
   const Value small = rb_utf8_str_new("x", 1);
   const Value large = rb_str_buf_new(100'000);
   const Value array = rb_ary_new_capa(100'000);
+  bool has_constants = false;
+  bool has_entries = false;
   // Each of these interns symbols the first time, which a hook may not do.
   const bool answers = without_raising([&] {
     marks_of(small);
     compactions();
-    is_major_collection();
+    rb_ary_push(array, small);
+    for_each_constant(rb_cObject,
+                      [&](Id /*name*/, Value value) { has_constants |= value == rb_cThread; });
+    has_entries = find_hash_entries();
   });
   if (!answers || kind_of(small) != kString || kind_of(array) != kArray || may_have_data(small) ||
-      !may_have_data(large) || !may_have_data(array) || type_name(small) != "String")
+      !may_have_data(large) || !may_have_data(array) || type_name(small) != "String" ||
+      !has_constants || !has_entries ||
+      data_address_of(large) != reinterpret_cast<uint64_t>(view_of(large).data()) ||
+      OwnAddressSpace().read<Value>(data_address_of(array)).value_or(small) != small)
     throw Failure("this Ruby's objects do not have the expected layout; use its default collector");
 }
 

@@ -1,7 +1,10 @@
 // The running CRuby, and ways to read its objects during a collection.
 #pragma once
 
+#include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "recorder/failure.h"
 #include "ruby/c_api.h"
@@ -24,8 +27,11 @@ enum Kind : uint8_t {
   kMoved = 0x1e,
 };
 
-inline Value flags_of(Value object) { return reinterpret_cast<const Value*>(object)[0]; }
-inline Value class_word_of(Value object) { return reinterpret_cast<const Value*>(object)[1]; }
+inline Value word_of(Value object, size_t index) {
+  return reinterpret_cast<const Value*>(object)[index];
+}
+inline Value flags_of(Value object) { return word_of(object, 0); }
+inline Value class_word_of(Value object) { return word_of(object, 1); }
 inline Kind kind_of(Value object) { return static_cast<Kind>(flags_of(object) & 0x1f); }
 
 inline bool is_in_use(Value object) {
@@ -39,6 +45,11 @@ inline bool may_have_data(Value object) {
   const Kind kind = kind_of(object);
   return kind == kHash || (kind == kString && first_user_flag) ||
          (kind == kArray && !first_user_flag);
+}
+
+// For a String or an Array that may have data: where that starts.
+inline uint64_t data_address_of(Value object) {
+  return word_of(object, kind_of(object) == kString ? 3 : 4);
 }
 
 struct Marks {
@@ -55,7 +66,13 @@ struct Vm {
   uint64_t page_of(Value object) const { return object & ~(page_size - 1); }
   Marks marks_of(Value object) const;
   // Empty for nil.
-  std::string text_of(Value string) const;
+  std::string_view view_of(Value string) const;
+  std::string text_of(Value string) const { return std::string(view_of(string)); }
+
+  // For a Hash of more than a few entries: where they start.
+  uint64_t entries_of(Value hash) const {
+    return word_of(has_table_in_hash_ ? hash : word_of(hash, 2), entries_word_);
+  }
 
   // The same for all objects with one name.
   Value type_key(Value object) const;
@@ -64,34 +81,74 @@ struct Vm {
   // These allocate nothing, so a hook may call them.
   size_t compactions() const { return rb_gc_stat(compact_count_); }
   size_t allocated_pages() const { return rb_gc_stat(allocated_pages_); }
-  bool is_major_collection() const { return is_truthy(rb_gc_latest_gc_info(major_by_)); }
+  size_t minor_collections() const { return rb_gc_stat(minor_count_); }
 
   Value nil = 0;
   uint64_t page_size = 0;
 
  private:
+  bool find_hash_entries();
+
   Id marked_ = 0, pinned_ = 0;
-  Value compact_count_ = 0, allocated_pages_ = 0, major_by_ = 0;
+  Value compact_count_ = 0, allocated_pages_ = 0, minor_count_ = 0;
+  bool has_table_in_hash_ = false;
+  size_t entries_word_ = 0;
 };
 
 inline Vm vm;
+
+// Carries a C++ exception from a callback over Ruby's C frames.
+class Relay {
+ public:
+  // Returns false if `work`, or any before it, threw.
+  template <class Work>
+  bool run(Work&& work) noexcept {
+    try {
+      if (!failure_) work();
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+    return !failure_;
+  }
+
+  void rethrow() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  std::exception_ptr failure_;
+};
+
+// Calls visit(id, value) through `iterate`, which is rb_ivar_foreach or rb_st_foreach.
+template <class Iterate, class Subject, class Visit>
+void for_each_entry(Iterate iterate, Subject subject, Visit visit) {
+  std::pair<Visit&, Relay> call{visit, {}};
+  const auto on_entry = [](Id id, Value value, uintptr_t data) {
+    auto& self = *reinterpret_cast<decltype(call)*>(data);
+    return self.second.run([&] { self.first(id, value); }) ? kContinue : kStop;
+  };
+  iterate(subject, on_entry, reinterpret_cast<uintptr_t>(&call));
+  call.second.rethrow();
+}
+
+// Calls visit(id, value) for a module's own constants. It loads nothing and warns of nothing.
+template <class Visit>
+void for_each_constant(Value module, Visit visit) {
+  const std::unique_ptr<void, void (*)(void*)> table(rb_mod_const_at(module, nullptr),
+                                                     rb_st_free_table);
+  for_each_entry(rb_st_foreach, table.get(), [&](Id id, Value entry) {
+    visit(id, reinterpret_cast<const ConstantEntry*>(entry)->value);
+  });
+}
 
 // Returns false if Ruby raised. That skips destructors, so `work` should own little. The API calls
 // that we make this way run no Ruby code, so no interrupt is lost here.
 template <class Work>
 bool without_raising(Work work) {
-  struct Call {
-    Work& work;
-    std::exception_ptr failure;
-  } call{work, nullptr};
+  std::pair<Work&, Relay> call{work, {}};
   const auto run = [](Value data) -> Value {
-    Call& self = *reinterpret_cast<Call*>(data);
-    try {
-      self.work();
-    } catch (...) {
-      self.failure = std::current_exception();
-    }
-    return 0;
+    auto& self = *reinterpret_cast<decltype(call)*>(data);
+    return self.second.run(self.first);
   };
   const Value hosts_exception = rb_errinfo();
   int state = 0;
@@ -100,14 +157,17 @@ bool without_raising(Work work) {
     rb_set_errinfo(vm.is_object(hosts_exception) && kind_of(hosts_exception) == kObject
                        ? hosts_exception
                        : vm.nil);
-  if (call.failure) std::rethrow_exception(call.failure);
+  call.second.rethrow();
   return state == 0;
 }
 
-// Keeps objects where they are, and alive, while we hold their addresses.
+// Keeps objects where they are, and alive, while we hold their addresses. Except on 3.1,
+// it leaves a sweep that is under way to go on at the program's own pace.
 class NoCollection {
  public:
-  NoCollection() : was_disabled_(vm.is_truthy(rb_gc_disable())) {}
+  NoCollection()
+      : was_disabled_(
+            vm.is_truthy(rb_gc_disable_no_rest ? rb_gc_disable_no_rest() : rb_gc_disable())) {}
   NoCollection(const NoCollection&) = delete;
   bool was_disabled() const { return was_disabled_; }
   ~NoCollection() {

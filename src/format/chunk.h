@@ -36,6 +36,9 @@ enum class ChunkKind : uint32_t {
   early_ledger = 9,
   notice = 10,
   listener = 11,  // never in a capture
+  ending = 12,
+  other_processes = 13,
+  not_resident = 14,
 };
 
 struct ChunkHeader {

@@ -1,4 +1,5 @@
-// What compacting the heap would achieve, as tried in a forked child. Part of a commit record.
+// What compacting the heap would achieve, as tried in a copy of the process. Part of a commit
+// record.
 #pragma once
 
 #include <cstdint>

@@ -64,4 +64,53 @@ struct Notice {
   }
 };
 
+// Why a capture holds less than the whole of an orderly run.
+struct Ending {
+  static constexpr const char* kFailed = "recording_failed";
+  static constexpr const char* kOutOfMemory = "out_of_memory";  // the runtime raised its error
+  static constexpr const char* kKilled = "killed_at_limit";
+
+  uint64_t time_us = 0;
+  std::string kind;
+  std::string reason;  // the failure's message, or the name of the runtime's error
+  std::optional<uint64_t> limit = std::nullopt;  // that it was killed at
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.time_us);
+    visit(2, self.kind);
+    visit(3, self.reason);
+    visit(4, self.limit);
+  }
+};
+
+// Another process of the same `pagescope run`.
+struct OtherProcess {
+  uint64_t pid = 0;
+  std::string capture;           // empty if it was left out
+  std::optional<uint64_t> rss;   // at its capture's default snapshot
+  std::string left_out_because;  // as in "it was precompiling"
+  std::string command;
+  std::optional<uint64_t> peak_rss = std::nullopt;  // at its snapshot of the peak
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.pid);
+    visit(2, self.capture);
+    visit(3, self.rss);
+    visit(4, self.left_out_because);
+    visit(5, self.command);
+    visit(6, self.peak_rss);
+  }
+};
+
+struct OtherProcesses {
+  std::vector<OtherProcess> processes;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.processes);
+  }
+};
+
 }  // namespace pagescope::format

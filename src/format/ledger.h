@@ -34,7 +34,8 @@ constexpr const char* kTasks = "tasks";                     // that own a stack
 constexpr const char* kPooledStacks = "pooled_stacks";      // of kStacks: kept for reuse
 constexpr const char* kFinalizerBytes = "finalizer_bytes";  // of kMallocUsed; an estimate
 constexpr const char* kRegionSize = "region_size";          // of a heap made of regions
-constexpr const char* kHeapLimit = "heap_limit";  // the most that the heap may grow to: -Xmx
+constexpr const char* kHeapLimit = "heap_limit";        // the most that the heap may grow to: -Xmx
+constexpr const char* kProfilerPeak = "profiler_peak";  // the most that it has taken at once
 }  // namespace fact
 
 struct Amount {

@@ -51,6 +51,27 @@ struct Names {
   }
 };
 
+// The live bytes of a page with one object on it that are not in RSS: never touched, or in swap.
+struct AbsentBytes {
+  uint64_t page = 0;
+  uint64_t bytes = 0;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.page);
+    visit(2, self.bytes);
+  }
+};
+
+struct NotResident {
+  std::vector<AbsentBytes> pages;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.pages);
+  }
+};
+
 struct Commit {
   uint32_t chunks = 0;  // that the snapshot has before this one
   std::string trigger;  // "exit", "api", ...
@@ -59,6 +80,7 @@ struct Commit {
   std::optional<uint64_t> rss;
   std::optional<Ledger> ledger;
   std::optional<Compaction> compaction;
+  std::vector<std::string> omissions{};  // a sentence for each kind of detail that was dropped
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
@@ -69,6 +91,7 @@ struct Commit {
     visit(5, self.rss);
     visit(6, self.ledger);
     visit(7, self.compaction);
+    visit(8, self.omissions);
   }
 };
 

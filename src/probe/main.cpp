@@ -1,10 +1,11 @@
-// pagescope-probe LIBRARY symbol:NAME... struct:NAME... at:ADDRESS...
+// pagescope-probe LIBRARY symbol:NAME... struct:NAME... at:ADDRESS... lines:ADDRESS...
 //
 // Prints these lines, with decimal numbers, and leaves out what it does not find:
 //   symbol NAME ADDRESS SIZE
 //   struct NAME SIZE
 //   field NAME.MEMBER BIT_OFFSET BIT_SIZE
 //   at ADDRESS FUNCTION
+//   line ADDRESS LINE FUNCTION<tab>FILE
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -13,6 +14,7 @@
 
 #include "probe/cache.h"
 #include "probe/library.h"
+#include "probe/lines.h"
 #include "probe/structs.h"
 #include "probe/symbols.h"
 
@@ -26,15 +28,16 @@ constexpr llvm::StringLiteral kAnswerRevision = "2";
 struct Query {
   std::vector<std::string> symbols;
   std::vector<std::string> structs;
-  std::vector<uint64_t> addresses;
+  std::vector<uint64_t> addresses, line_addresses;
 };
 
 std::optional<Query> parse_query(llvm::ArrayRef<llvm::StringRef> words) {
   Query query;
   for (const llvm::StringRef word : words) {
     const auto [kind, name] = word.split(':');
-    if (kind == "at") {
-      if (name.getAsInteger(10, query.addresses.emplace_back())) return {};
+    if (kind == "at" || kind == "lines") {
+      auto& addresses = kind == "at" ? query.addresses : query.line_addresses;
+      if (name.getAsInteger(10, addresses.emplace_back())) return {};
       continue;
     }
     if (name.empty() || (kind != "symbol" && kind != "struct")) return {};
@@ -56,6 +59,11 @@ std::string answer(const Library& library, const Query& query) {
     for (size_t i = 0; i < names.size(); ++i)
       if (!names[i].empty()) out << "at " << query.addresses[i] << ' ' << names[i] << '\n';
   }
+  if (!query.line_addresses.empty()) {
+    for (const Line& line : lines_at(*library.parse_debug_file(), query.line_addresses))
+      out << "line " << line.address << ' ' << line.number << ' ' << line.function << '\t'
+          << line.file << '\n';
+  }
   if (!query.structs.empty()) {
     for (const Struct& record : find_structs(*library.parse_debug_file(), query.structs)) {
       out << "struct " << record.name << ' ' << record.size << '\n';
@@ -68,7 +76,8 @@ std::string answer(const Library& library, const Query& query) {
 }
 
 std::string cached_answer(const Library& library, const Query& query) {
-  if (!query.addresses.empty()) return answer(library, query);  // no two runs ask the same
+  if (!query.addresses.empty() || !query.line_addresses.empty())
+    return answer(library, query);  // no two runs ask the same
   const CacheEntry entry({kAnswerRevision, library.bytes(), library.separate_debug_bytes(),
                           llvm::join(query.symbols, "\n"), llvm::join(query.structs, "\n")});
   if (auto text = entry.load()) return std::move(*text);
@@ -80,8 +89,10 @@ std::string cached_answer(const Library& library, const Query& query) {
 int run(llvm::ArrayRef<llvm::StringRef> arguments) {
   const auto query = arguments.size() < 2 ? std::nullopt : parse_query(arguments.drop_front());
   if (!query) {
-    std::fputs("usage: pagescope-probe LIBRARY symbol:NAME... struct:NAME... at:ADDRESS...\n",
-               stderr);
+    std::fputs(
+        "usage: pagescope-probe LIBRARY symbol:NAME... struct:NAME... at:ADDRESS... "
+        "lines:ADDRESS...\n",
+        stderr);
     return kExitError;
   }
   const std::string path = arguments.front().str();

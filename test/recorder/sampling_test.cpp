@@ -5,7 +5,6 @@
 
 #include "recorder/peak_policy.h"
 #include "recorder/sampler.h"
-#include "recorder/site_table.h"
 #include "recorder/string_table.h"
 
 namespace pagescope::gc {
@@ -59,14 +58,6 @@ TEST(ByteSampler, EachSizeHasTheChanceThatSamplerGivesIt) {
     EXPECT_NEAR(samples, kRounds * chance, 6 * std::sqrt(kRounds * chance)) << size;
     EXPECT_NEAR(weights, kRounds, 6 * std::sqrt(kRounds / chance)) << size;
   }
-}
-
-TEST(SiteTable, AStackIsStoredOnce) {
-  SiteTable table(1);
-  const uint64_t locations[] = {1, 2, 3};  // NOLINT(modernize-avoid-c-arrays)
-  const StackId first = table.stack(locations, 3);
-  EXPECT_EQ(table.stack(locations, 3), first);
-  EXPECT_NE(table.stack(locations, 2), first);
 }
 
 TEST(StringTable, ANameLivesAsLongAsItsReferences) {

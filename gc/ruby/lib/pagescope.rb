@@ -2,9 +2,9 @@
 
 require "rbconfig"
 require "pagescope/native"
-require "pagescope/forecast"
 require "pagescope/lifecycle"
 require "pagescope/report"
+require "pagescope/snapshot_thread"
 
 # Records every slot of every heap page from the collector.
 module PageScope
@@ -14,9 +14,9 @@ module PageScope
   class << self
     # Runs a full collection and writes one exact snapshot of it. An older capture at +path+ is
     # replaced, unless it is the one that enable opened: then the snapshot is added to it.
-    # With +compaction+, a forked child first tries GC.compact. Returns +path+.
+    # With +compaction+, a copy of the process also tries GC.compact. Returns +path+.
     def snapshot(path, holders: true, compaction: false)
-      forecast = Forecast.make if compaction
+      forecast = compaction && Lifecycle.may_forecast?
       Lifecycle.in_place { check(Native.snapshot(File.path(path), holders, forecast)) }
       path
     end
@@ -48,6 +48,7 @@ module PageScope
   end
 
   check(Native.setup(nil, GC::INTERNAL_CONSTANTS.fetch(:HEAP_PAGE_SIZE),
-                     *RbConfig::CONFIG.values_at("rubylibdir", "bindir")))
+                     *RbConfig::CONFIG.values_at("rubylibdir", "bindir"),
+                     (GC.method(:compact) if GC.respond_to?(:compact))))
   Lifecycle.start_from_environment
 end

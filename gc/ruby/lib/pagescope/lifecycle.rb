@@ -6,6 +6,8 @@ module PageScope
     SETTINGS = Native.setting_names.split.map(&:to_sym).freeze
     NO_SITES_WITH_RACTORS = "sites are off, because Ruby does not report every collection once " \
                             "there is a second Ractor"
+    NO_FORECAST_WITH_RACTORS = "pagescope: there is no forecast of compaction while a second " \
+                               "Ractor runs\n"
 
     # Gives each child a capture of its own.
     module Forks
@@ -25,7 +27,7 @@ module PageScope
         PageScope.check(Native.enable(words, from_environment, forked))
         # A child may start after the program has changed its folder.
         @settings = settings.merge(out: File.absolute_path(settings[:out]))
-        watch_for_ractors unless settings.fetch(:sites, 0).to_s == "0"
+        watch_for_ractors unless settings[:sites].to_s == "0"
       end
 
       def start_from_environment
@@ -35,7 +37,7 @@ module PageScope
       end
 
       def restart
-        return unless @settings && !Forecast.forking?
+        return unless @settings
 
         quietly { start(@settings, from_environment: true, forked: true) }
       end
@@ -47,8 +49,17 @@ module PageScope
       end
 
       # Takes the snapshot for the trigger `exit`, if there is one.
-      def finish
-        in_place { Native.finish(forecast) } if Native.enabled?
+      def finish(error = nil)
+        in_place { Native.finish(forecast?, error.is_a?(NoMemoryError)) } if Native.enabled?
+      end
+
+      # A collection waits for every Ractor, and a copy of the process has only one thread.
+      def may_forecast?
+        return true if Ractor.count == 1
+
+        $stderr.write(NO_FORECAST_WITH_RACTORS) unless @told_of_ractors
+        @told_of_ractors = true
+        false
       end
 
       # Compacting would move objects between the walk and the trace, and hide the fragmentation.
@@ -69,13 +80,7 @@ module PageScope
         $stderr.write("pagescope: #{e.message} (profiling is off)\n")
       end
 
-      def forecast
-        Forecast.make if @settings && %w[1 true].include?(@settings[:compaction].to_s)
-      rescue Error => e
-        @settings.delete(:compaction)
-        $stderr.write("pagescope: #{e.message}\n")
-        nil
-      end
+      def forecast? = %w[1 true].include?(@settings&.fetch(:compaction, nil).to_s) && may_forecast?
 
       def hook_process
         return if @hooked
@@ -83,13 +88,11 @@ module PageScope
         @hooked = true
         Process.singleton_class.prepend(Forks)
         # After SIGTERM or Ctrl-C the program should end as promptly as without us.
-        at_exit { $!.is_a?(SignalException) ? Native.disable : finish }
+        at_exit { $!.is_a?(SignalException) ? Native.disable : finish($!) }
       end
 
       def listen
-        @listen ||= [Signal.trap(Native.signal_number) do
-          in_place { Native.serve_watcher(forecast) }
-        end]
+        SnapshotThread.start { in_place { Native.serve_watcher(forecast?) } }
       end
 
       def watch_for_ractors

@@ -1,0 +1,21 @@
+// How a Java program ends: the last moment before its shutdown hooks run, and whether it ran out of
+// memory.
+#pragma once
+
+#include "hotspot/jvm.h"
+
+namespace pagescope::gc::hotspot {
+
+// `before_hooks` may be called more than once, on any thread. The four events below must be sent.
+void watch_for_shutdown(const Jvm& jvm, void (*before_hooks)(JNIEnv*));
+
+void JNICALL on_native_method_bind(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread, jmethodID method,
+                                   void* address, void** new_address);
+void JNICALL on_thread_end(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread);
+// At the start and at the end of each collection.
+void look_for_out_of_memory(bool is_end_of_collection) noexcept;
+
+// The name of the error, if the JVM threw it in the last few seconds; else null.
+const char* recent_out_of_memory();
+
+}  // namespace pagescope::gc::hotspot

@@ -1,0 +1,56 @@
+// The sampled objects that may still be alive, in bounded memory.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <functional>
+
+#include "recorder/own_heap.h"
+#include "recorder/stack_store.h"
+
+namespace pagescope::gc {
+
+struct Sample {
+  uint64_t address;  // 0 for none; set it so to drop the sample
+  float weight;      // how many allocations it stands for
+  uint32_t stack_number : 17;
+  uint32_t size_log : 6;    // its size was at least 2 to this power
+  uint32_t is_counted : 1;  // in the totals of what was allocated
+  uint32_t misses : 8;      // collections that did not find it
+
+  StackId stack() const { return static_cast<StackId>(stack_number); }
+};
+
+class SampleLog {
+ public:
+  SampleLog();
+
+  // From any thread. It takes no lock and allocates nothing. The fuller the log, the more samples
+  // it passes over, and the more the others weigh. Says whether it kept this one.
+  bool add(uint64_t address, StackId stack, uint64_t size, double weight) noexcept;
+  bool is_filling_up() const { return next_ >= capacity_ / 4 * 3; }
+  size_t size() const { return std::min<size_t>(next_, capacity_); }
+
+  // The rest are only for when nothing adds. The oldest sample is first.
+  Sample* begin() const { return reinterpret_cast<Sample*>(memory_.data()); }
+  Sample* end() const { return begin() + size(); }
+
+  // Closes the gaps. If too many are left, it thins those of the commonest stacks, and tells
+  // `on_thinned` of each address that it drops.
+  void tidy(const std::function<void(uint64_t)>& on_thinned = {});
+
+  bool was_thinned() const { return was_thinned_; }
+
+ private:
+  void thin(const std::function<void(uint64_t)>& on_thinned);
+  bool chance(double probability) noexcept;
+
+  Reservation memory_;
+  size_t capacity_;
+  std::atomic<size_t> next_ = 0;
+  std::atomic<uint64_t> random_ = 0;
+  std::atomic<bool> was_thinned_ = false;
+};
+
+}  // namespace pagescope::gc
