@@ -5,7 +5,8 @@ CORE_LIBS := -lzstd -lfmt -lz
 # src/cli/fmt_library.cpp stands in for libfmt.
 all: usr/bin/pagescope
 usr/bin/pagescope: $(call objects,src/cli/*.cpp src/cli/*/*.cpp) $(CORE) \
-  $(call objects,$(addprefix gc/recorder/,descriptor.cpp quantities.cpp settings.cpp))
+  $(call objects,$(addprefix gc/recorder/,descriptor.cpp manifest.cpp memory_limit.cpp \
+    process_memory.cpp quantities.cpp settings.cpp))
 	$(call link,$(filter-out -lfmt,$(CORE_LIBS)) -luv_a)
 
 # CLI11 runs once, and optimising it would double the slowest step of the build.

@@ -13,6 +13,8 @@ Footprint footprint_of(const Capture& capture, size_t index) {
   footprint.index = index;
   footprint.commit = capture.snapshot(index).commit;
   footprint.warnings = capture.warnings(index);
+  footprint.pid = capture.process().pid;
+  footprint.other_processes = capture.other_processes();
   footprint.rss = rss_of(footprint.commit);
   if (snapshot.pages.empty()) return footprint;
 

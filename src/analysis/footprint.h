@@ -18,6 +18,8 @@ struct Footprint {
   std::vector<std::string> warnings;
 
   std::optional<Bytes> rss;
+  uint64_t pid = 0;
+  std::vector<format::OtherProcess> other_processes;  // of the same run
   // These two are unknown, and there are no types, if the snapshot lists no pages.
   std::optional<Bytes> live;
   std::optional<Bytes> waste;

@@ -48,6 +48,7 @@ auto usage_by(const Snapshot& snapshot, const Selection& selection, KeyOf&& key_
       }
       sums.usage.live += share.live;
       sums.usage.live_bytes += share.live_bytes;
+      sums.usage.nonresident_bytes += std::min(share.live_bytes, page.nonresident_bytes);
       sums.usage.pinned_bytes += pinned_bytes;
       sums.live_on_page += share.live;
       if (sums.live_on_page == page.live) sums.packing.add(page);

@@ -8,6 +8,7 @@ void RowSums::combine(Usage& sum, const Usage& more) {
   sum.pinned_bytes += more.pinned_bytes;
   sum.reclaimable_bytes += more.reclaimable_bytes;
   sum.pages += more.pages;
+  sum.nonresident_bytes += more.nonresident_bytes;
 }
 
 void RowSums::combine(PageTotals& sum, const PageTotals& more) {

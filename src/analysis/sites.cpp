@@ -42,19 +42,28 @@ class SiteTable {
 
 class Sums {
  public:
-  void add(const SampledShare& share, double waste_per_object = 0) {
+  void add(const SampledShare& share) {
     count_ += share.count;
     bytes_ += share.bytes;
-    pinned_ += share.count * waste_per_object;
+  }
+  void add_survivor(const SampledShare& share, const Page& page) {
+    add(share);
+    pinned_ += share.count * static_cast<double>(waste_of(page)) / page.live;
+    if (page.nonresident_bytes)
+      nonresident_ += share.bytes * static_cast<double>(page.nonresident_bytes) /
+                      static_cast<double>(page.live_bytes);
   }
   Usage usage() const {
-    return {rounded(count_), rounded(bytes_), rounded(std::min(pinned_, 0x1p62))};
+    Usage usage{rounded(count_), rounded(bytes_), rounded(std::min(pinned_, 0x1p62))};
+    usage.nonresident_bytes = rounded(nonresident_);
+    return usage;
   }
 
  private:
   double count_ = 0;
   double bytes_ = 0;
   double pinned_ = 0;
+  double nonresident_ = 0;
 };
 
 using SiteAndType = std::pair<size_t, TypeId>;
@@ -64,8 +73,7 @@ std::map<SiteAndType, Sums> survivors_of(const Snapshot& snapshot, const SiteTab
   std::map<SiteAndType, Sums> sums;
   for (const Page& page : snapshot.pages)
     for (const SampledShare& share : page.sampled)
-      sums[{sites.number_of(share.stack), share.type}].add(
-          share, static_cast<double>(waste_of(page)) / page.live);
+      sums[{sites.number_of(share.stack), share.type}].add_survivor(share, page);
   return sums;
 }
 
@@ -90,6 +98,7 @@ std::vector<LineUsage> usage_by_site(const Snapshot& snapshot, const Selection& 
     line.live += usage.live;
     line.live_bytes += usage.live_bytes;
     line.pinned_bytes += usage.pinned_bytes;
+    line.nonresident_bytes += usage.nonresident_bytes;
     line.types.push_back({usage, snapshot.types.names()[index_of(type)]});
   }
   std::vector<LineUsage> rows = values_of(std::move(lines));

@@ -17,7 +17,8 @@ struct Usage {
   Bytes pinned_bytes = 0;
   // These two are not known for a site.
   Bytes reclaimable_bytes = 0;
-  uint64_t pages = 0;  // with a live one
+  uint64_t pages = 0;           // with a live one
+  Bytes nonresident_bytes = 0;  // of live_bytes: never touched, or in swap
 };
 
 // The part of a holder's or a site's objects that has one type.
@@ -46,7 +47,13 @@ struct SiteUsage : Usage, Site {
 // As in "app.jl:8 in load". The file loses its folder.
 std::string describe(const Site& site);
 
-inline Bytes weight_of(const Usage& usage) { return usage.live_bytes + usage.pinned_bytes; }
+inline Bytes resident_bytes_of(const Usage& usage) {
+  return usage.live_bytes - std::min(usage.live_bytes, usage.nonresident_bytes);
+}
+inline bool is_largely_absent(const Usage& usage) {
+  return usage.nonresident_bytes >= std::max(Bytes{16} << 20, usage.live_bytes / 4);
+}
+inline Bytes weight_of(const Usage& usage) { return resident_bytes_of(usage) + usage.pinned_bytes; }
 
 template <class Key, class Row>
 std::vector<Row> values_of(std::map<Key, Row> by_key) {

@@ -168,6 +168,48 @@ std::optional<Finding> humongous_waste(const RegionHeap& heap) {
   return found;
 }
 
+Verdict weigh(const format::Commit& commit, const Snapshot& snapshot,
+              const std::vector<TypeUsage>& types, Bytes least_cause) {
+  std::vector<Finding> causes =
+      commit.ledger ? causes_in(*commit.ledger, snapshot) : causes_on_pages(snapshot);
+  sort_largest_first(causes);
+  Bytes whole = rss_of(commit).value_or(total_of(snapshot, PageGroup::pages).bytes +
+                                        total_of(snapshot, PageGroup::large).bytes);
+  if (commit.ledger)  // profiling must not change the verdict
+    whole -= std::min(whole, sum(Cause::unknown, commit.ledger->parts, {part::kProfiler}).bytes);
+  const std::optional<RegionHeap> heap = region_heap_of(commit, snapshot);
+  std::vector<Finding> matter;
+  Bytes explained = 0;
+  for (Finding& found : causes) {
+    if (heap && found.cause == Cause::humongous) continue;  // only its resident part
+    if (found.bytes < least_cause || !reaches(found.bytes, kLeastShareOfOneCause, whole)) break;
+    explained += found.bytes;
+    matter.push_back(std::move(found));
+  }
+  if (auto tails = heap ? humongous_waste(*heap) : std::nullopt) {
+    explained += tails->bytes;
+    if (tails->precedence) whole = 0;  // it needs no share of RSS
+    matter.push_back(std::move(*tails));
+  }
+  if (matter.empty() || !reaches(explained, kLeastShareOfAllCauses, whole))
+    return {finding(commit.ledger ? Cause::healthy : Cause::unknown, 0), {}};
+  for (Finding& found : matter) complete(found, types);
+  sort_largest_first(matter);
+  return {matter.front(), {matter.begin() + 1, matter.end()}};
+}
+
+// A heap with a limit of its own can be filled only by what a collection must keep.
+std::optional<Verdict> what_filled(const RegionHeap& heap, const Snapshot& snapshot,
+                                   const std::vector<TypeUsage>& types) {
+  Finding live = finding(Cause::live, total_of(snapshot, PageGroup::pages).live_bytes);
+  if (!reaches(live.bytes + heap.waste, kLeastShareOfAllCauses, *heap.limit)) return std::nullopt;
+  std::vector<Finding> matter{live};
+  if (auto tails = humongous_waste(heap)) matter.push_back(std::move(*tails));
+  for (Finding& found : matter) complete(found, types);
+  sort_largest_first(matter);
+  return Verdict{matter.front(), {matter.begin() + 1, matter.end()}};
+}
+
 bool is_well_above(Bytes peak, Bytes end) {
   return peak > end && peak - end >= kLeastCause && !reaches(end, kLeastShareOfEnd, peak);
 }
@@ -183,32 +225,21 @@ const char* name_of(Cause cause) {
 
 Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
               const std::vector<TypeUsage>& types) {
-  std::vector<Finding> causes =
-      commit.ledger ? causes_in(*commit.ledger, snapshot) : causes_on_pages(snapshot);
-  sort_largest_first(causes);
-  Bytes whole = rss_of(commit).value_or(total_of(snapshot, PageGroup::pages).bytes +
-                                        total_of(snapshot, PageGroup::large).bytes);
-  if (commit.ledger)  // profiling must not change the verdict
-    whole -= std::min(whole, sum(Cause::unknown, commit.ledger->parts, {part::kProfiler}).bytes);
+  return weigh(commit, snapshot, types, kLeastCause);
+}
+
+Verdict judge_death(const format::Ending& death, const format::Commit& commit,
+                    const Snapshot& snapshot, const std::vector<TypeUsage>& types) {
   const std::optional<RegionHeap> heap = region_heap_of(commit, snapshot);
-  std::vector<Finding> matter;
-  Bytes explained = 0;
-  for (Finding& found : causes) {
-    if (heap && found.cause == Cause::humongous) continue;  // only its resident part
-    if (found.bytes < kLeastCause || !reaches(found.bytes, kLeastShareOfOneCause, whole)) break;
-    explained += found.bytes;
-    matter.push_back(std::move(found));
-  }
-  if (auto tails = heap ? humongous_waste(*heap) : std::nullopt) {
-    explained += tails->bytes;
-    if (tails->precedence) whole = 0;  // it needs no share of RSS
-    matter.push_back(std::move(*tails));
-  }
-  if (matter.empty() || !reaches(explained, kLeastShareOfAllCauses, whole))
-    return {finding(commit.ledger ? Cause::healthy : Cause::unknown, 0), {}};
-  for (Finding& found : matter) complete(found, types);
-  sort_largest_first(matter);
-  return {matter.front(), {matter.begin() + 1, matter.end()}};
+  if (death.kind == format::Ending::kOutOfMemory && heap && heap->limit)
+    if (auto verdict = what_filled(*heap, snapshot, types)) return *std::move(verdict);
+
+  const Bytes limit = death.limit.value_or(0);
+  const Bytes least = limit ? std::min(kLeastCause, limit / 10) : kLeastCause;
+  Verdict verdict = weigh(commit, snapshot, types, least);
+  const bool is_too_early = !reaches(rss_of(commit).value_or(0), kLeastShareOfAllCauses, limit);
+  if (verdict.cause == Cause::healthy || is_too_early) return {finding(Cause::unknown, 0), {}};
+  return verdict;
 }
 
 void VerdictSum::add(const Verdict& verdict) {

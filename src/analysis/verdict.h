@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/types.h"
+#include "format/events.h"
 #include "format/records.h"
 
 namespace pagescope {
@@ -30,7 +31,7 @@ const char* name_of(Cause cause);
 // The bytes by which a type, holder or site answers for that cause.
 template <class Row>
 Bytes blame_of(const Row& usage, Cause cause) {
-  return cause == Cause::live ? usage.live_bytes : usage.pinned_bytes;
+  return cause == Cause::live ? resident_bytes_of(usage) : usage.pinned_bytes;
 }
 
 struct Finding {
@@ -54,6 +55,11 @@ struct Verdict : Finding {
 // `types` are all those of the snapshot.
 Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
               const std::vector<TypeUsage>& types);
+
+// For a snapshot of a program that went on to run out of memory. It is never healthy: if nothing
+// in the snapshot is large beside the limit, the cause is unknown.
+Verdict judge_death(const format::Ending& death, const format::Commit& commit,
+                    const Snapshot& snapshot, const std::vector<TypeUsage>& types);
 
 // The verdict on many processes. Each is judged alone, and only the causes that matter in it are
 // added up: so small amounts never add up to a problem, and healthy processes never hide one.

@@ -33,10 +33,13 @@ Page* page_with_live(Snapshot& snapshot, PageCursor page, uint64_t address, Type
   return nullptr;
 }
 
+PageCursor first_page_from(Snapshot& snapshot, uint64_t address) {
+  return std::partition_point(snapshot.pages.begin(), snapshot.pages.end(),
+                              [&](const Page& p) { return p.header.address < address; });
+}
+
 Page* page_with_live(Snapshot& snapshot, uint64_t address, TypeId type) {
-  const auto page = std::partition_point(snapshot.pages.begin(), snapshot.pages.end(),
-                                         [&](const Page& p) { return p.header.address < address; });
-  return page_with_live(snapshot, page, address, type);
+  return page_with_live(snapshot, first_page_from(snapshot, address), address, type);
 }
 
 // Returns the id for each index in the file. Holders that are spelled alike are one holder.
@@ -127,6 +130,19 @@ Samples join_stacks(const std::vector<format::Sites>& chunks) {
 }
 
 }  // namespace
+
+void attach_absent_bytes(Snapshot& snapshot, const std::vector<format::NotResident>& chunks) {
+  for (const format::NotResident& chunk : chunks) {
+    for (const format::AbsentBytes& absent : chunk.pages) {
+      auto page = first_page_from(snapshot, absent.page);
+      const auto end = page + std::min(kMaxPagesAtOneAddress, snapshot.pages.end() - page);
+      page = std::find_if(page, end, [&](const Page& one) {
+        return one.header.address == absent.page && one.live_bytes >= absent.bytes;
+      });
+      if (page != end) page->nonresident_bytes = absent.bytes;
+    }
+  }
+}
 
 void attach_holders(Snapshot& snapshot, std::vector<format::Holders> chunks) {
   if (chunks.empty()) return;

@@ -4,11 +4,13 @@
 #include <vector>
 
 #include "capture/snapshot.h"
+#include "format/records.h"
 
 namespace pagescope {
 
 // Both take the chunks in file order, do nothing if there are none, and throw format::Malformed.
 // The pages are the authority: an entry counts only as far as its type lives on its page.
+void attach_absent_bytes(Snapshot& snapshot, const std::vector<format::NotResident>& chunks);
 void attach_holders(Snapshot& snapshot, std::vector<format::Holders> chunks);
 void attach_sites(Snapshot& snapshot, const std::vector<format::Sites>& chunks);
 

@@ -8,6 +8,7 @@
 
 #include "capture/attribution.h"
 #include "capture/errors.h"
+#include "capture/left_out.h"
 #include "capture/limits.h"
 #include "capture/repeated_text.h"
 #include "capture/snapshot_builder.h"
@@ -31,12 +32,6 @@ struct CommitStart {
   }
 };
 
-// Decoding it only checks a record.
-struct AnyRecord {
-  template <class Self, class Visit>
-  static void fields(Self& /*self*/, Visit&& /*visit*/) {}
-};
-
 template <class Record>
 std::vector<Record> records_of(const ChunkFile& file, const SnapshotEntry& entry, ChunkKind kind) {
   std::vector<Record> records;
@@ -54,6 +49,38 @@ void add_latest(const Events<format::Notice>& notices, std::vector<std::string>&
   if (earlier)
     warnings.push_back(
         fmt::format("the capture has {} earlier notice{} too", earlier, earlier == 1 ? "" : "s"));
+}
+
+void check_sum(const format::Ledger& ledger) {
+  uint64_t sum = 0;
+  bool overflows = false;
+  for (const format::Amount& part : ledger.parts)
+    overflows |= __builtin_add_overflow(sum, part.value, &sum);
+  if (overflows || sum != ledger.rss) throw Malformed("its ledger does not add up to its RSS");
+}
+
+template <class Record>
+Record decode_event(std::string_view payload) {
+  Record record = format::decode<Record>(payload);
+  if constexpr (std::is_same_v<Record, format::EarlyLedger>) check_sum(record.ledger);
+  return record;
+}
+
+bool has_holders(const SnapshotEntry& entry) {
+  return std::any_of(entry.chunks.begin(), entry.chunks.end(),
+                     [](const Chunk& chunk) { return chunk.header.kind == ChunkKind::holders; });
+}
+
+Bytes live_bytes_in(const format::Commit& commit) {
+  Bytes live = 0;
+  for (const format::Amount& part : commit.ledger.value_or(format::Ledger{}).parts)
+    if (part.key == format::part::kLive || part.key == format::part::kLarge) live += part.value;
+  return live;
+}
+
+std::string describe_failure(const format::Ending& failure) {
+  return fmt::format("recording stopped {:.1f} s in, because the profiler failed: {}",
+                     static_cast<double>(failure.time_us) / 1e6, failure.reason);
 }
 
 struct Headers {
@@ -83,13 +110,15 @@ Headers read_headers(const ChunkFile& file) {
 
 }  // namespace
 
-Capture::Capture(std::string path) : file_(std::move(path)) { read_index(); }
+Capture::Capture(std::string path) : file_(std::move(path)) {
+  read_index();
+  read_endings();
+}
 
 void Capture::read_index() {
   const Headers headers = read_headers(file_);
   std::map<uint32_t, std::vector<Chunk>> uncommitted;
   uint64_t offset = format::kFileHeaderSize;
-  bool closed = false;
   try {
     for (const Chunk& chunk : headers.chunks) {
       const ChunkKind kind = chunk.header.kind;
@@ -103,12 +132,14 @@ void Capture::read_index() {
         uncommitted.erase(chunk.header.snapshot);
       } else {
         siblings.push_back(chunk);
-        closed = kind == ChunkKind::end;
+        is_closed_ = kind == ChunkKind::end;
       }
       offset = end_of(chunk);
+      if (!is_closed_) end_of_contents_ = offset;
     }
     if (headers.fault) throw Malformed(*headers.fault);
   } catch (const Malformed& cause) {
+    has_damaged_index_ = true;
     bad_ending_ = fmt::format("{} is damaged at byte {} ({})", path(), offset, cause.what());
   }
 
@@ -117,11 +148,23 @@ void Capture::read_index() {
     inside_snapshot |= number != 0 && !chunks.empty();
     loose_chunks_.insert(loose_chunks_.end(), chunks.begin(), chunks.end());
   }
-  if (closed || bad_ending_) return;
-  bad_ending_ = inside_snapshot
-                    ? fmt::format("{} ends in the middle of snapshot {} (was the process killed?)",
-                                  path(), snapshots_.size())
-                    : path() + " was cut short (was the process killed, or is it still running?)";
+  if (is_closed_ || bad_ending_) return;
+  is_still_recording_ = file_.was_locked();
+  if (is_still_recording_)
+    bad_ending_ = path() + " is still being recorded";
+  else if (inside_snapshot)
+    bad_ending_ = fmt::format("{} ends in the middle of snapshot {} (was the process killed?)",
+                              path(), snapshots_.size());
+  else
+    bad_ending_ = path() + " was cut short (was the process killed?)";
+}
+
+void Capture::read_endings() {
+  for (const format::Ending& ending : events<format::Ending>(ChunkKind::ending, "").records) {
+    if (ending.kind == format::Ending::kFailed) failure_ = ending;
+    if (ending.kind == format::Ending::kOutOfMemory || ending.kind == format::Ending::kKilled)
+      death_ = ending;
+  }
 }
 
 void Capture::add_snapshot(const Chunk& commit, std::vector<Chunk> chunks) {
@@ -145,6 +188,7 @@ const SnapshotEntry& Capture::snapshot(size_t index) const {
   std::optional<Chunk>& commit = undecoded_commits_[index];
   try {
     if (commit) entry.commit = format::decode<format::Commit>(file_.payload(*commit));
+    if (commit && entry.commit.ledger) check_sum(*entry.commit.ledger);
   } catch (const Malformed& cause) {
     entry.commit = {};
     entry.damage = cause.what();
@@ -164,8 +208,27 @@ std::optional<size_t> Capture::last_peak_up_to(size_t index) const {
   return std::nullopt;
 }
 
+// By the time of an error, unwinding may have let go of what filled the heap.
+std::optional<size_t> Capture::choose_before_death() const {
+  std::vector<size_t> traced;
+  Bytes most_live = 0;
+  for (size_t index = 0; index < snapshots_.size(); ++index) {
+    if (snapshot(index).damage || !has_holders(snapshot(index))) continue;
+    traced.push_back(index);
+    most_live = std::max(most_live, live_bytes_in(snapshot(index).commit));
+  }
+  for (auto index = traced.rbegin(); index != traced.rend(); ++index)
+    if (death_->kind == format::Ending::kKilled ||
+        live_bytes_in(snapshot(*index).commit) >= most_live - most_live / 10)
+      return *index;
+  return last_peak_up_to(snapshots_.size() - 1);
+}
+
 size_t Capture::choose(std::optional<size_t> wanted) const {
   if (snapshots_.empty()) {
+    if (failure_) throw Error(path() + " has no snapshot: " + describe_failure(*failure_));
+    if (death_) throw Error(path() + " has no snapshot: the program ran out of memory too soon");
+    if (is_still_recording_) throw Error(*bad_ending_ + ", and has no snapshot yet");
     if (bad_ending_) throw Damaged(*bad_ending_ + "; it has no complete snapshot");
     throw Error(path() + " has no snapshot: profiling ended before one was taken");
   }
@@ -173,6 +236,7 @@ size_t Capture::choose(std::optional<size_t> wanted) const {
   if (wanted && *wanted > last)
     throw Error(fmt::format("{} has no snapshot {}; choose from 0 to {}", path(), *wanted, last));
   if (wanted) return *wanted;
+  if (const auto telling = death_ ? choose_before_death() : std::nullopt) return *telling;
   std::optional<size_t> last_inexact;
   for (size_t index = snapshots_.size(); index-- > 0;) {
     if (snapshot(index).damage) continue;
@@ -197,13 +261,20 @@ std::vector<std::string> Capture::warnings(std::optional<size_t> chosen) const {
   for (size_t index = 0; index < snapshots_.size(); ++index)
     if (const auto& damage = snapshots_[index].damage)
       warnings.push_back(describe_damage(index, *damage));
-  if (bad_ending_) warnings.push_back(*bad_ending_);
+  const bool is_explained = (death_ || failure_) && end_of_contents_ == file_.size();
+  if (bad_ending_ && !is_explained) warnings.push_back(*bad_ending_);
+  if (failure_) warnings.push_back(describe_failure(*failure_));
   if (chosen)
     for (std::string& warning : warnings)
       warning += fmt::format("; reporting snapshot {}", *chosen);
-  if (const auto damage = events<AnyRecord>(ChunkKind::early_ledger, "ledgers").damage)
+  if (const auto damage = events<format::EarlyLedger>(ChunkKind::early_ledger, "ledgers").damage)
     warnings.push_back(*damage);
   add_latest(notices(), warnings);
+  const auto add = [&](const std::vector<std::string>& more) {
+    warnings.insert(warnings.end(), more.begin(), more.end());
+  };
+  if (chosen) add(snapshot(*chosen).commit.omissions);
+  add(describe_left_out(other_processes()));
   return warnings;
 }
 
@@ -219,7 +290,7 @@ Snapshot Capture::load(size_t index, Detail detail) const {
 
 Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
   if (entry.damage) throw Malformed(*entry.damage);
-  check_snapshot_limits(file_, entry.chunks);
+  check_snapshot_limits(file_, entry.chunks, entry.commit.rss.value_or(0));
   TypeTable types;
   for (const format::Names& record : records_of<format::Names>(file_, entry, ChunkKind::names))
     for (const format::Name& name : record.names) types.define(name.id, name.text);
@@ -230,6 +301,8 @@ Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
     for (format::PageDecoder pages(payload); !pages.done();) builder.add(pages.next());
   }
   Snapshot snapshot = std::move(builder).finish();
+  attach_absent_bytes(snapshot,
+                      records_of<format::NotResident>(file_, entry, ChunkKind::not_resident));
   attach_holders(snapshot, records_of<format::Holders>(file_, entry, ChunkKind::holders));
   attach_sites(snapshot, records_of<format::Sites>(file_, entry, ChunkKind::sites));
   check_repeated_text(snapshot);
@@ -242,7 +315,7 @@ Events<Record> Capture::events(ChunkKind kind, const char* what) const {
   for (const Chunk& chunk : loose_chunks_) {
     if (chunk.header.kind != kind || chunk.header.snapshot != 0) continue;
     try {
-      events.records.push_back(format::decode<Record>(file_.payload(chunk)));
+      events.records.push_back(decode_event<Record>(file_.payload(chunk)));
     } catch (const Malformed& cause) {
       if (events.damage) continue;
       events.damage = fmt::format("{} is damaged at byte {} ({}), so some {} are left out", path(),
@@ -264,7 +337,7 @@ std::optional<format::EarlyLedger> Capture::last_early_ledger() const {
   for (auto chunk = loose_chunks_.rbegin(); chunk != loose_chunks_.rend(); ++chunk) {
     if (chunk->header.kind != ChunkKind::early_ledger || chunk->header.snapshot != 0) continue;
     try {
-      return format::decode<format::EarlyLedger>(file_.payload(*chunk));
+      return decode_event<format::EarlyLedger>(file_.payload(*chunk));
     } catch (const Malformed&) {
       continue;  // warnings() tells of it
     }
@@ -274,6 +347,11 @@ std::optional<format::EarlyLedger> Capture::last_early_ledger() const {
 
 Events<format::Notice> Capture::notices() const {
   return events<format::Notice>(ChunkKind::notice, "notices");
+}
+
+std::vector<format::OtherProcess> Capture::other_processes() const {
+  const auto lists = events<format::OtherProcesses>(ChunkKind::other_processes, "").records;
+  return lists.empty() ? std::vector<format::OtherProcess>() : lists.back().processes;
 }
 
 std::vector<std::string> Capture::verify() const {
@@ -289,13 +367,14 @@ std::vector<std::string> Capture::verify() const {
   }
   for (const Chunk& chunk : loose_chunks_) {
     try {
-      file_.payload(chunk);
+      const std::string payload = file_.payload(chunk);
+      if (chunk.header.kind == ChunkKind::early_ledger) decode_event<format::EarlyLedger>(payload);
     } catch (const Malformed& cause) {
       faults.push_back(
           fmt::format("{} is damaged at byte {} ({})", path(), chunk.offset, cause.what()));
     }
   }
-  if (bad_ending_) faults.push_back(*bad_ending_);
+  if (bad_ending_ && !is_still_recording_) faults.push_back(*bad_ending_);
   return faults;
 }
 

@@ -8,6 +8,7 @@
 
 #include "capture/chunk_file.h"
 #include "capture/snapshot.h"
+#include "format/events.h"
 #include "format/records.h"
 
 namespace pagescope {
@@ -47,7 +48,19 @@ class Capture {
   // Why the index stops short of an orderly end, as a sentence that names the file.
   const std::optional<std::string>& bad_ending() const { return bad_ending_; }
 
-  // `wanted` if there is such a snapshot. By default the last exact one, else the last.
+  // It has no end yet, and its process still holds it.
+  bool is_still_recording() const { return is_still_recording_; }
+  // Where the last whole chunk that is not the `end` stops, and whether an `end` follows it.
+  uint64_t end_of_contents() const { return end_of_contents_; }
+  bool is_closed() const { return is_closed_; }
+  // The bad ending is damage, and more may follow it.
+  bool has_damaged_index() const { return has_damaged_index_; }
+  // If the program ran out of memory, and if the profiler failed.
+  const std::optional<format::Ending>& death() const { return death_; }
+  const std::optional<format::Ending>& failure() const { return failure_; }
+
+  // `wanted` if there is such a snapshot. By default the last exact one, else the last; or if the
+  // program ran out of memory, the one that best shows why.
   size_t choose(std::optional<size_t> wanted = std::nullopt) const;
   // The last snapshot taken for the peak, else the one with the highest RSS.
   size_t choose_peak() const;
@@ -60,12 +73,15 @@ class Capture {
   Events<format::Collection> collections() const;
   std::optional<format::EarlyLedger> last_early_ledger() const;  // that can be read
   Events<format::Notice> notices() const;
+  std::vector<format::OtherProcess> other_processes() const;
 
   // Reads every chunk, and returns a sentence for each fault.
   std::vector<std::string> verify() const;
 
  private:
   void read_index();
+  void read_endings();
+  std::optional<size_t> choose_before_death() const;
   void add_snapshot(const Chunk& commit, std::vector<Chunk> chunks);
   Snapshot decode(const SnapshotEntry& entry, Detail detail) const;
   template <class Record>
@@ -79,6 +95,9 @@ class Capture {
   mutable std::vector<std::optional<Chunk>> undecoded_commits_;  // one for each entry
   std::vector<Chunk> loose_chunks_;                              // outside any complete snapshot
   std::optional<std::string> bad_ending_;
+  std::optional<format::Ending> death_, failure_;
+  uint64_t end_of_contents_ = 0;
+  bool is_closed_ = false, is_still_recording_ = false, has_damaged_index_ = false;
 };
 
 }  // namespace pagescope

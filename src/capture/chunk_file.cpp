@@ -1,6 +1,7 @@
 #include "capture/chunk_file.h"
 
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,6 +35,9 @@ ChunkFile::ChunkFile(std::string path) : path_(std::move(path)) {
   if (!S_ISREG(status.st_mode))
     throw Error(path_ + " is a pipe or a device; save the capture to a file first");
   file_.reset(std::fopen(path_.c_str(), "rbe"));
+  // Asked before the size, so that a recorder that is just finishing is not taken for dead.
+  was_locked_ = file_ && flock(fileno(file_.get()), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  if (file_) flock(fileno(file_.get()), LOCK_UN);
   // The size cap may have replaced the file since it was looked at.
   if (!file_ || fstat(fileno(file_.get()), &status) != 0) fail_to_read(path_);
   size_ = status.st_size;

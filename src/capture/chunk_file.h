@@ -30,6 +30,9 @@ class ChunkFile {
   // As it was on opening: the file may still be growing.
   uint64_t size() const { return size_; }
 
+  // Whether the recorder held its lock on the file just before that.
+  bool was_locked() const { return was_locked_; }
+
   // Nothing if the file ends before the chunk does. Both throw format::Malformed.
   std::optional<Chunk> chunk_at(uint64_t offset) const;
   std::string payload(const Chunk& chunk) const;
@@ -42,6 +45,7 @@ class ChunkFile {
   std::string path_;
   std::unique_ptr<FILE, int (*)(FILE*)> file_{nullptr, std::fclose};
   uint64_t size_ = 0;
+  bool was_locked_ = false;
   mutable std::string window_;  // the bytes that were read last
   mutable uint64_t window_offset_ = 0;
 };

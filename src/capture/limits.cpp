@@ -46,6 +46,7 @@ constexpr std::array kListLimits{
     ListLimit{ChunkKind::names, 1, 1U << 22, "4,194,304 names"},
     ListLimit{ChunkKind::holders, 1, 1U << 22, "4,194,304 holders"},
     ListLimit{ChunkKind::holders, 2, 1U << 25, "33,554,432 entries for holders"},
+    ListLimit{ChunkKind::not_resident, 1, kMaxPages, "16,777,216 pages that are not resident"},
     ListLimit{ChunkKind::sites, 2, 1U << 22, "4,194,304 frames"},
     ListLimit{ChunkKind::sites, kStacksOfSites, 1U << 24, "16,777,216 stacks"},
     ListLimit{ChunkKind::sites, 4, 1U << 25, "33,554,432 samples of survivors"},
@@ -97,14 +98,30 @@ uint64_t count_pages(std::string_view payload) try {
   throw Malformed("a page ends in the middle of a number");
 }
 
-void check_pages(const ChunkFile& file, const std::vector<Chunk>& chunks) {
-  if (!could_exceed(chunks, ChunkKind::pages, kMaxPages * kLeastPageBytes)) return;
+// A page costs a reader 200 bytes, and pages that are alike cost a file next to nothing. But a real
+// process with many has the RSS to show for them, and its recorder writes them in small chunks.
+uint64_t believable_pages(const std::vector<Chunk>& chunks, uint64_t rss) {
+  constexpr uint64_t kAlwaysBelieved = 1U << 20;
+  constexpr uint64_t kLeastBytesOfPage = 64;
+  constexpr uint64_t kMostPagesPerByte = 512;
+  uint64_t stored = 0;
+  for (const Chunk& chunk : chunks) stored += end_of(chunk) - chunk.offset;
+  return kAlwaysBelieved + stored + std::min(rss / kLeastBytesOfPage, stored * kMostPagesPerByte);
+}
+
+void check_pages(const ChunkFile& file, const std::vector<Chunk>& chunks, uint64_t rss) {
+  const uint64_t believable = believable_pages(chunks, rss);
+  if (!could_exceed(chunks, ChunkKind::pages, std::min(believable, kMaxPages) * kLeastPageBytes))
+    return;
   uint64_t count = 0;
   for (const Chunk& chunk : chunks) {
     if (chunk.header.kind != ChunkKind::pages) continue;
     count += count_pages(file.payload(chunk));
     if (count > kMaxPages) throw Malformed("it is over the limit of 16,777,216 pages");
   }
+  if (count > believable)
+    throw Malformed(
+        fmt::format("it lists {} pages, far more than its RSS and its size allow", count));
 }
 
 void check_lists(const ChunkFile& file, const std::vector<Chunk>& chunks, ChunkKind kind) {
@@ -143,9 +160,10 @@ void FileLimits::add(const format::ChunkHeader& header) {
                 "recording does; record it again");
 }
 
-void check_snapshot_limits(const ChunkFile& file, const std::vector<Chunk>& chunks) {
-  check_pages(file, chunks);
-  for (const ChunkKind kind : {ChunkKind::names, ChunkKind::holders, ChunkKind::sites})
+void check_snapshot_limits(const ChunkFile& file, const std::vector<Chunk>& chunks, uint64_t rss) {
+  check_pages(file, chunks, rss);
+  for (const ChunkKind kind :
+       {ChunkKind::names, ChunkKind::holders, ChunkKind::sites, ChunkKind::not_resident})
     check_lists(file, chunks, kind);
 }
 
@@ -159,11 +177,14 @@ void check_record_limits(ChunkKind kind, std::string_view payload) {
   constexpr const char* kLongLedger = "a ledger is over the limit of 1,024 entries";
   if (kind == ChunkKind::collections) {
     check_fields(payload, kMaxCollections, "a record is over the limit of 4,194,304 collections");
+  } else if (kind == ChunkKind::other_processes) {
+    check_fields(payload, kMaxSnapshots, "a record is over the limit of 1,048,576 processes");
   } else if (kind == ChunkKind::sites) {
     check_each(kStacksOfSites, kMaxStackDepth, "a stack is over the limit of 4,096 frames");
   } else if (kind == ChunkKind::early_ledger) {
     check_each(kLedgerOfEarlyLedger, kMaxAmounts, kLongLedger);
   } else if (kind == ChunkKind::commit) {
+    check_fields(payload, kMaxAmounts, "a commit is over the limit of 1,024 fields");
     check_each(kLedgerOfCommit, kMaxAmounts, kLongLedger);
     check_each(kCompactionOfCommit, kMaxAmounts, "a compaction is over the limit of 1,024 entries");
   }

@@ -25,7 +25,7 @@ class FileLimits {
 
 // Both throw format::Malformed. The first checks the lists that run on from chunk to chunk, and the
 // second those inside one record.
-void check_snapshot_limits(const ChunkFile& file, const std::vector<Chunk>& chunks);
+void check_snapshot_limits(const ChunkFile& file, const std::vector<Chunk>& chunks, uint64_t rss);
 void check_record_limits(format::ChunkKind kind, std::string_view payload);
 
 }  // namespace pagescope

@@ -63,8 +63,9 @@ struct Page {
   uint32_t live = 0;
   Bytes live_bytes = 0;
   Bytes garbage_bytes = 0;
-  std::vector<Tally> tallies;  // in order of type
-  std::string slots;           // for format::decode_slots; kept only with Detail::slots
+  Bytes nonresident_bytes = 0;  // of live_bytes; known only of a large object's own page
+  std::vector<Tally> tallies;   // in order of type
+  std::string slots;            // for format::decode_slots; kept only with Detail::slots
   // If holders were traced, they add up to the tallies. In order of type, then of holder.
   std::vector<HeldShare> held;
   std::vector<SampledShare> sampled;  // survivors

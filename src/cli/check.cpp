@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 #include "cli/snapshot_path.h"
 #include "cli/verbs.h"
@@ -52,7 +53,7 @@ Allowance parse_growth(std::string_view text) {
 }
 
 struct Options {
-  std::string file;
+  std::vector<std::string> files;
   std::string baseline;
   std::vector<Budget> budgets;
   Allowance growth;
@@ -65,15 +66,16 @@ Options parse_options(Arguments& arguments) {
   std::string growth;
   std::vector<std::string> live;
   std::vector<std::string> pinned;
-  arguments.required("FILE", "", options.file, "A capture, or one snapshot as FILE@N or FILE@peak");
+  arguments.repeatable("FILE", "", options.files, "Captures, or snapshots as FILE@N or FILE@peak");
   arguments.optional("--max-waste", "SIZE", waste, "Budget for waste in partly used pages");
-  arguments.optional("--max-rss", "SIZE", rss, "Budget for the snapshot's RSS");
+  arguments.optional("--max-rss", "SIZE", rss, "Budget for the RSS of each process of the run");
   arguments.repeatable("--max-live", "TYPE=SIZE", live, "Budget for a type's live bytes");
   arguments.repeatable("--max-pinned", "TYPE=SIZE", pinned, "Budget for the waste a type pins");
   arguments.optional("--baseline", "FILE", options.baseline, "What growth is measured from");
   arguments.optional("--max-growth", "SIZE|N%", growth,
                      "Budget for the growth of each of RSS, live bytes and waste");
   arguments.parse();
+  if (options.files.empty()) throw Error("FILE is required; see `pagescope check --help`");
 
   std::vector<Budget>& budgets = options.budgets;
   if (!waste.empty()) budgets.push_back({Budgeted::waste, "", size_for("--max-waste", waste)});
@@ -90,24 +92,53 @@ Options parse_options(Arguments& arguments) {
   return options;
 }
 
+// The run's processes whose captures were not named must keep to the budget of RSS too.
+void check_others(const Footprint& footprint, bool at_peak, Bytes limit,
+                  const std::set<uint64_t>& named, std::vector<Outcome>& outcomes) {
+  for (const format::OtherProcess& other : footprint.other_processes) {
+    const std::optional<Bytes> rss = at_peak ? other.peak_rss : other.rss;
+    if (!rss || named.count(other.pid)) continue;
+    outcomes.push_back({fmt::format("RSS of process {}", other.pid),
+                        *rss,
+                        limit,
+                        {},
+                        {},
+                        *rss > limit ? "its capture is " + other.capture : ""});
+  }
+}
+
 int check(Arguments& arguments) {
   const Options options = parse_options(arguments);
   const TextStyle style = style_for(STDOUT_FILENO);
-  const Footprint footprint = open_footprint(options.file);
-  std::string heading = footprint_heading("Checked", footprint, style);
-  std::vector<Outcome> outcomes;
-  outcomes.reserve(options.budgets.size());
-  for (const auto& [measure, type, limit] : options.budgets)
-    outcomes.push_back(type.empty() ? check_total(footprint, measure, limit)
-                                    : check_type(footprint, measure, type, limit));
-  if (!options.baseline.empty()) {
-    const Footprint baseline = open_footprint(options.baseline);
-    heading += footprint_heading("Baseline", baseline, style);
-    for (const Budgeted measure : {Budgeted::rss, Budgeted::live, Budgeted::waste})
-      outcomes.push_back(check_growth(baseline, footprint, measure, options.growth));
+  std::vector<Footprint> footprints;
+  std::set<uint64_t> pids;
+  for (const std::string& file : options.files)
+    pids.insert(footprints.emplace_back(open_footprint(file)).pid);
+  std::optional<Footprint> baseline;
+  if (!options.baseline.empty()) baseline = open_footprint(options.baseline);
+
+  std::string text;
+  bool is_any_broken = false;
+  for (size_t index = 0; index < footprints.size(); ++index) {
+    const Footprint& footprint = footprints[index];
+    const bool at_peak = parse_snapshot_path(options.files[index]).choice == "peak";
+    std::vector<Outcome> outcomes;
+    for (const auto& [measure, type, limit] : options.budgets) {
+      outcomes.push_back(type.empty() ? check_total(footprint, measure, limit)
+                                      : check_type(footprint, measure, type, limit));
+      if (measure == Budgeted::rss) check_others(footprint, at_peak, limit, pids, outcomes);
+    }
+    text += (index ? "\n" : "") + footprint_heading("Checked", footprint, style);
+    if (baseline) {
+      text += footprint_heading("Baseline", *baseline, style);
+      for (const Budgeted measure : {Budgeted::rss, Budgeted::live, Budgeted::waste})
+        outcomes.push_back(check_growth(*baseline, footprint, measure, options.growth));
+    }
+    text += render_budgets(outcomes, style);
+    is_any_broken |= std::any_of(outcomes.begin(), outcomes.end(), is_broken);
   }
-  print(heading + render_budgets(outcomes, style));
-  return std::any_of(outcomes.begin(), outcomes.end(), is_broken) ? kExitFoundFault : kExitDone;
+  print(text);
+  return is_any_broken ? kExitFoundFault : kExitDone;
 }
 
 }  // namespace

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <chrono>
-#include <fstream>
 #include <thread>
 
 #include "cli/capture_lock.h"
+#include "cli/console.h"
 #include "cli/environment.h"
+#include "cli/epilogue.h"
 #include "cli/temporary_file.h"
+#include "recorder/failure.h"
 
 namespace pagescope::cli {
 namespace {
@@ -50,25 +52,20 @@ void require_gem(Command& command) {
   append_to_list(command, "RUBYOPT", "-rpagescope/autostart", ' ');
 }
 
-std::vector<std::string> read_manifest(const std::string& path) {
-  std::vector<std::string> captures;
-  std::ifstream manifest(path, std::ios::binary);
-  for (std::string capture; std::getline(manifest, capture, '\0') && !manifest.eof();)
-    if (std::find(captures.begin(), captures.end(), capture) == captures.end())
-      captures.push_back(capture);
-  return captures;
-}
-
 // Workers may outlive the main program by a moment, and short-lived helpers remove their captures.
-std::vector<std::string> finished_captures(const std::string& manifest) {
+gc::Manifest finished_manifest(const std::string& path) {
   const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
-  std::vector<std::string> captures;
-  for (const std::string& capture : read_manifest(manifest)) {
+  for (const std::string& capture : gc::read_manifest(path).captures)
     while (is_being_written(capture) && std::chrono::steady_clock::now() < deadline)
       std::this_thread::sleep_for(kLockPoll);
-    if (access(capture.c_str(), F_OK) == 0) captures.push_back(capture);
-  }
-  return captures;
+
+  gc::Manifest manifest = gc::read_manifest(path);
+  const auto is_gone = [](const std::string& capture) {
+    return access(capture.c_str(), F_OK) != 0;
+  };
+  std::vector<std::string>& captures = manifest.captures;
+  captures.erase(std::remove_if(captures.begin(), captures.end(), is_gone), captures.end());
+  return manifest;
 }
 
 }  // namespace
@@ -79,8 +76,15 @@ ProfiledRun run_profiled(Command command, const std::string& pattern) {
   require_gem(command);
   command.variables["PAGESCOPE_OUT"] = pattern;
   command.variables["PAGESCOPE_MANIFEST"] = manifest.path();
+  const Epilogue epilogue;
   const Ending ending = run_to_end(command);
-  return {ending, finished_captures(manifest.path())};
+  gc::Manifest processes = finished_manifest(manifest.path());
+  try {
+    epilogue.write(processes, ending);
+  } catch (const gc::Failure& misspelt_limit) {
+    tell(misspelt_limit.what());
+  }
+  return {std::move(processes), ending};
 }
 
 std::string literal_pattern(const std::string& path) {

@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "cli/child.h"
+#include "recorder/manifest.h"
 
 namespace pagescope::cli {
 
-struct ProfiledRun {
+// Its captures are those that are still there.
+struct ProfiledRun : gc::Manifest {
   Ending ending;
-  std::vector<std::string> captures;  // in the order that they were opened
 };
 
 // `pattern` is an absolute path, in which the recorder expands %p, %h and %%.

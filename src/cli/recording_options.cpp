@@ -17,7 +17,7 @@ RecordingOptions::RecordingOptions(Arguments& arguments) {
   arguments.flag("--no-holders", no_holders_, "Do not trace who holds each object");
   arguments.flag_with_value("--sites{1000}", sites_,
                             "Record the stack of one allocation in N, given as --sites=N");
-  arguments.flag("--compaction", compaction_, "Ruby: find what GC.compact would free, in a fork");
+  arguments.flag("--compaction", compaction_, "Ruby: find what GC.compact would free, in a copy");
 }
 
 void RecordingOptions::apply_to(Command& command) const try {

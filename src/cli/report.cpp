@@ -8,10 +8,20 @@
 #include "cli/verbs.h"
 #include "report/merge.h"
 #include "report/peak_hint.h"
+#include "report/units.h"
 #include "report/views.h"
 
 namespace pagescope::cli {
 namespace {
+
+void tell_of_other_captures(const Report& figures) {
+  std::vector<std::string> files;
+  for (const format::OtherProcess& other : figures.other_processes)
+    if (!other.capture.empty()) files.push_back(other.capture);
+  if (!files.empty())
+    tell(fmt::format("the same run wrote {}, such as {}; name them all for one report",
+                     format_count(files.size(), "other capture"), files.front()));
+}
 
 int report(Arguments& arguments) {
   std::vector<std::string> paths;
@@ -52,6 +62,7 @@ int report(Arguments& arguments) {
   const Report figures =
       only ? report_alone(*only) : merge_reports(paths, choose, top.value_or(kDefaultTop), focus);
   tell_each(figures.warnings);
+  if (only) tell_of_other_captures(figures);
   if (json) {
     print(render_json(figures));
     return kExitDone;

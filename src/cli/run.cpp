@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "capture/left_out.h"
 #include "cli/console.h"
 #include "cli/environment.h"
 #include "cli/profiled_run.h"
@@ -10,6 +11,7 @@
 #include "cli/runtimes.h"
 #include "cli/signals.h"
 #include "cli/verbs.h"
+#include "report/explanation.h"
 #include "report/merge.h"
 #include "report/peak_hint.h"
 #include "report/units.h"
@@ -36,12 +38,15 @@ void explain_no_capture(const std::string& program, const Ending& ending) {
 // A program that was killed has no exit snapshot, and an older exact one says less than its peak.
 size_t last_word_of(const Capture& capture) {
   const size_t chosen = capture.choose();
+  if (capture.death()) return chosen;
   return capture.snapshots().back().commit.trigger == "peak" ? capture.choose_peak() : chosen;
 }
 
 Report report_alone(const Capture& capture) {
   auto ledger_only = make_ledger_report(capture);
-  if (!ledger_only && capture.snapshot_count() == 0 && !capture.bad_ending())
+  const bool is_empty = !ledger_only && capture.snapshot_count() == 0;
+  if (is_empty && capture.death()) tell(describe_death(*capture.death()));
+  if (is_empty && !capture.bad_ending() && !capture.failure() && !capture.death())
     throw Error(capture.path() +
                 " has no snapshot: no trigger fired. `--at exit` takes one if the program ends in "
                 "good order");
@@ -52,9 +57,13 @@ Report report_alone(const Capture& capture) {
 }
 
 // Whatever goes wrong here, the exit status stays the program's.
-void report_all(const std::vector<std::string>& captures) try {
+void report_all(const ProfiledRun& run) try {
+  const std::vector<std::string>& captures = run.captures;
   std::optional<Capture> only;
   if (captures.size() == 1) only.emplace(captures.front());
+  if (only && !only->failure() && !run.failures.empty())  // there was no room to say so in it
+    throw Error("recording stopped early, because the profiler failed: " +
+                run.failures.front().ending.reason);
   const Report report = only ? report_alone(*only) : merge_reports(captures, last_word_of);
   const TextStyle style = style_for(STDERR_FILENO);
   const std::string hint = only ? peak_hint(report, *only, style) : "";
@@ -79,12 +88,14 @@ int run(Arguments& arguments) {
   options.apply_to(command);
 
   try {
-    const auto [ending, captures] = run_profiled(command, absolute_pattern(pattern));
+    const ProfiledRun result = run_profiled(command, absolute_pattern(pattern));
+    const Ending& ending = result.ending;
     std::signal(SIGPIPE, SIG_IGN);
-    if (captures.empty()) {
+    if (result.captures.empty()) {
+      tell_each(describe_left_out(result.left_out));
       explain_no_capture(words.front(), ending);
     } else {
-      report_all(captures);
+      report_all(result);
     }
     if (ending.signal) die_by(ending.signal);
     return ending.status;

@@ -8,6 +8,7 @@ namespace {
 void write_usage(Writer& json, const Usage& usage) {
   field(json, "live", usage.live);
   field(json, "live_bytes", usage.live_bytes);
+  if (usage.nonresident_bytes) field(json, "nonresident_bytes", usage.nonresident_bytes);
   field(json, "pinned_bytes", usage.pinned_bytes);
 }
 

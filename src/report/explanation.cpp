@@ -19,7 +19,9 @@ constexpr size_t kLongestName = 60;
 std::string brief(const std::string& name) { return shorten(printable(name), kLongestName); }
 
 std::string objects_of(const TypeUsage& type) {
-  return fmt::format("{} {} ({})", format_count(type.live), brief(type.name),
+  const std::string resident =
+      is_largely_absent(type) ? format_bytes(resident_bytes_of(type)) + " resident, of " : "";
+  return fmt::format("{} {} ({}{})", format_count(type.live), brief(type.name), resident,
                      format_bytes(type.live_bytes));
 }
 
@@ -124,12 +126,29 @@ std::string gain_of(const Finding& finding, const Report& report) {
 
 }  // namespace
 
+std::string describe_death(const format::Ending& death, uint64_t pid) {
+  const std::string subject = pid ? fmt::format("process {}", pid) : "the program";
+  if (death.kind == format::Ending::kOutOfMemory)
+    return fmt::format("Out of memory: {} ended after it raised {}.", subject, brief(death.reason));
+  return fmt::format("Out of memory: {} was killed at its memory limit{}.", subject,
+                     death.limit ? " of " + format_bytes(*death.limit) : "");
+}
+
 bool peak_leads(const Report& report) {
   // G1 may keep its garbage for good, so there the garbage is a problem of its own.
   return report.peak && !report.heap && is_left_from(report.peak->verdict, report.verdict);
 }
 
 Explanation explain(const Finding& finding, const Report& report) {
+  const bool has_no_verdict =
+      &finding == &report.verdict && finding.cause == Cause::unknown && !finding.bytes;
+  if (has_no_verdict && report.death)
+    return {"No verdict: this snapshot does not show what took the memory.",
+            "It may have been one very large allocation, or have come between two collections. "
+            "Try again with --sites --at every=1s.",
+            {}};
+  if (has_no_verdict && report.failure)
+    return {"No verdict: recording stopped early, and there was no problem until then.", {}, {}};
   // Collecting sooner would not have helped: at the peak, all this was still in use.
   if (&finding == &report.verdict && peak_leads(report))
     return {

@@ -20,4 +20,7 @@ Explanation explain(const Finding& finding, const Report& report);
 // Whether the peak is the answer, and the reported snapshot only what it left.
 bool peak_leads(const Report& report);
 
+// A sentence that starts "Out of memory:". With a `pid`, it names the process.
+std::string describe_death(const format::Ending& death, uint64_t pid = 0);
+
 }  // namespace pagescope

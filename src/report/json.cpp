@@ -46,6 +46,7 @@ void write(Writer& json, const TypeUsage& type) {
   field(json, "name", type.name);
   field(json, "live", type.live);
   field(json, "live_bytes", type.live_bytes);
+  if (type.nonresident_bytes) field(json, "nonresident_bytes", type.nonresident_bytes);
   if (type.whole) field(json, "garbage", type.garbage);
   if (type.whole) field(json, "garbage_bytes", type.garbage_bytes);
   field(json, "pages", type.pages);
@@ -54,6 +55,22 @@ void write(Writer& json, const TypeUsage& type) {
   if (!type.holders.empty()) list(json, "holders", type.holders);
   if (!type.sites.empty()) list(json, "sites", type.sites);
   json.EndObject();
+}
+
+static void write_other_processes(Writer& json, const Report& report) {
+  if (report.other_processes.empty()) return;
+  json.Key("other_processes");
+  json.StartArray();
+  for (const format::OtherProcess& other : report.other_processes) {
+    object(json, [&] {
+      field(json, "pid", other.pid);
+      if (!other.capture.empty()) field(json, "file", other.capture);
+      if (other.rss) field(json, "rss", *other.rss);
+      if (other.capture.empty()) field(json, "command", other.command);
+      if (other.capture.empty()) field(json, "left_out_because", other.left_out_because);
+    });
+  }
+  json.EndArray();
 }
 
 static void write_snapshot(Writer& json, const Report& report) {
@@ -79,6 +96,7 @@ std::string render_json(const Report& report) {
   write_verdict_members(json, report);
   if (report.commit.compaction) field(json, "compaction", *report.commit.compaction);
   write_process_members(json, report);
+  write_other_processes(json, report);
   write_timeline_members(json, report);
   if (report.snapshot_count == 0) {  // the rest is of pages
     json.EndObject();

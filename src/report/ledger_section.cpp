@@ -46,6 +46,17 @@ std::string released_by_collection(const Ledger& ledger) {
   return text + '.';
 }
 
+// The ledger is drawn up before a snapshot's trace, which is when the profiler takes the most.
+std::string profilers_peak(const Ledger& ledger) {
+  constexpr Bytes kWorthSaying = Bytes{8} << 20;
+  const Bytes most =
+      find_amount(ledger.facts, format::fact::kProfilerPeak).value_or(Amount{}).value;
+  const Bytes now = find_amount(ledger.parts, format::part::kProfiler).value_or(Amount{}).value;
+  if (most < now + kWorthSaying) return {};
+  return fmt::format("  While it took a snapshot, this profiler held up to ~{}.",
+                     format_bytes(most));
+}
+
 }  // namespace
 
 std::string ledger_section(const Report& report, const TextStyle& style) {
@@ -72,7 +83,8 @@ std::string ledger_section(const Report& report, const TextStyle& style) {
   if (ledger.swapped)
     text += paragraph(fmt::format("  Another {} is in swap.", format_bytes(ledger.swapped)),
                       Ink::yellow, style);
-  return text + paragraph(released_by_collection(ledger), Ink::plain, style);
+  return text + paragraph(profilers_peak(ledger), Ink::plain, style) +
+         paragraph(released_by_collection(ledger), Ink::plain, style);
 }
 
 }  // namespace pagescope

@@ -59,6 +59,7 @@ class ReportSum {
     sum_.by_process.push_back(row_of(report, file));
     sum_.snapshot_count += report.snapshot_count;
     sum_.warnings.insert(sum_.warnings.end(), report.warnings.begin(), report.warnings.end());
+    add_endings(report);
     verdicts_.add(report.verdict);
     add_coverage(report);
     RowSums::combine(sum_.pages, report.pages);
@@ -86,6 +87,13 @@ class ReportSum {
   }
 
  private:
+  void add_endings(const Report& report) {
+    if (!sum_.death) std::tie(sum_.death, sum_.dead_pid) = std::tie(report.death, report.dead_pid);
+    if (!sum_.failure) sum_.failure = report.failure;
+    sum_.other_processes.insert(sum_.other_processes.end(), report.other_processes.begin(),
+                                report.other_processes.end());
+  }
+
   // There is a total only if every heap is made of regions.
   void add_heap(const std::optional<RegionHeap>& heap) {
     if (!count() || !heap)

@@ -4,6 +4,22 @@
 
 namespace pagescope {
 
+namespace {
+
+// A run that ended badly is never healthy, whatever an earlier snapshot shows.
+void add_verdict(Report& report, const Capture& capture, const Snapshot& snapshot) {
+  report.death = capture.death();
+  report.failure = capture.failure();
+  report.dead_pid = report.death ? capture.process().pid : 0;
+  report.other_processes = capture.other_processes();
+  report.verdict = report.death ? judge_death(*report.death, report.commit, snapshot, report.types)
+                                : judge(report.commit, snapshot, report.types);
+  if (report.failure && report.verdict.cause == Cause::healthy)
+    report.verdict.cause = Cause::unknown;
+}
+
+}  // namespace
+
 Selection select_focus(const Snapshot& snapshot, const Focus& focus, Report& report) {
   Selection selection;
   if (!focus.type.empty()) {
@@ -68,7 +84,7 @@ Report make_report(const Capture& capture, size_t snapshot_index, const Snapshot
   report.humongous = humongous_in(report.heap, report.process.version);
   report.types = usage_by_type(snapshot);
   report.fix_together = fix_together(snapshot, report.types);
-  report.verdict = judge(report.commit, snapshot, report.types);
+  add_verdict(report, capture, snapshot);
   report.coverage = coverage_of(snapshot, report.types);
   try {
     report.peak = peak_before(capture, snapshot_index);
@@ -90,7 +106,7 @@ std::optional<Report> make_ledger_report(const Capture& capture) {
   report.commit = {0, late->trigger, /*exact=*/true, late->time_us, late->ledger.rss, late->ledger,
                    {}};
   report.warnings = capture.warnings(std::nullopt);
-  report.verdict = judge(report.commit, {}, {});
+  add_verdict(report, capture, {});
   return report;
 }
 

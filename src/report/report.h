@@ -33,6 +33,12 @@ struct Report {
   std::vector<ProcessRow> by_process;  // the worst first
   std::vector<std::string> partial;    // a sentence for each thing that only some recorded
 
+  // In a merged report, the first of each that any process had.
+  std::optional<format::Ending> death;    // it ran out of memory
+  std::optional<format::Ending> failure;  // the profiler stopped early
+  uint64_t dead_pid = 0;
+  std::vector<format::OtherProcess> other_processes;  // of the same run
+
   Verdict verdict;
   std::optional<Peak> peak;  // if it was well above this snapshot
   Coverage coverage;

@@ -8,6 +8,7 @@
 namespace pagescope {
 
 std::string heading_section(const Report& report, const TextStyle& style);
+std::string death_section(const Report& report, const TextStyle& style);
 std::string verdict_section(const Report& report, const TextStyle& style);
 std::string peak_section(const Report& report, const TextStyle& style);
 std::string compaction_section(const Report& report, const TextStyle& style);

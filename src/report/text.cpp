@@ -13,8 +13,9 @@ std::string join_sections(const Report& report, const TextStyle& style) {
   const bool brief = style.one_screen;
   std::string text;
   for (const auto section :
-       {heading_section, late_ledger_section, verdict_section, compaction_section, peak_section,
-        processes_section, ledger_section, timeline_section, regions_section, humongous_section,
+       {death_section, heading_section, late_ledger_section, verdict_section, compaction_section,
+        peak_section, processes_section, ledger_section, timeline_section, regions_section,
+        humongous_section,
         report.heap || (brief && report.commit.ledger) ? nullptr : totals_section,
         report.heap || brief ? nullptr : occupancy_section, types_section, footer_section}) {
     const std::string lines = section ? section(report, style) : "";

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "report/sections.h"
 #include "report/table.h"
 #include "report/units.h"
@@ -12,12 +14,15 @@ std::string types_section(const Report& report, const TextStyle& style) {
   // G1 moves survivors itself, so there is nothing to pack, and garbage is what takes room.
   const bool moving = report.heap.has_value();
   const bool pins = !moving || report.heap->waste;
+  // A few untouched kernel pages at the end of an array are not worth a column.
+  const bool absent = std::any_of(report.types.begin(), report.types.end(), is_largely_absent);
   std::vector<Row> rows;
   rows.reserve(report.types.size());
   for (const TypeUsage& type : report.types)
     rows.push_back(
         {type.name, type.holders.empty() ? "" : type.holders.front().path, format_count(type.live),
-         format_bytes(type.live_bytes), whole ? format_count(type.garbage) : "",
+         format_bytes(type.live_bytes), absent ? format_bytes(resident_bytes_of(type)) : "",
+         whole ? format_count(type.garbage) : "",
          whole && moving ? format_bytes(type.garbage_bytes) : "",
          moving ? "" : format_count(type.pages), pins ? format_bytes(type.pinned_bytes) : "",
          moving ? "" : format_bytes(type.reclaimable_bytes)});
@@ -29,6 +34,7 @@ std::string types_section(const Report& report, const TextStyle& style) {
        /*dispensable=*/true},
       {"live"},
       {"live size"},
+      {absent ? "resident" : ""},
       {whole ? "garbage" : "", Layout::right, Ink::plain, /*dispensable=*/true},
       {whole && moving ? "garbage size" : ""},
       {moving ? "" : "pages", Layout::right, Ink::plain, /*dispensable=*/true},

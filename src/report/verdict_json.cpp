@@ -82,9 +82,23 @@ void write_verdict(Writer& json, const Verdict& verdict, const Report& report) {
   json.EndObject();
 }
 
+void write_ending(Writer& json, const Report& report) {
+  const auto& ending = report.death ? report.death : report.failure;
+  if (!ending) return;
+  json.Key("ending");
+  object(json, [&] {
+    field(json, "kind", ending->kind);
+    field(json, "time_us", ending->time_us);
+    if (!ending->reason.empty()) field(json, "reason", ending->reason);
+    if (ending->limit) field(json, "limit", *ending->limit);
+    if (report.dead_pid) field(json, "pid", report.dead_pid);
+  });
+}
+
 }  // namespace
 
 void write_verdict_members(Writer& json, const Report& report) {
+  write_ending(json, report);
   write_verdict(json, report.verdict, report);
   write_ledger(json, report.commit);
   if (!report.peak) return;
