@@ -35,14 +35,15 @@ void listen(jvmtiEvent event, bool wanted = true) {
 }
 
 // With a full heap, the JVM may find no room for the thread that would shut it down.
-void on_exit_without_death() {
+void on_exit_without_death(int status, void* /*unused*/) {
   const std::shared_ptr<Session> session = Session::current();
   if (!session) return;
-  session->finish(
-      [](const SnapshotRequest&) {
-        throw CannotCollect("the JVM did not shut down in good order");
-      },
-      recent_out_of_memory());
+  const auto excuse = [](const SnapshotRequest& request) {
+    request.capture->note(
+        "there is no snapshot at exit, because the JVM did not shut down in good order; was its "
+        "heap full?");
+  };
+  session->finish(excuse, recent_out_of_memory(status));
 }
 
 void finish(JNIEnv* jni) noexcept {
@@ -74,7 +75,7 @@ const Jvm& checked_jvm(JNIEnv* jni) {
   self_test(*jvm, jni);
   watch_for_shutdown(*(agent.jvm = jvm.release()), finish);
   listen(JVMTI_EVENT_VM_DEATH);
-  std::atexit(on_exit_without_death);
+  on_exit(on_exit_without_death, nullptr);
   return *agent.jvm;
 }
 

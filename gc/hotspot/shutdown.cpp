@@ -64,14 +64,13 @@ bool is_last_to_end(JNIEnv* jni, jthread thread) {
                       [&](jthread other) { return keeps_jvm_running(jni, other); });
 }
 
-// -XX:+ExitOnOutOfMemoryError leaves by this door, and tells no agent.
+// -XX:+ExitOnOutOfMemoryError tells no agent. Newer JVMs leave by this door, and older by exit().
 [[noreturn]] void on_sudden_exit(int status) {
-  constexpr int kOutOfMemoryStatus = 3;
   const std::shared_ptr<Session> session = Session::current();
-  if (session && status == kOutOfMemoryStatus)
+  if (const char* error = session ? recent_out_of_memory(status) : nullptr)
     session->attempt([&] {
       Capture& capture = *session->capture;
-      capture.end_with({capture.elapsed_us(), format::Ending::kOutOfMemory, kError});
+      capture.end_with({capture.elapsed_us(), format::Ending::kOutOfMemory, error});
     });
   _exit(status);
 }
@@ -129,7 +128,9 @@ void look_for_out_of_memory(bool is_end_of_collection) noexcept {
     last_error = Clock::now();
 }
 
-const char* recent_out_of_memory() {
+const char* recent_out_of_memory(int exit_status) {
+  constexpr int kOutOfMemoryStatus = 3;
+  if (watched->layout.exits_on_out_of_memory && exit_status == kOutOfMemoryStatus) return kError;
   look_for_out_of_memory(false);
   const Clock::time_point error = last_error;
   return error != Clock::time_point{} && Clock::now() - error < kRecent ? kError : nullptr;

@@ -15,7 +15,8 @@ void JNICALL on_thread_end(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread);
 // At the start and at the end of each collection.
 void look_for_out_of_memory(bool is_end_of_collection) noexcept;
 
-// The name of the error, if the JVM threw it in the last few seconds; else null.
-const char* recent_out_of_memory();
+// The name of the error, if the JVM threw it in the last few seconds; else null. `exit_status` is
+// for a JVM that exits without shutting down.
+const char* recent_out_of_memory(int exit_status = 0);
 
 }  // namespace pagescope::gc::hotspot

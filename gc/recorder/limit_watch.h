@@ -13,8 +13,8 @@ class LimitWatch {
   void look(double fullness) {
     const double growth = latest_ > 0 ? std::clamp(fullness / latest_, 1.0, 2.0) : 1;
     latest_ = fullness;
-    // A heap that doubles between collections leaves few chances, so we need the last two.
-    is_near_ = fullness >= 0.5 || fullness * growth * growth >= 1;
+    // A heap that doubles between collections leaves few chances, and the last may be too late.
+    is_near_ = fullness >= 0.5 || fullness * growth * growth * growth >= 1;
   }
 
   bool is_near() const { return is_near_; }

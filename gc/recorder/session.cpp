@@ -155,11 +155,7 @@ void Session::finish(const TakeSnapshot& take, const char* out_of_memory) noexce
       tell_run_left_out("it ended within 5 s and grew by less than 64 MiB");
       return stop();
     }
-    try {
-      if (settings.at.exit && has_room_for_pages()) take(request_for("exit"));
-    } catch (const CannotCollect& obstacle) {
-      capture->note(std::string("there is no snapshot at exit, because ") + obstacle.what());
-    }
+    if (settings.at.exit && has_room_for_pages()) take(request_for("exit"));
     stop();
   });
 }
@@ -176,11 +172,11 @@ bool Session::has_room(uint64_t bytes, bool& was_short, const char* notice) {
   return !is_short;
 }
 
-// Both leave room for several times what they have been measured to take.
+// Holders may take all of the profiler's budget. Pages alone take a small part.
 SnapshotRequest Session::request_for(const char* trigger) {
   const bool holders =
       settings.holders.value_or(std::string_view(trigger) != "gc") &&
-      has_room(32 * kMiB + resident_bytes().value_or(0) / 16, was_short_for_holders_,
+      has_room(16 * kMiB + resident_bytes().value_or(0) / 100 * 3, was_short_for_holders_,
                "holders were skipped, because the process was near its memory limit");
   return {capture, trigger, holders};
 }

@@ -58,8 +58,7 @@ class Recording {
     const NoCollection no_collection;
     const auto trace = [&] {
       if (rb_gc_count() != collections_ || vm.compactions() != compactions_) {
-        if (was_forced) snapshot_.omit("holders were skipped, because Ruby collected again first");
-        return;
+        return snapshot_.omit("holders were skipped, because Ruby collected again first");
       }
       HolderChunks holders(snapshot_);
       trace_holders(
@@ -94,6 +93,7 @@ thread_local size_t forced_from = 0;  // an incremental collection that ours fin
 struct Ride {
   std::shared_ptr<Session> session;
   Recording recording;
+  bool is_second_try;
 };
 std::atomic<Ride*> ride = nullptr;  // walked, and waiting to be written
 
@@ -122,11 +122,17 @@ void begin_sampling(void*) {
 }
 
 void ride_if_wanted(const std::shared_ptr<Session>& session) {
-  const char* trigger = ride ? nullptr : session->trigger_for_collection({slices.is_major});
+  const char* fired = ride ? nullptr : session->trigger_for_collection({slices.is_major});
+  std::string trigger = fired ? fired : "";
+  // Holders are traced once the program runs again. Ruby often follows a minor collection with a
+  // major one before that, which spoils what we marked.
+  const Ride* waiting = ride;
+  const bool is_spoilt = waiting && waiting->recording.request.holders && !waiting->is_second_try;
+  if (is_spoilt) trigger = std::unique_ptr<Ride>(ride.exchange(nullptr))->recording.request.trigger;
   if (would_sample_into(session->sites()))
     rb_postponed_job_register_one(0, begin_sampling, nullptr);
-  if (!trigger) return;
-  auto* begun = new Ride{session, Recording({session->request_for(trigger)})};
+  if (trigger.empty()) return;
+  auto* begun = new Ride{session, Recording({session->request_for(trigger.c_str())}), is_spoilt};
   begun->recording.walk(slices.is_major);
   ride = begun;
   rb_postponed_job_register_one(0, finish_ride, nullptr);

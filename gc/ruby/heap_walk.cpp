@@ -47,6 +47,7 @@ Data data_of(Value object, uint64_t slot_size) {
   if (data.bytes < Data::kLeastKnownBlock) return data;
   const bool is_hash = kind_of(object) == kHash;  // its bytes are in two blocks
   data.block = is_hash ? vm.entries_of(object) : data_address_of(object);
+  if (!is_hash && !data.block) return {};  // Ruby set its capacity, and then had no memory for it
   if (!is_hash && data.bytes >= kOwnPageBytes && data.block % 2 == 0) data.page = data.block;
   return data;
 }

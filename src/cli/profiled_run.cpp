@@ -1,5 +1,6 @@
 #include "cli/profiled_run.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,6 +18,7 @@ namespace pagescope::cli {
 namespace {
 
 constexpr const char* kPreloadLibrary = "libpagescope-preload.so";
+constexpr off_t kManifestRoom = 1U << 16;
 constexpr std::chrono::seconds kLongestWait{5};
 constexpr std::chrono::milliseconds kLockPoll{10};
 
@@ -72,6 +74,8 @@ gc::Manifest finished_manifest(const std::string& path) {
 
 ProfiledRun run_profiled(Command command, const std::string& pattern) {
   const TemporaryFile manifest;
+  // So that a process can still say that its recording failed when the disk is full.
+  fallocate(manifest.descriptor(), FALLOC_FL_KEEP_SIZE, 0, kManifestRoom);
   preload_profiler(command);
   require_gem(command);
   command.variables["PAGESCOPE_OUT"] = pattern;

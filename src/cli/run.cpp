@@ -46,7 +46,9 @@ Report report_alone(const Capture& capture) {
   auto ledger_only = make_ledger_report(capture);
   const bool is_empty = !ledger_only && capture.snapshot_count() == 0;
   if (is_empty && capture.death()) tell(describe_death(*capture.death()));
-  if (is_empty && !capture.bad_ending() && !capture.failure() && !capture.death())
+  const std::vector<std::string> reasons = capture.warnings(std::nullopt);
+  if (is_empty && !capture.bad_ending() && !capture.failure()) tell_each(reasons);
+  if (is_empty && reasons.empty() && !capture.death())
     throw Error(capture.path() +
                 " has no snapshot: no trigger fired. `--at exit` takes one if the program ends in "
                 "good order");

@@ -18,6 +18,7 @@ using testing::HasSubstr;
 std::string commit_of(const char* trigger, uint64_t rss) {
   format::Ledger ledger;
   ledger.rss = rss;
+  ledger.parts = {{format::part::kOther, rss}};
   return format::encode(format::Commit{0, trigger, true, 0, rss, ledger, {}});
 }
 

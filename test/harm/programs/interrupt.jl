@@ -1,0 +1,24 @@
+Base.exit_on_sigint(false)
+const sink = Ref{Any}()
+const KEPT = [string(i) for i in 1:500_000]
+
+function work(seconds)
+    start = time()
+    while time() - start < seconds
+        sink[] = [string(i) for i in 1:100]
+    end
+end
+
+function main()
+    work(0.01)
+    run(`sh -c "sleep 0.7; kill -INT $(getpid())"`; wait=false)
+    try
+        work(20)
+    catch error
+        println(typeof(error))
+    end
+    before = Base.gc_num().pause
+    work(1.5)
+    println("still collects: ", Base.gc_num().pause > before + 3)
+end
+main()

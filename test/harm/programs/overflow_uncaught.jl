@@ -1,0 +1,3 @@
+redirect_stderr(devnull)  # how deep it got varies
+grow(text) = grow(string(length(text))) * "x"
+grow("a")

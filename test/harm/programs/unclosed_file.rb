@@ -1,0 +1,3 @@
+# The file is flushed only at exit.
+def save = File.open("row.csv", "w").puts("one row")
+save

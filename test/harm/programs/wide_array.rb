@@ -1,0 +1,2 @@
+KEPT = Array.new(Integer(ARGV[0])) { |index| "s#{index}" }
+p KEPT.size

@@ -1,0 +1,3 @@
+KEPT = {}
+Integer(ARGV[0]).times { |index| KEPT[index] = [Object.new] }
+p KEPT.size
