@@ -69,8 +69,14 @@ Value rb_class_real(Value);
 Value rb_class_path_cached(Value);
 const char* rb_imemo_name(int);
 size_t rb_obj_memsize_of(Value);
-void* rb_mod_const_at(Value module, void* table);  // a new st_table of ConstantEntry, by Id
+void* rb_mod_const_at(Value module, void* table);  // adds each ConstantEntry, by Id
 int rb_st_foreach(void* table, int (*)(Id, Value, uintptr_t), uintptr_t);
+struct HashType {
+  int (*compare)(uintptr_t, uintptr_t);
+  uintptr_t (*hash)(uintptr_t);
+};
+void* rb_st_init_table(const HashType* type);
+void rb_st_clear(void* table);
 void rb_st_free_table(void* table);
 Value rb_f_global_variables();
 Value rb_gv_get(const char*);
@@ -98,6 +104,7 @@ void rb_gc_register_mark_object(Value);
 Value rb_data_typed_object_wrap(Value, void*, const DataType*);
 void rb_objspace_each_objects(int (*)(void* start, void* end, size_t stride, void*), void*);
 void rb_objspace_reachable_objects_from(Value, void (*)(Value, void*), void*);
+void rb_objspace_reachable_objects_from_root(void (*)(const char* kind, Value, void*), void*);
 [[gnu::weak]] size_t rb_obj_gc_flags(Value, Id*, size_t);   // before 4.0
 [[gnu::weak]] MetadataEntry* rb_gc_object_metadata(Value);  // since 4.0
 

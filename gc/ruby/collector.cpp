@@ -6,6 +6,7 @@
 #include "recorder/stopwatch.h"
 #include "ruby/compaction.h"
 #include "ruby/holders.h"
+#include "ruby/own_marking.h"
 #include "ruby/sites.h"
 
 namespace pagescope::gc::ruby {
@@ -32,17 +33,34 @@ class Recording {
     compactions_ = vm.compactions();
     guarded(
         [&] {
-          if (request.holders) marked_.emplace();
-          walk_heap(snapshot_, names_, marked_ ? &*marked_ : nullptr,
-                    sites_.begin(snapshot_, names_));
+          if (request.holders && !marked_) marked_.emplace();
+          Marked* marked = marked_ ? &*marked_ : nullptr;
+          walk_heap(snapshot_, names_, marked, sites_.begin(snapshot_, names_, marked));
         },
         [&](const char* reason) { snapshot_.fail(reason); });
   }
 
+  // In place of a collection.
+  void mark_and_walk() {
+    marked_.emplace().is_ours = true;
+    mark_reachable(marked_->bits);
+    on_own_stack([&] { walk(true); });
+    if (!request.holders) marked_.reset();
+  }
+
+  // Whether what it marked is still good for tracing holders.
+  bool can_trace() const {
+    return marked_ && rb_gc_count() == collections_ && vm.compactions() == compactions_;
+  }
+
+  // Call it under NoCollection if it can trace.
   void write(bool was_forced) {
     const Stopwatch stopwatch(cost);
     if (was_forced) snapshot_.ledger()->note_released({});
-    if (marked_) on_own_stack([&] { write_holders(was_forced); });
+    if (can_trace())
+      on_own_stack([&] { write_holders(was_forced); });
+    else if (marked_)
+      snapshot_.omit("holders were skipped, because Ruby collected again first");
     marked_.reset();
     sites_.write();
     if (request.compaction) forecast();
@@ -55,11 +73,7 @@ class Recording {
 
  private:
   void write_holders(bool was_forced) noexcept {
-    const NoCollection no_collection;
     const auto trace = [&] {
-      if (rb_gc_count() != collections_ || vm.compactions() != compactions_) {
-        return snapshot_.omit("holders were skipped, because Ruby collected again first");
-      }
       HolderChunks holders(snapshot_);
       trace_holders(
           *marked_, [&](Value object) { return names_.of(object); }, holders, !was_forced);
@@ -106,12 +120,19 @@ struct {
 } slices;
 
 void finish_ride(void*) {
-  on_own_stack([] {
+  // Not on our own stack: 3.1 first finishes what the collector was doing.
+  std::optional<NoCollection> no_collection;
+  if (const Ride* waiting = ride; waiting && waiting->recording.can_trace())
+    no_collection.emplace();
+  on_own_stack([&] {
     const std::unique_ptr<Ride> done(ride.exchange(nullptr));
     if (!done) return;
     done->session->attempt([&] {
       done->recording.write(false);
-      done->session->note_snapshot(done->recording.request.trigger, done->recording.cost);
+      // If it lost its holders to a collection that is under way, that one should have a turn.
+      const Request& request = done->recording.request;
+      if (no_collection || !request.holders || done->is_second_try || request.trigger != "peak")
+        done->session->note_snapshot(request.trigger, done->recording.cost);
     });
   });
 }
@@ -152,6 +173,18 @@ void on_end_of_collection(const std::shared_ptr<Session>& session) {
   if (session)
     session->note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause),
                              slices.is_major, vm.allocated_pages() * vm.page_size);
+}
+
+bool is_too_wide_to_collect() {
+  rb_gc_disable();  // this finishes a collection that is under way
+  rb_gc_enable();
+  finish_ride(nullptr);
+  // On our own stack, since Ruby would take an address that we left on the thread's for a root.
+  Relay relay;
+  bool is_too_wide = false;
+  on_own_stack([&] { relay.run([&] { is_too_wide = has_huge_container(); }); });
+  relay.rethrow();
+  return is_too_wide;
 }
 
 void with_session(void (*work)(const std::shared_ptr<Session>&)) {
@@ -206,6 +239,11 @@ void take_snapshot(Request request) {
     throw CannotCollect("GC.disable is in force, so there is no snapshot; call GC.enable first");
   finish_ride(nullptr);
   Recording recording(std::move(request));
+  if (!is_sampling_forbidden() && is_too_wide_to_collect()) {
+    const NoCollection no_collection;
+    recording.mark_and_walk();
+    return recording.write(false);
+  }
   set_tracepoint(true);
   forced = &recording;
   forced_from = rb_gc_count() + 1;
@@ -214,6 +252,8 @@ void take_snapshot(Request request) {
   follow_session();
   if (!recording.has_walked)
     throw CannotCollect("Ruby did not report the collection, so there is no snapshot; try again");
+  std::optional<NoCollection> no_collection;
+  if (recording.can_trace()) no_collection.emplace();
   recording.write(true);
 }
 

@@ -34,6 +34,7 @@ class Blockers final : public HolderSink {
   }
 
   void add(const format::Held& held) override {
+    if (held.bytes) return;  // an object's data, which is on no page of slots
     const bool has_room = held.holder < paths_.size() && groups_.size() < kMostGroups;
     count(held.type, has_room ? paths_[held.holder] : "", held.page, held.count);
   }
@@ -80,7 +81,11 @@ format::Compaction forecast_compaction() {
     pinned.bits.insert(Marked::counted_bit(object));
     blocked_pages[vm.page_of(object)] = true;
   });
-  for_each_object([&](Value object) { pinned.add_if_root(object); });
+  for_each_page([&](Value first, Value end, size_t slot_size) {
+    pinned.slot_sizes[vm.page_of(first)] = slot_size;
+    for (Value object = first; object < end; object += slot_size)
+      if (is_in_use(object)) pinned.add_if_root(object);
+  });
   Blockers blockers;
   trace_holders(
       pinned, [&](Value object) { return blockers.name_of(object); }, blockers, false);

@@ -35,9 +35,22 @@ void add_data(std::vector<format::Run>& blocks, uint32_t code, uint64_t bytes) {
 void Marked::add_if_root(Value object) {
   const Kind kind = kind_of(object);
   if (!class_word_of(object)) return;
-  if (kind == kClass || kind == kModule) modules.push_back(object);
+  if (kind == kClass || kind == kModule) {
+    bits.insert(module_bit(object));
+    if (first_modules.empty() || vm.page_of(first_modules.back()) != vm.page_of(object))
+      first_modules.push_back(object);
+  }
   if (kind == kData && rb_class_real(class_word_of(object)) == rb_cThread)
     threads.push_back(object);
+}
+
+void Marked::for_each_module(const std::function<void(Value)>& visit) {
+  for (const Value first : first_modules) {
+    const uint64_t page = vm.page_of(first);
+    const uint32_t slot_size = slot_sizes[page];
+    for (Value object = first; object + slot_size <= page + vm.page_size; object += slot_size)
+      if (bits.contains(module_bit(object))) visit(object);
+  }
 }
 
 Data data_of(Value object, uint64_t slot_size) {
@@ -64,6 +77,9 @@ void walk_heap(Snapshot& snapshot, TypeNames& names, Marked* marked, const OnBlo
       add_data(shared_data, code, data.bytes);
     if (data.block && on_block) on_block(data, type);
   };
+  const auto is_live = [&](Value object) {
+    return marked && marked->is_ours ? marked->bits.erase(object) : vm.marks_of(object).marked;
+  };
   const size_t pages = for_each_page([&](Value first, Value end, size_t slot_size) {
     const uint64_t page = vm.page_of(first);
     if (end > page + vm.page_size) throw Failure("this Ruby's pages are not aligned as expected");
@@ -77,7 +93,7 @@ void walk_heap(Snapshot& snapshot, TypeNames& names, Marked* marked, const OnBlo
       const Kind kind = kind_of(object);
       if (kind == kNone || kind == kMoved) {
         pagescope_write_empty(&serializer, 1, 0);
-      } else if (kind == kZombie || !vm.marks_of(object).marked) {
+      } else if (kind == kZombie || !is_live(object)) {
         pagescope_write_garbage(&serializer, names.of(object), 0);
       } else {
         const pagescope_name type = names.of(object);

@@ -43,14 +43,20 @@ void for_each_object(Visit visit) {
 // What holders need from the walk. The addresses hold until the next collection or compaction.
 struct Marked {
   // No slot is under 40 bytes, so one bitmap serves both: the tracer has an object's first two
-  // bits, and the third says that it is to be counted.
+  // bits, the third says that it is to be counted, and the fourth that it is a live module.
   AddressSet bits;
   static uint64_t counted_bit(Value object) { return object + 16; }
+  static uint64_t module_bit(Value object) { return object + 24; }
 
-  std::deque<Value> modules, threads;
+  // We did the marking, so until the walk an object's first bit says that it is alive.
+  bool is_ours = false;
+
+  std::deque<Value> threads;
+  std::deque<Value> first_modules;  // of each page that has one: there may be millions in all
   AddressMap<uint32_t> slot_sizes;  // by page
 
   void add_if_root(Value object);
+  void for_each_module(const std::function<void(Value)>& visit);
 };
 
 // Keyed by address, so it must not outlive one collection.

@@ -47,10 +47,11 @@ void visit_globals(const VisitRoot& visit) {
 
 }  // namespace
 
-void for_each_named_root(const Marked& marked, const VisitRoot& visit) {
+void for_each_named_root(Marked& marked, const VisitRoot& visit) {
   visit_module(rb_cObject, visit);
-  for (const Value module : marked.modules)
+  marked.for_each_module([&](Value module) {
     if (module != rb_cObject) visit_module(module, visit);
+  });
   visit_globals(visit);
 }
 

@@ -52,6 +52,23 @@ class SlotSizes {
   AddressMap<uint32_t> by_page_;
 };
 
+// An object has no type yet when it is sampled.
+void count_new_samples(SiteTable& table) {
+  SlotSizes slot_sizes;
+  AddressMap<uint32_t> type_numbers;
+  for (Sample& sample : table.samples) {
+    const Value object = sample.address;
+    if (object && !is_in_use(object)) sample.address = 0;
+    if (!sample.address || sample.is_counted) continue;
+    const Value key = vm.type_key(object);
+    if (!type_numbers.find(key))
+      type_numbers.remember(key) = table.type_number(vm.type_name(object));
+    table.add_allocated(type_numbers[key], sample.stack(),
+                        {sample.weight, double{sample.weight} * slot_sizes.of(object)});
+    sample.is_counted = true;
+  }
+}
+
 void give_up() {
   sample_blocks_into(nullptr);
   state.table = nullptr;
@@ -89,6 +106,8 @@ bool forbid_sampling() {
   return was_sampling;
 }
 
+bool is_sampling_forbidden() { return state.is_forbidden; }
+
 bool drop_dead_samples() {
   if (!state.table) return true;
   forget_frames();
@@ -97,33 +116,23 @@ bool drop_dead_samples() {
     give_up();
     return false;
   }
-  SiteTable& table = *state.table;
-  SlotSizes slot_sizes;
-  AddressMap<uint32_t> type_numbers;
-  for (Sample& sample : table.samples) {
-    const Value object = std::exchange(sample.address, 0);
-    if (!object || !is_in_use(object)) continue;
-    if (!sample.is_counted) {
-      const Value key = vm.type_key(object);
-      if (!type_numbers.find(key))
-        type_numbers.remember(key) = table.type_number(vm.type_name(object));
-      table.add_allocated(type_numbers[key], sample.stack(),
-                          {sample.weight, double{sample.weight} * slot_sizes.of(object)});
-      sample.is_counted = true;
-    }
-    if (vm.marks_of(object).marked) sample.address = object;
-  }
-  table.samples.tidy();
+  count_new_samples(*state.table);
+  for (Sample& sample : state.table->samples)
+    if (sample.address && !vm.marks_of(sample.address).marked) sample.address = 0;
+  state.table->samples.tidy();
   return true;
 }
 
-OnBlock SnapshotSites::begin(Snapshot& snapshot, TypeNames& names) {
+OnBlock SnapshotSites::begin(Snapshot& snapshot, TypeNames& names, Marked* marked) {
   if (!state.table) return nullptr;
+  const bool is_ours = marked && marked->is_ours;
+  if (is_ours) count_new_samples(*state.table);
   SiteChunks& chunks = chunks_.emplace(state.table, snapshot);
   const BlockSamples* blocks = sampled_blocks();
   SlotSizes slot_sizes;
   for (const Sample& sample : state.table->samples) {
     const Value object = sample.address;
+    if (is_ours && !(object && marked->bits.contains(object))) continue;
     const double weight = sample.weight;
     chunks.add_survivor(vm.page_of(object), names.of(object), sample.stack(),
                         {weight, weight * slot_sizes.of(object)});

@@ -17,6 +17,8 @@ bool would_sample_into(const std::shared_ptr<SiteTable>& table);
 
 // For the rest of the process's life. Returns whether anything was being sampled.
 bool forbid_sampling();
+// Which it is once there is a second Ractor.
+bool is_sampling_forbidden();
 
 // At the end of every marking. Returns false if one went by unseen, so that the samples are lost.
 bool drop_dead_samples();
@@ -24,8 +26,8 @@ bool drop_dead_samples();
 // The sites of one snapshot. Nothing is in them unless allocations are being sampled.
 class SnapshotSites {
  public:
-  // At the end of marking. Pass the result to the walk.
-  OnBlock begin(Snapshot& snapshot, TypeNames& names);
+  // At the end of marking. Pass the result to the walk. `marked` may be null.
+  OnBlock begin(Snapshot& snapshot, TypeNames& names, Marked* marked);
 
   // After the collection.
   void write();

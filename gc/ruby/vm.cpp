@@ -1,6 +1,7 @@
 #include "ruby/vm.h"
 
 #include <array>
+#include <memory>
 #include <string_view>
 
 #include "recorder/own_address_space.h"
@@ -46,7 +47,44 @@ const char* name_of_kind(Kind kind) {
   }
 }
 
+// Ruby lists constants by copying them into a table, which for a million takes 70 MiB. It calls
+// the table's hash function before it adds each, so ours empties the table now and then.
+struct ConstantListing {
+  static constexpr size_t kBatch = 256;
+
+  static uintptr_t hash(uintptr_t id) {
+    if (++current->calls % kBatch == 0) current->flush();
+    return id * 0x9e3779b97f4a7c15 >> 16;
+  }
+  static int compare(uintptr_t a, uintptr_t b) { return a != b; }
+
+  void flush() noexcept {
+    relay.run([&] {
+      for_each_entry(rb_st_foreach, table, [&](Id id, Value entry) {
+        visit(id, reinterpret_cast<const ConstantEntry*>(entry)->value);
+      });
+    });
+    rb_st_clear(table);
+  }
+
+  static inline ConstantListing* current = nullptr;  // under the VM's lock
+  const std::function<void(Id, Value)>& visit;
+  void* const table;
+  size_t calls = 0;
+  Relay relay{};
+};
+
 }  // namespace
+
+void for_each_constant(Value module, const std::function<void(Id, Value)>& visit) {
+  static const HashType kType{ConstantListing::compare, ConstantListing::hash};
+  const std::unique_ptr<void, void (*)(void*)> table(rb_st_init_table(&kType), rb_st_free_table);
+  ConstantListing listing{visit, table.get()};
+  ConstantListing::current = &listing;
+  rb_mod_const_at(module, table.get());
+  listing.flush();
+  listing.relay.rethrow();
+}
 
 Marks Vm::marks_of(Value object) const {
   Marks marks;

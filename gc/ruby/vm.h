@@ -1,6 +1,7 @@
 // The running CRuby, and ways to read its objects during a collection.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -132,14 +133,7 @@ void for_each_entry(Iterate iterate, Subject subject, Visit visit) {
 }
 
 // Calls visit(id, value) for a module's own constants. It loads nothing and warns of nothing.
-template <class Visit>
-void for_each_constant(Value module, Visit visit) {
-  const std::unique_ptr<void, void (*)(void*)> table(rb_mod_const_at(module, nullptr),
-                                                     rb_st_free_table);
-  for_each_entry(rb_st_foreach, table.get(), [&](Id id, Value entry) {
-    visit(id, reinterpret_cast<const ConstantEntry*>(entry)->value);
-  });
-}
+void for_each_constant(Value module, const std::function<void(Id, Value)>& visit);
 
 // Returns false if Ruby raised. That skips destructors, so `work` should own little. The API calls
 // that we make this way run no Ruby code, so no interrupt is lost here.

@@ -7,6 +7,7 @@ from support.java import DEBIAN_JDK, G1
 from support.observation import MIB, command_for, observe
 from support.process import PAGESCOPE, complaints, run
 from support.report import report, types
+from support.service import service
 from support.stranger import IS_ROOT
 
 
@@ -60,3 +61,17 @@ def test_a_stripped_jvm_with_many_frames_is_left_alone(stripped, tmp_path):
     profiled = observe(java, [program, *G1, "DeepStacks", "500", "150"], tmp_path, "default")
     assert profiled.peak_rss < 200 * MIB
     assert "stack frames would take too much memory" in profiled.text
+
+
+def test_a_capture_whose_process_runs_is_not_called_cut_short(julia, tmp_path):
+    with service(julia, tmp_path, "--at", "signal") as program:
+        run(PAGESCOPE, "snap", program.pid)
+        [warning] = report(program.capture)["warnings"]
+        assert "is still being recorded" in warning
+        program.finish()
+
+
+def test_reaching_the_limit_of_stacks_is_reported(ruby, tmp_path):
+    profiled = observe(ruby, command_for(ruby, "many_stacks.rb"), tmp_path, "all_sites")
+    summary = report(profiled.capture)
+    assert any("limit of 100,000 stacks" in warning for warning in summary["warnings"])

@@ -3,7 +3,7 @@ import functools
 
 import pytest
 
-from support.diagnosis import check_holders_add_up, profile
+from support.diagnosis import check_planted_holders, profile
 from support.julia import facts
 from support.process import ROOT
 from support.report import report, types
@@ -28,7 +28,6 @@ def test_the_verdict_names_the_cause_and_the_sums_hold(case, name):
     assert summary["verdict"]["cause"] == ("healthy" if name == "healthy" else "fragmentation")
     assert bool(summary["verdict"].get("advice")) == (name != "healthy")
     assert sum(summary["ledger"]["parts"].values()) == summary["ledger"]["rss"]
-    check_holders_add_up(summary)
 
 
 @pytest.mark.parametrize("name, root", [("sparse", "KEPT"), ("pinned", "SEEN")])
@@ -37,6 +36,7 @@ def test_survivors_are_traced_to_their_holder_and_line(ruby, case, name, root):
     assert (orders["name"], orders["live"]) == ("Order", 20_000)
     assert orders["pages"] == pytest.approx(9800 if ruby.version == "3.1" else 2450, rel=0.03)
     assert [holder["root"] for holder in orders["holders"]] == [root]
+    check_planted_holders(case(name).summary, {"Order": {root: 20_000}})
     site = orders["sites"][0]
     assert (site["file"], site["line"], site["function"]) == (str(CASES[name]), 10, "load_orders")
     assert site["estimated"] and site["live"] == pytest.approx(20_000, rel=0.35)  # 5 deviations

@@ -1,7 +1,7 @@
 """Planted objects are counted exactly, under their holders, and totals are the collector's."""
 import pytest
 
-from support.diagnosis import MIB, check_holders_add_up
+from support.diagnosis import MIB, check_planted_holders
 from support.julia import facts
 from support.report import counts, report, total, types
 from support.ruby import PROGRAMS
@@ -54,4 +54,24 @@ def test_each_kind_of_root_is_named(ruby, tmp_path):
     assert {name: {holder["root"] for holder in holders[name]} for name in roots} == {
         name: {root} for name, root in roots.items()}
     assert [(h["path"], h["live"]) for h in holders["InCache"]] == [("Shop::CACHE.@items[]", 100)]
-    check_holders_add_up(summary)
+    check_planted_holders(summary, {name: {root: 100} for name, root in roots.items()})
+
+
+def test_a_heap_with_a_huge_array_is_marked_as_a_collection_would(ruby, tmp_path):
+    program = """
+      Kept = Class.new; Dropped = Class.new; Weak = Class.new
+      KEPT = Array.new(1_500_000) { Kept.new }
+      WEAK = ObjectSpace::WeakMap.new
+      Thread.new { 1000.times { |key| Dropped.new; WEAK[key] = Weak.new } }.join
+      before = GC.stat(:major_gc_count)
+      PageScope.snapshot("heap.pgs")
+      puts GC.stat(:major_gc_count) - before
+      GC.start
+      puts [Kept, Dropped, Weak].map { |type| ObjectSpace.each_object(type).count }"""
+    result = ruby.run_with_package("-rpagescope", "-e", program, cwd=tmp_path)
+    collections, *live = result.stdout.split()
+    summary = report(tmp_path / "heap.pgs")
+    assert collections == "0" and summary["snapshot"]["exact"]
+    found = [types(summary).get(name, {"live": 0})["live"] for name in ("Kept", "Dropped", "Weak")]
+    assert found == pytest.approx([int(count) for count in live], abs=2)
+    check_planted_holders(summary, {"Kept": {"KEPT": 1_500_000}})

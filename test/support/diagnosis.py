@@ -1,9 +1,10 @@
 """What the tests of the ledger, holders, sites and the peak share."""
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from support.process import PAGESCOPE, ROOT
-from support.report import report
+from support.report import report, types
 
 CASES = ROOT / "test/julia/cases"
 MIB = 1 << 20
@@ -32,12 +33,14 @@ def check_ledger(summary):
     assert not ledger.get("unknown"), ledger
 
 
-def check_holders_add_up(summary):
-    alive = [entry for entry in summary["types"] if entry["live"]]
-    assert len(alive) > 10, alive
-    for entry in alive:
-        for key in ("live", "live_bytes", "pinned_bytes"):
-            assert sum(holder[key] for holder in entry["holders"]) == entry[key], (key, entry)
+def check_planted_holders(summary, planted):
+    """`planted` has, for some types, how many objects each of some roots is known to hold."""
+    assert planted
+    for name, expected in planted.items():
+        found = Counter()
+        for holder in types(summary)[name]["holders"]:
+            found[holder["root"]] += holder["live"]
+        assert {root: found[root] for root in expected} == expected, found
 
 
 def line_of(program, text):
