@@ -14,3 +14,20 @@ test-sanitized:
 	    CXXFLAGS="$$flags" CFLAGS="$$flags" LDFLAGS="$$flags" && \
 	  setarch -R $$folder/recorder-tests --gtest_brief=1 || exit; \
 	done
+
+# The adapters, for test/harm/test_sanitized.py to load into real runtimes. They use malloc there, so
+# that AddressSanitizer sees their blocks. Julia opens libraries in a way that it forbids.
+# $(call sanitized,SANITIZERS,LIBRARY)
+sanitized = flags="-fsanitize=$(1) -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"; \
+  folder=$(BUILD)/adapters-$(firstword $(subst $(COMMA), ,$(1))); \
+  $(MAKE) $(BUILD)/sanitized/$(2) LIB=$(BUILD)/sanitized BUILD=$$folder OPTIMIZE="-O1 -g1" WARNINGS= \
+    RECORDER='$$(filter-out %/own_memory.cpp.o,$$(call objects,gc/recorder/*.cpp))' \
+    CXXFLAGS="$$flags" LDFLAGS="$$flags"
+COMMA := ,
+
+.PHONY: sanitized-adapters
+test-all: sanitized-adapters
+sanitized-adapters:
+	@+$(call sanitized,address$(COMMA)undefined,ruby/pagescope/native.so)
+	@+$(call sanitized,address$(COMMA)undefined,libpagescope-hotspot.so)
+	@+$(call sanitized,undefined,libpagescope-julia.so)

@@ -374,7 +374,7 @@ std::vector<std::string> Capture::verify() const {
           fmt::format("{} is damaged at byte {} ({})", path(), chunk.offset, cause.what()));
     }
   }
-  if (bad_ending_ && !is_still_recording_) faults.push_back(*bad_ending_);
+  if (bad_ending_) faults.push_back(*bad_ending_);
   return faults;
 }
 

@@ -19,8 +19,7 @@ int verify(Arguments& arguments) {
     const Capture capture(path);
     const std::vector<std::string> faults = capture.verify();
     if (faults.empty()) {
-      print(fmt::format("{} is intact{}: {}\n", printable(path),
-                        capture.is_still_recording() ? " so far, and still being recorded" : "",
+      print(fmt::format("{} is intact: {}\n", printable(path),
                         format_count(capture.snapshot_count(), "snapshot")));
       return kExitDone;
     }

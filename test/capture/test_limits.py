@@ -39,6 +39,11 @@ def pages_at_one_address(count):
     return snapshot(chunk(PAGES, 1, pages), chunk(HOLDERS, 1, field(1, b"") + field(2, b"")))
 
 
+def pages_alike(rss):
+    """Ten million, in about 7 KB."""
+    return snapshot(*[chunk(PAGES, 1, page(8, 0, 8, 0) * 5_000_000)] * 2, commit=field(5, rss))
+
+
 def rows_with_a_long_name(kind):
     numbers = range(1, 5001)
     names = b"".join(field(1, field(1, n) + field(2, b"T%d" % n)) for n in numbers)
@@ -70,6 +75,8 @@ PAST_A_LIMIT = {
     "huge ledger": ("1,024 entries", lambda: snapshot(commit=field(6, ledger(12 * MIB)))),
     "compaction": ("1,024 entries", lambda: snapshot(commit=field(7, field(5, b"") * 1025))),
     "pages": ("16,777,216 pages", lambda: one_too_many(PAGES, page(8, 0, 8, 0), 16 * MIB)),
+    "pages alike": ("far more than its RSS", lambda: pages_alike(0)),
+    "pages alike, with an RSS to match": ("its size allow", lambda: pages_alike(2**38)),
     "all pages' bytes": ("1 EiB", lambda: snapshot(chunk(PAGES, 1, page(2**44, 1, 0, 1) * 65537))),
     "page": ("impossible size", lambda: snapshot(chunk(PAGES, 1, page(2**44 + 1, 1, 0, 1)))),
     "slots": ("impossible size", lambda: snapshot(chunk(PAGES, 1, page(2**24 + 1, 0, 1, 0)))),
@@ -119,6 +126,15 @@ def test_an_event_past_a_limit_is_left_out_with_a_warning(save, kind, payload, l
     path = save(capture(snapshot(), chunk(kind, 0, payload())))
     [line] = complaints(run(*CAPPED, PAGESCOPE, "report", path))
     assert limit in line and "left out" in line
+
+
+@pytest.mark.parametrize("parts", [[99], [50, 51], [2**63, 2**63, 100]])
+def test_a_ledger_that_does_not_add_up_is_damage(save, parts):
+    amounts = b"".join(field(2, field(1, b"other") + field(2, part)) for part in parts)
+    path = save(capture(snapshot(commit=field(6, field(1, 100) + amounts))))
+    assert "is damaged (its ledger does not add up" in refusal(path)
+    path = save(capture(snapshot(), chunk(EARLY_LEDGER, 0, field(3, field(1, 100) + amounts))))
+    assert "does not add up" in run(PAGESCOPE, "verify", path, status=1).stderr
 
 
 @pytest.mark.parametrize("start", ["", '{"pages":', '{"pages":[{"objects":'])

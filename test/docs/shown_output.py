@@ -13,12 +13,13 @@ def plain(text):
 
 
 def is_near(shown, real):
-    """Counts may differ by 2%, and sizes by 5% or 4 MiB. Every other number is plain text."""
+    """Counts may differ by 2%, and sizes by 5% or their last digit. Other numbers are text."""
     def value(figure):
         number, _, unit = figure.partition(" ")
         return float(number.replace(",", "")) * UNITS.get(unit, 1)
 
-    slack = max(0.05 * abs(value(shown)), 4 * 2**20) if " " in shown else 0.02 * value(shown)
+    last_digit = UNITS.get(shown.split()[-1], 1) / (10 if "." in shown else 1)
+    slack = max(0.05 * abs(value(shown)), last_digit) if " " in shown else 0.02 * value(shown)
     return (" " in shown) == (" " in real) and abs(value(shown) - value(real)) <= slack
 
 

@@ -4,12 +4,14 @@ import functools
 import pytest
 
 from java.jvm import snap, waiting
-from support.diagnosis import MIB, check_holders_add_up, profile
+from support.diagnosis import MIB, check_planted_holders, profile
 from support.java import G1
 from support.process import PAGESCOPE, run
 from support.report import counts, report, types
 
 CAUSES = {"Healthy": "healthy", "Humongous": "humongous", "OldGarbage": "garbage"}
+PLANTED = {"Humongous": {"byte[]": {"Humongous.BUFFERS": 400}},
+           "OldGarbage": {"OldGarbage$Order": {"OldGarbage.KEPT": 30_000}}}
 BUFFER_SIZE = 524_312  # 524,289 bytes and a header of 16, rounded up to 8
 
 
@@ -38,7 +40,8 @@ def test_the_verdict_names_the_cause_and_the_sums_hold(capture, name):
     assert summary["verdict"]["cause"] == CAUSES[name]
     assert bool(summary["verdict"].get("advice")) == (name != "Healthy")
     assert sum(summary["ledger"]["parts"].values()) == summary["ledger"]["rss"]
-    check_holders_add_up(summary)
+    if name in PLANTED:
+        check_planted_holders(summary, PLANTED[name])
     for key in ("live_bytes", "garbage_bytes"):
         assert (sum(region[key] for region in summary["regions"])
                 == sum(entry[key] for entry in summary["types"]))

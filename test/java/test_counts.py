@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from java.jvm import histogram, snap, waiting
-from support.diagnosis import check_holders_add_up
+from support.diagnosis import check_planted_holders
 from support.java import DEBIAN_JDK, JDKS
 from support.report import counts, total, types
 
@@ -107,7 +107,6 @@ def test_each_way_of_holding_an_object_gives_its_planted_count(planted):
 
 
 def test_holders_are_static_fields_and_threads(planted):
-    check_holders_add_up(planted.summary)
     expected = {"InStatic": "Planted.KEPT", "Soft": "Planted.REFERENCES",
                 "OnStack": 'thread "main"', "InThreadLocal": 'thread "main"',
                 "OnWorkerStack": 'thread "worker"'}
@@ -116,6 +115,8 @@ def test_holders_are_static_fields_and_threads(planted):
     found = types(planted.summary)
     assert {name: [holder["root"] for holder in found[f"Planted${name}"]["holders"]]
             for name in expected} == {name: [root] for name, root in expected.items()}
+    check_planted_holders(planted.summary, {f"Planted${name}": {root: PLANTED.get(name, [350])[0]}
+                                            for name, root in expected.items()})
 
 
 def test_no_collection_is_forced(planted):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.diagnosis import CASES, MIB, check_holders_add_up, check_ledger, profile
+from support.diagnosis import CASES, MIB, check_planted_holders, check_ledger, profile
 from support.julia import PROGRAMS, facts
 from support.process import ROOT
 from support.report import report, types
@@ -15,6 +15,13 @@ COMMANDS = {"sparse_survivors": [SPARSE], "fixed": [SPARSE, "fixed"],
 CAUSES = {"healthy": "healthy", "fixed": "healthy", "sparse_survivors": "fragmentation",
           "string_cache": "fragmentation", "malloc_retention": "malloc", "blocked_tasks": "stacks",
           "pending_finalizers": "finalizers", "big_arrays": "live", "growing_leak": "live"}
+PLANTED = {"sparse_survivors": {"Main.Order": {"Main.KEPT": 30_000}},
+           "string_cache": {"String": {"Main.CACHE": 20_000, "Main.DENSE": 20_000}},
+           "malloc_retention": {"Vector{Float64}": {"Main.KEPT": 2000}},
+           "blocked_tasks": {"Task": {"Main.TASKS": 2000}},
+           "big_arrays": {"Matrix{Float64}": {"Main.RESULTS": 200}},
+           "growing_leak": {"Main.Record": {"Main.HISTORY": 4_000_000},
+                            "Vector{Main.Record}": {"Main.HISTORY": 8}}}
 
 
 @pytest.fixture(scope="module", params=[1, pytest.param(4, marks=pytest.mark.long)],
@@ -52,9 +59,24 @@ def test_the_ledger_adds_up_with_a_small_remainder(case, name):
     check_ledger(case(name).summary)
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_holders_add_up_to_each_types_figures(case, name):
-    check_holders_add_up(case(name).summary)
+@pytest.mark.parametrize("name", PLANTED)
+def test_each_root_holds_what_was_planted_in_it(case, name):
+    check_planted_holders(case(name).summary, PLANTED[name])
+
+
+@pytest.mark.parametrize("name, runs", [
+    ("malloc_retention", 1), *(pytest.param(name, 10, marks=pytest.mark.long) for name in CAUSES)])
+def test_the_default_run_names_the_cause_every_time(julia, tmp_path, name, runs):
+    causes = [profile(julia, tmp_path, *COMMANDS[name]).summary["verdict"]["cause"]
+              for _ in range(runs)]
+    assert causes == [CAUSES[name]] * runs
+
+
+@pytest.mark.long
+def test_the_default_run_shows_a_local_variable_every_time(julia, tmp_path):
+    for _ in range(10):
+        peak = profile(julia, tmp_path, *COMMANDS["inside_main"]).summary["peak"]
+        assert (peak["verdict"]["cause"], peak["verdict"]["type"]) == ("live", "Main.Row")
 
 
 def test_sparse_survivors_are_traced_to_their_holder_and_line(case):
@@ -141,4 +163,4 @@ def test_the_peak_shows_what_a_local_variable_held(case):
     assert 2_000_000 <= rows["live"] <= 6_000_000
     assert rows["holders"][0]["root"] == "main task"
     check_ledger(peak)
-    check_holders_add_up(peak)
+    check_planted_holders(peak, {"Main.Row": {"main task": pytest.approx(rows["live"], abs=1)}})
