@@ -76,6 +76,7 @@ format::Compaction forecast_compaction() {
   if (memory_limit().room < kSpareBytes + 2 * vm.allocated_pages() * vm.page_size)
     throw Failure("the process was too near its memory limit for a copy of its heap");
   Marked pinned;
+  pinned.is_swept = true;
   AddressMap<bool> blocked_pages;
   const uint64_t pages_after = try_compacting([&](Value object) {
     pinned.bits.insert(Marked::counted_bit(object));

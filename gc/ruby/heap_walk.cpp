@@ -8,6 +8,10 @@ namespace {
 // A block this large is a page of its own, so that the ledger sees how much of it is resident.
 constexpr uint64_t kOwnPageBytes = 256U << 10;
 
+bool is_module(Value object) {
+  return (kind_of(object) == kClass || kind_of(object) == kModule) && class_word_of(object);
+}
+
 // The smaller data of one page's objects is one block, at an address that no block can have.
 uint64_t shared_data_page(Value object) { return vm.page_of(object) + 1; }
 
@@ -33,14 +37,11 @@ void add_data(std::vector<format::Run>& blocks, uint32_t code, uint64_t bytes) {
 }  // namespace
 
 void Marked::add_if_root(Value object) {
-  const Kind kind = kind_of(object);
-  if (!class_word_of(object)) return;
-  if (kind == kClass || kind == kModule) {
-    bits.insert(module_bit(object));
-    if (first_modules.empty() || vm.page_of(first_modules.back()) != vm.page_of(object))
-      first_modules.push_back(object);
-  }
-  if (kind == kData && rb_class_real(class_word_of(object)) == rb_cThread)
+  if (is_module(object) &&
+      (first_modules.empty() || vm.page_of(first_modules.back()) != vm.page_of(object)))
+    first_modules.push_back(object);
+  if (kind_of(object) == kData && class_word_of(object) &&
+      rb_class_real(class_word_of(object)) == rb_cThread)
     threads.push_back(object);
 }
 
@@ -49,7 +50,7 @@ void Marked::for_each_module(const std::function<void(Value)>& visit) {
     const uint64_t page = vm.page_of(first);
     const uint32_t slot_size = slot_sizes[page];
     for (Value object = first; object + slot_size <= page + vm.page_size; object += slot_size)
-      if (bits.contains(module_bit(object))) visit(object);
+      if ((is_swept || bits.contains(counted_bit(object))) && is_module(object)) visit(object);
   }
 }
 

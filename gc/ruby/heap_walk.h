@@ -43,13 +43,14 @@ void for_each_object(Visit visit) {
 // What holders need from the walk. The addresses hold until the next collection or compaction.
 struct Marked {
   // No slot is under 40 bytes, so one bitmap serves both: the tracer has an object's first two
-  // bits, the third says that it is to be counted, and the fourth that it is a live module.
+  // bits, and the third says that it is to be counted. The tracer takes any two set bits side by
+  // side for a deferred object, so the fourth must stay clear.
   AddressSet bits;
   static uint64_t counted_bit(Value object) { return object + 16; }
-  static uint64_t module_bit(Value object) { return object + 24; }
 
   // We did the marking, so until the walk an object's first bit says that it is alive.
   bool is_ours = false;
+  bool is_swept = false;  // so every object is alive, counted or not
 
   std::deque<Value> threads;
   std::deque<Value> first_modules;  // of each page that has one: there may be millions in all
