@@ -67,11 +67,12 @@ bool has_option(int argc, char** argv, std::string_view start) {
 
 void enable(const Settings& settings, bool from_environment) {
   const Runtime& julia = attach();
-  static std::once_flag hooked;
-  std::call_once(hooked, [] {
+  // Not std::call_once: an exception that passes through glibc meets the host's own unwinder.
+  [[maybe_unused]] static const bool is_hooked = [] {
     detour(exported("jl_atexit_hook"), atexit_hook, julia_atexit_hook);
     detour(exported("jl_get_excstack"), list_exceptions, julia_list_exceptions);
-  });
+    return true;
+  }();
   if (settings.at.need_a_moment()) prepare_for_moments(julia);
   const Host host{runtime_name(), [](Ledger& ledger) { sketch_runtime_memory(attach(), ledger); },
                   ask_for_a_moment, is_worker};

@@ -7,6 +7,7 @@
 #include <array>
 #include <mutex>
 #include <new>
+#include <utility>
 
 #include "recorder/budget.h"
 
@@ -83,6 +84,16 @@ void unmap_slab(Slab* slab) {
   munmap(slab, slab->size);
 }
 
+// For when the kernel has nothing to give. The library's globals are made as it loads, where an
+// exception would end the host, and a failure needs a little memory to be reported. It is not
+// reused.
+void* take_from_reserve(size_t size) {
+  alignas(Header) static std::array<char, 64U << 10> reserve;
+  static size_t taken = 0;
+  if (size > reserve.size() - taken) return nullptr;
+  return new (&reserve[std::exchange(taken, taken + size)]) Header{nullptr, nullptr} + 1;
+}
+
 Header* carve(Slab* slab, size_t size) {
   char* start = reinterpret_cast<char*>(slab) + slab->carved;
   slab->carved += size;
@@ -100,7 +111,7 @@ void* own_allocate(size_t size) noexcept {
   Slab* slab = size_class == kAlone ? nullptr : open_slabs[size_class].first;
   if (!slab) {
     slab = map_slab(size_class == kAlone ? sizeof(Slab) + size : kSlabBytes, size_class);
-    if (!slab) return nullptr;
+    if (!slab) return size_class == kAlone ? nullptr : take_from_reserve(kBlockSizes[size_class]);
     budget::take(slab->size);
     if (size_class == kAlone) return carve(slab, size) + 1;
     open_slabs[size_class].add(slab);
@@ -116,6 +127,7 @@ void own_free(void* memory) noexcept {
   if (!memory) return;
   Header* block = static_cast<Header*>(memory) - 1;
   Slab* slab = block->slab;
+  if (!slab) return;  // it is from the reserve
   const std::lock_guard lock(mutex);
   if (slab->size_class != kAlone) {
     auto& open = open_slabs[slab->size_class];

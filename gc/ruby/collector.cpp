@@ -162,7 +162,8 @@ void ride_if_wanted(const std::shared_ptr<Session>& session) {
 void on_end_of_mark(const std::shared_ptr<Session>& session) {
   // What Ruby gives as the reason for a major collection is also set when it then runs a minor one.
   slices.is_major = vm.minor_collections() == slices.minor_collections;
-  if (!drop_dead_samples() && session)
+  if (!session) abandon_samples();
+  if (!drop_dead_samples())
     session->capture->note("sites were dropped, because Ruby did not report a collection");
   if (forced && !forced->has_walked && rb_gc_count() >= forced_from) forced->walk(slices.is_major);
   if (!forced && session) ride_if_wanted(session);

@@ -69,12 +69,12 @@ void count_new_samples(SiteTable& table) {
   }
 }
 
-void give_up() {
+}  // namespace
+
+void abandon_samples() {
   sample_blocks_into(nullptr);
   state.table = nullptr;
 }
-
-}  // namespace
 
 bool would_sample_into(const std::shared_ptr<SiteTable>& table) {
   return table && !state.is_forbidden && table != state.latest.lock();
@@ -82,7 +82,7 @@ bool would_sample_into(const std::shared_ptr<SiteTable>& table) {
 
 void sample_into(std::shared_ptr<SiteTable> table) {
   if (table && !would_sample_into(table)) return;
-  give_up();
+  abandon_samples();
   if (state.tracepoint) rb_tracepoint_disable(state.tracepoint);
   if (!table) return;
   if (!state.tracepoint) {
@@ -113,7 +113,7 @@ bool drop_dead_samples() {
   forget_frames();
   if (const size_t before = std::exchange(state.collections, rb_gc_count());
       state.collections > before + 1) {
-    give_up();
+    abandon_samples();
     return false;
   }
   count_new_samples(*state.table);

@@ -12,6 +12,8 @@ namespace pagescope::gc::ruby {
 // Samples into `table` until this is called with another; null stops it.
 void sample_into(std::shared_ptr<SiteTable> table);
 
+// Takes no more samples, but leaves the tracepoint on, so a collection may call it.
+void abandon_samples();
 // Whether sample_into(table) would start something. A table that was given up is not taken again.
 bool would_sample_into(const std::shared_ptr<SiteTable>& table);
 
