@@ -15,7 +15,6 @@ RUBY = [("buffered_rows.rb", "5\n", ["compaction"]),
 JULIA = [("overflow_caught.jl", "caught 40\n", ["sites"]),
          ("overflow_uncaught.jl", "", ["all_sites"]),
          ("interrupt.jl", "InterruptException\nstill collects: true\n", ["every"]),
-         ("counters.jl", None, ["default"]),
          ("mishaps.jl", "5\n2\n238894 true\n", [])]
 JAVA = [("Mishaps", "overflow\n" * 5 + "hook\n", ["default", "sites"]),
         ("DeepStacks 500 150", "", ["default", "snap"])]
@@ -31,7 +30,7 @@ def in_each_mode(programs, has_compaction=False):
 
 def check(runtime, folder, program, output, mode):
     profiled = compare(runtime, command_for(runtime, program), folder, mode)
-    assert output in (None, profiled.behaviour.stdout)
+    assert profiled.behaviour.stdout == output
     summary = report(profiled.capture)
     assert summary["types"] and "ending" not in summary
     return summary
@@ -46,6 +45,11 @@ def test_ruby(ruby, tmp_path, program, output, mode):
 @in_each_mode(JULIA)
 def test_julia(julia, tmp_path, program, output, mode):
     check(julia, tmp_path, program, output, mode)
+
+
+@pytest.mark.parametrize("mode", ["default", pytest.param("gc", marks=pytest.mark.long)])
+def test_snapshots_that_force_no_collection_leave_julias_count_alone(julia, tmp_path, mode):
+    compare(julia, command_for(julia, "counters.jl"), tmp_path, mode)
 
 
 @in_each_mode(JAVA)

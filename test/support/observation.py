@@ -37,7 +37,8 @@ def command_for(runtime, words):
     """`words` are a test program's name and its arguments."""
     name, *arguments = words.split()
     if isinstance(runtime, Java):
-        return [runtime.stock, *G1, name, *arguments]
+        # Without this flag, the JVM itself warns of every agent that attaches.
+        return [runtime.stock, *G1, "-XX:+EnableDynamicAgentLoading", name, *arguments]
     return [runtime.stock, PROGRAMS / name, *arguments]
 
 

@@ -8,5 +8,6 @@ for _ in 1:12
     GC.gc(false)
     GC.enable(false)
 end
+GC.enable(true)
 const after = Base.gc_num()
 println("collections: ", after.pause - before.pause)

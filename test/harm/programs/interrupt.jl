@@ -18,7 +18,7 @@ function main()
         println(typeof(error))
     end
     before = Base.gc_num().pause
-    work(1.5)
+    foreach(_ -> sink[] = zeros(UInt8, 100_000), 1:20_000)
     println("still collects: ", Base.gc_num().pause > before + 3)
 end
 main()
