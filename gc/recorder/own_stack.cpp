@@ -4,6 +4,7 @@
 #include <ucontext.h>
 
 #include <cerrno>
+#include <memory>
 #include <utility>
 
 #include "recorder/failure.h"
@@ -35,7 +36,7 @@ void enter() { in_use->work(in_use->argument); }
 void run_on_own_stack(void (*work)(void*) noexcept, void* argument) noexcept {
   if (in_use) return work(argument);
   Stack* stack = spare.exchange(nullptr);
-  if (!stack) guarded([&] { stack = new Stack; }, [](const char*) {});
+  if (!stack) guarded([&] { stack = std::make_unique<Stack>().release(); }, [](const char*) {});
   if (!stack) return work(argument);
   const int host_errno = errno;
   stack->work = work;

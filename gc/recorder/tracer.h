@@ -78,7 +78,7 @@ class Tracer {
   void reach(uint64_t object, PathId path) {
     if (!object || !reached_.insert(object)) return;
     if (stack_.is_full()) return set_aside(object, path);
-    __builtin_prefetch(reinterpret_cast<const void*>(object));
+    __builtin_prefetch(reinterpret_cast<const void*>(object));  // NOLINT(performance-no-int-to-ptr)
     stack_.push({object, static_cast<uint32_t>(path), 0});
   }
 

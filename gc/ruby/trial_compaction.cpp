@@ -88,7 +88,7 @@ void cut_ties(int kept_descriptor) {
   const auto work = [&] {
     rb_remove_event_hook(nullptr);  // all of them: the program's, and ours
     rb_tracepoint_enable(rb_tracepoint_new(0, kEndOfMark | kExitGc, on_event_in_copy, nullptr));
-    copy = new Copy{to_parent};
+    copy = new Copy{to_parent};  // NOLINT(bugprone-unhandled-exception-at-new): it is guarded
     for_each_object([](Value object) {
       if (kind_of(object) == kData) copy->with_c_data.insert(object);
     });

@@ -1,4 +1,4 @@
-"""Whatever the heap's shape, the profiler keeps to its budget and names the main holder and line."""
+"""Whatever the heap's shape, the profiler keeps to its budget and names the holder and line."""
 import pytest
 
 from support.diagnosis import line_of

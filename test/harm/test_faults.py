@@ -14,7 +14,7 @@ SEEDS = pytest.mark.parametrize("seeds", [
 @pytest.fixture(scope="module")
 def shim(tmp_path_factory):
     library = tmp_path_factory.mktemp("shim") / "failing_calls.so"
-    run("cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, PROGRAMS / "failing_calls.c")
+    run("cc", "-shared", "-fPIC", "-o", library, PROGRAMS / "failing_calls.c")
     return library
 
 

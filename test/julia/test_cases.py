@@ -18,7 +18,8 @@ CAUSES = {"healthy": "healthy", "fixed": "healthy", "sparse_survivors": "fragmen
 PLANTED = {"sparse_survivors": {"Main.Order": {"Main.KEPT": 30_000}},
            "string_cache": {"String": {"Main.CACHE": 20_000, "Main.DENSE": 20_000}},
            "malloc_retention": {"Vector{Float64}": {"Main.KEPT": 2000}},
-           "blocked_tasks": {"Task": {"Main.TASKS": 2000}},
+           # The first and the last are the ends of the event's queue, which is just as near.
+           "blocked_tasks": {"Task": {"Main.TASKS": 1998, "Main.NEVER": 2}},
            "big_arrays": {"Matrix{Float64}": {"Main.RESULTS": 200}},
            "growing_leak": {"Main.Record": {"Main.HISTORY": 4_000_000},
                             "Vector{Main.Record}": {"Main.HISTORY": 8}}}

@@ -73,7 +73,8 @@ def observe(runtime, command, parent, mode=None, env=None):
     behaviour = Behaviour(process.returncode, (folder / "stdout").read_text(),
                           "".join(line for line in errors if line not in complaints),
                           {path.name: path.read_bytes() for path in (folder / "work").iterdir()})
-    return Observation(behaviour, int((folder / "rss").read_text()) << 10, complaints, capture, text)
+    peak_rss = int((folder / "rss").read_text()) << 10
+    return Observation(behaviour, peak_rss, complaints, capture, text)
 
 
 def compare(runtime, command, parent, mode, attempts=3):

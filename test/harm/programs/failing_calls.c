@@ -1,5 +1,6 @@
 /* Preloaded, it fails system calls that the profiler makes, as SEED chooses. The host's own calls
  * go through. Each failure adds a byte to the file FAULT_LOG. */
+#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -47,7 +48,7 @@ static int fails(enum kind kind, void* caller) {
   return 1;
 }
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+/* NOLINTBEGIN(readability-inconsistent-*,performance-no-int-to-ptr) */
 void* mmap(void* address, size_t size, int protection, int flags, int fd, off_t offset) {
   if (!fails(mapping, __builtin_return_address(0)))
     return (void*)syscall(SYS_mmap, address, size, protection, flags, fd, offset);
@@ -78,4 +79,4 @@ ssize_t pread(int fd, void* bytes, size_t size, off_t offset) {
   errno = EIO;
   return -1;
 }
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+/* NOLINTEND(readability-inconsistent-*,performance-no-int-to-ptr) */
