@@ -10,8 +10,10 @@ COMMON_FLAGS = $(OPTIMIZE) $(WARNINGS) -fPIC -fvisibility=hidden -pthread
 LIB := usr/lib/pagescope
 
 objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
-FORMAT := $(call objects,src/format/*.cpp)
-RECORDER := $(call objects,gc/recorder/*.cpp)
+objects_under = $(call objects,$(sort $(shell find $(1) -name '*.cpp')))
+# What both sides use: the profiled process, and the command.
+COMMON := $(call objects_under,src/base src/format)
+RECORDER := $(call objects_under,gc/recorder)
 
 $(BUILD)/%.cpp.o: %.cpp
 	@mkdir -p $(@D)

@@ -74,8 +74,8 @@ void pagescope_close(pagescope_capture* capture);
 pagescope_snapshot* pagescope_begin_snapshot(pagescope_capture* capture, const char* trigger);
 /* Safe from any thread. It takes a lock, so look each type up once per snapshot. */
 pagescope_name pagescope_intern(pagescope_snapshot* snapshot, const char* name, size_t length);
-/* Compresses and writes, so call it after the world restarts if you can. `exact` says that the
- * collection marked everything. Returns 1 if the snapshot is in the file. */
+/* Waits until the snapshot is written, so call it after the world restarts if you can. `exact` says
+ * that the collection marked everything. Returns 1 if the snapshot is in the file. */
 int pagescope_end_snapshot(pagescope_snapshot* snapshot, int exact);
 
 pagescope_serializer* pagescope_begin_thread(pagescope_snapshot* snapshot);

@@ -8,14 +8,16 @@ LINT_RUBY := $(sort $(filter %.rb %.gemspec %.ru,$(FILES)) $(call with_shebang,r
 LINT_JAVA := $(filter %.java,$(FILES))
 LINT_SHELL := $(sort $(filter %.sh,$(FILES)) $(call with_shebang,sh$$))
 LINT_JAVASCRIPT := $(filter %.js %.mjs,$(FILES))
-LINT_PAGE := $(filter src/html/%.js src/html/%.d.ts,$(FILES))
+LINT_PAGE := $(filter src/html/viewer/%.js src/html/viewer/%.d.ts,$(FILES))
 TIDY_STAMPS := $(call objects,$(filter-out %.h,$(LINT_C)))
 endif
 
-.PHONY: lint lint-cpp lint-includes lint-format lint-tidy lint-tidy-stamps lint-python lint-ruby lint-java lint-shell lint-javascript lint-types
-lint: lint-python lint-ruby lint-java lint-shell lint-javascript lint-types lint-cpp
+.PHONY: lint lint-layout lint-cpp lint-includes lint-format lint-tidy lint-tidy-stamps lint-python lint-ruby lint-java lint-shell lint-javascript lint-types
+lint: lint-layout lint-python lint-ruby lint-java lint-shell lint-javascript lint-types lint-cpp
 lint-cpp: lint-includes lint-format lint-tidy
 
+lint-layout:
+	@scripts/check-layout $(FILES)
 lint-includes:
 	@scripts/check-includes $(LINT_C)
 lint-format:

@@ -1,12 +1,10 @@
 # usr/bin/pagescope. The probe is a program of its own, so that only it needs LLVM.
-CORE := $(call objects,$(filter-out src/cli/% src/probe/%,$(wildcard src/*/*.cpp)))
+CORE := $(call objects_under,$(filter-out src/cli/ src/probe/,$(wildcard src/*/)) $(wildcard gc/*/shared))
 CORE_LIBS := -lzstd -lfmt -lz
 
 # src/cli/fmt_library.cpp stands in for libfmt.
 all: usr/bin/pagescope
-usr/bin/pagescope: $(call objects,src/cli/*.cpp src/cli/*/*.cpp) $(CORE) \
-  $(call objects,$(addprefix gc/recorder/,descriptor.cpp manifest.cpp memory_limit.cpp \
-    process_memory.cpp quantities.cpp settings.cpp))
+usr/bin/pagescope: $(call objects_under,src/cli) $(CORE)
 	$(call link,$(filter-out -lfmt,$(CORE_LIBS)) -luv_a)
 
 # CLI11 runs once, and optimising it would double the slowest step of the build.

@@ -1,7 +1,7 @@
 # `make bench` measures every topic in test/bench/topics; `make bench ONLY=julia_snapshot`, one.
 PAGE_WALK := $(call objects,test/bench/topics/page_walk.cpp)
 $(PAGE_WALK): CPPFLAGS += -Itest
-$(BUILD)/page-walk: $(PAGE_WALK) $(call objects,gc/julia/slot_reader.cpp) $(RECORDER) $(FORMAT)
+$(BUILD)/page-walk: $(PAGE_WALK) $(call objects,gc/julia/heap/slot_reader.cpp) $(RECORDER) $(COMMON)
 	$(call link,-lbenchmark -lzstd)
 
 .PHONY: bench

@@ -9,10 +9,9 @@ FUZZ_MAKE = $(MAKE) BUILD=$(BUILD)/fuzz CXX="$(FUZZ_CXX)" OPTIMIZE="-O1 -gline-t
   -fsanitize-ignorelist=test/fuzz/ignored.txt -D_GLIBCXX_ASSERTIONS"
 
 $(call objects,test/fuzz/*.cpp): CPPFLAGS += -Itest
-$(BUILD)/settings-fuzzer: $(call objects,test/fuzz/settings.cpp gc/hotspot/options.cpp \
-  gc/recorder/quantities.cpp gc/recorder/settings.cpp)
-$(BUILD)/page_profile-fuzzer: $(call objects,test/fuzz/page_profile.cpp src/capture/*.cpp) $(FORMAT)
-# clang and g++ spell one of libfmt's symbols differently, so this takes the command's own copy.
+$(BUILD)/settings-fuzzer: $(call objects,test/fuzz/settings.cpp gc/hotspot/options.cpp) $(COMMON)
+# clang and g++ spell one of libfmt's symbols differently, so these take the command's own copy.
+$(BUILD)/page_profile-fuzzer: $(call objects,test/fuzz/page_profile.cpp src/cli/fmt_library.cpp) $(CORE)
 $(BUILD)/capture-fuzzer: $(call objects,test/fuzz/capture.cpp src/cli/fmt_library.cpp) $(CORE)
 $(FUZZ_TARGETS:%=$(BUILD)/%-fuzzer): $(BUILD)/%-fuzzer:
 	$(call link,-fsanitize=fuzzer -fsanitize=$(FUZZ_SANITIZERS) $(CORE_LIBS) \

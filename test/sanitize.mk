@@ -1,9 +1,9 @@
 # `make test-sanitized` runs the recorder's own tests under ThreadSanitizer and AddressSanitizer.
-RECORDER_TESTS := $(filter-out %/own_memory.cpp.o,$(RECORDER)) $(FORMAT) \
-  $(call objects,src/capture/*.cpp test/recorder/*_test.cpp test/recorder/*_test.c)
+RECORDER_TESTS := $(filter-out %/own_memory.cpp.o,$(RECORDER)) $(CORE) \
+  $(call objects,test/recorder/*_test.cpp test/recorder/*_test.c)
 
 $(BUILD)/recorder-tests: $(RECORDER_TESTS)
-	$(call link,-lgmock_main -lgmock -lgtest -lrapidcheck -lzstd -lfmt)
+	$(call link,-lgmock_main -lgmock -lgtest -lrapidcheck $(CORE_LIBS))
 
 .PHONY: test-sanitized
 test-all: test-sanitized
@@ -21,7 +21,7 @@ test-sanitized:
 sanitized = flags="-fsanitize=$(1) -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"; \
   folder=$(BUILD)/adapters-$(firstword $(subst $(COMMA), ,$(1))); \
   $(MAKE) $(BUILD)/sanitized/$(2) LIB=$(BUILD)/sanitized BUILD=$$folder OPTIMIZE="-O1 -g1" WARNINGS= \
-    RECORDER='$$(filter-out %/own_memory.cpp.o,$$(call objects,gc/recorder/*.cpp))' \
+    RECORDER='$$(filter-out %/own_memory.cpp.o,$$(call objects_under,gc/recorder))' \
     CXXFLAGS="$$flags" LDFLAGS="$$flags"
 COMMA := ,
 

@@ -1,11 +1,10 @@
 # `make test` runs the unit tests, then pytest. `make test-all` adds the long runs and every runtime.
 UNIT_TESTS := $(BUILD)/unit-tests
 UNIT_TEST_OBJECTS := $(call objects,$(sort $(shell find test -name '*_test.cpp' -o -name '*_test.c')))
-# own_memory.cpp is for profiled processes, and the other two folders are programs.
-TESTED_OBJECTS := $(filter-out %/own_memory.cpp.o $(BUILD)/src/cli/% $(BUILD)/src/probe/%, \
-  $(RECORDER) $(call objects,$(sort $(shell find src -name '*.cpp'))))
-TESTED_OBJECTS += $(call objects,gc/hotspot/options.cpp gc/hotspot/type_names.cpp \
-  gc/julia/countdown_patch.cpp gc/julia/detour.cpp gc/julia/slot_reader.cpp)
+# own_memory.cpp is for profiled processes.
+TESTED_OBJECTS := $(filter-out %/own_memory.cpp.o,$(RECORDER)) $(CORE)
+TESTED_OBJECTS += $(call objects,gc/hotspot/options.cpp gc/hotspot/layout/type_names.cpp \
+  gc/julia/patch/countdown_patch.cpp gc/julia/heap/slot_reader.cpp)
 TESTED_OBJECTS += $(call objects,$(filter-out %_test.cpp,$(wildcard test/fuzz/*.cpp)))
 UNIT_TEST_LIBS += -lgmock_main -lgmock -lgtest -lrapidcheck -lzstd -lfmt -lz
 

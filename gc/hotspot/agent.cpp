@@ -1,6 +1,6 @@
 // The agent's entry points.
 #include "hotspot/lifecycle.h"
-#include "recorder/failure.h"
+#include "recorder/guard.h"
 
 using namespace pagescope::gc;
 

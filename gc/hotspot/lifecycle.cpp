@@ -4,15 +4,15 @@
 
 #include <cstdlib>
 
-#include "hotspot/memory_ledger.h"
+#include "hotspot/adapter.h"
+#include "hotspot/attribution/sites.h"
+#include "hotspot/heap/memory_ledger.h"
+#include "hotspot/layout/self_test.h"
 #include "hotspot/options.h"
-#include "hotspot/recording.h"
-#include "hotspot/self_test.h"
 #include "hotspot/shutdown.h"
-#include "hotspot/sites.h"
 #include "hotspot/snapshot_thread.h"
-#include "recorder/output_path.h"
-#include "recorder/session.h"
+#include "recorder/session/output_path.h"
+#include "recorder/session/session.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
@@ -23,6 +23,7 @@ struct Agent {
   JavaVM* vm = nullptr;
   jvmtiEnv* jvmti = nullptr;
   const Jvm* jvm = nullptr;  // once it has passed the self-test
+  std::optional<HotSpotAdapter> adapter;
   std::optional<Options> at_start;
   bool is_dying = false;
 };
@@ -36,31 +37,22 @@ void listen(jvmtiEvent event, bool wanted = true) {
 
 // With a full heap, the JVM may find no room for the thread that would shut it down.
 void on_exit_without_death(int status, void* /*unused*/) {
-  const std::shared_ptr<Session> session = Session::current();
-  if (!session) return;
-  const auto excuse = [](const SnapshotRequest& request) {
-    request.capture->note(
-        "there is no snapshot at exit, because the JVM did not shut down in good order; was its "
-        "heap full?");
-  };
-  session->finish(excuse, recent_out_of_memory(status));
+  Session::finish(recent_out_of_memory(status),
+                  "the JVM did not shut down in good order; was its heap full?");
 }
 
-void finish(JNIEnv* jni) noexcept {
+void finish() noexcept {
   const std::lock_guard lock(agent.mutex);
   agent.is_dying = true;
   stop_snapshot_thread();
-  if (const std::shared_ptr<Session> session = Session::current())
-    session->finish(
-        [&](const SnapshotRequest& request) { take_snapshot(*agent.jvm, jni, request); },
-        recent_out_of_memory());
+  Session::finish(recent_out_of_memory());
 }
 
 const Jvm& checked_jvm(JNIEnv* jni) {
-  if (agent.is_dying) throw Failure("the JVM is exiting");
+  if (agent.is_dying) throw Error("the JVM is exiting");
   if (agent.jvm) return *agent.jvm;
   const auto* library = reinterpret_cast<const void*>(agent.vm->functions->GetEnv);
-  const VmStructs structs(library);
+  const VmStructs structs = VmStructs::around(library);
   const Layout layout(structs);
   const std::string release = load<const char*>(structs["Abstract_VM_Version::_s_vm_release"]);
   const RuntimeName name{"hotspot", release.substr(0, release.find_first_of("+-"))};
@@ -73,6 +65,7 @@ const Jvm& checked_jvm(JNIEnv* jni) {
   wanted.can_generate_native_method_bind_events = 1;
   check(agent.jvmti->AddCapabilities(&wanted), "let us walk its heap");
   self_test(*jvm, jni);
+  agent.adapter.emplace(*jvm, jni);
   watch_for_shutdown(*(agent.jvm = jvm.release()), finish);
   listen(JVMTI_EVENT_VM_DEATH);
   on_exit(on_exit_without_death, nullptr);
@@ -81,7 +74,7 @@ const Jvm& checked_jvm(JNIEnv* jni) {
 
 void follow_session(const Jvm& jvm, JNIEnv* jni, Session* session) {
   const Triggers at = session ? session->settings.at : Triggers{};
-  if (at.ride_collections() || at.need_a_moment()) start_snapshot_thread(jvm, jni);
+  if (at.follow_collections() || at.need_a_safepoint()) start_snapshot_thread();
   for (const jvmtiEvent event :
        {JVMTI_EVENT_GARBAGE_COLLECTION_START, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
         JVMTI_EVENT_NATIVE_METHOD_BIND, JVMTI_EVENT_THREAD_END})
@@ -98,9 +91,8 @@ void apply(const Options& options, JNIEnv* jni) {
     Session::stop();
     return follow_session(jvm, jni, nullptr);
   }
-  const auto sketch = [](Ledger& ledger) { sketch_runtime_memory(agent.jvm->layout, ledger); };
-  const auto session = Session::start(options.settings, {jvm.name, sketch, ask_for_a_moment},
-                                      options.is_from_environment);
+  const auto session =
+      Session::start(options.settings, *agent.adapter, {options.is_from_environment});
   session->attempt([&] { follow_session(jvm, jni, session.get()); });
 }
 
@@ -109,10 +101,8 @@ void snapshot_on_request(const std::string& path, std::string_view text, JNIEnv*
   guarded(
       [&] {
         const bool holders = parse_options(text, std::nullopt).settings.holders.value_or(true);
-        const Jvm& jvm = checked_jvm(jni);
-        with_capture_at(path, jvm.name, [&](const std::shared_ptr<Capture>& capture) {
-          take_snapshot(jvm, jni, {capture, "attach", holders});
-        });
+        checked_jvm(jni);
+        snapshot_to(path, *agent.adapter, Trigger::attach, holders);
       },
       [&](const char* reason) {
         guarded(
@@ -134,17 +124,37 @@ void JNICALL on_start(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread /*thread*/) {
       say_profiling_is_off);
 }
 
-void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* jni) { finish(jni); }
+void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/) { finish(); }
+
+// Only the VM's thread uses these.
+std::optional<std::chrono::steady_clock::time_point> collection_start;
+uint64_t full_collections = 0;
+
+uint64_t count_full_collections() {
+  const Address counter = agent.jvm->layout.full_collections;
+  return counter ? load<uint64_t>(counter) : 0;
+}
 
 void JNICALL on_collection_start(jvmtiEnv* /*jvmti*/) {
   look_for_out_of_memory(false);
-  note_collection_start(*agent.jvm);
+  collection_start = std::chrono::steady_clock::now();
+  full_collections = count_full_collections();
 }
 
 void JNICALL on_collection_finish(jvmtiEnv* /*jvmti*/) {
   look_for_out_of_memory(true);
-  if (const std::shared_ptr<Session> session = Session::current())
-    session->attempt([&] { note_collection_finish(*agent.jvm, *session); });
+  const auto start = std::exchange(collection_start, std::nullopt);
+  const std::shared_ptr<Session> session = Session::current();
+  if (!start || !session || !session->settings.at.follow_collections()) return;
+  const auto pause = std::chrono::steady_clock::now() - *start;
+  const auto& heap = agent.jvm->layout.heap;
+  const auto used = load<uint64_t>(heap.used_bytes);
+  const bool is_full = count_full_collections() != full_collections;
+  session->attempt([&] {
+    session->note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause), is_full,
+                             used);
+    session->follow_up({true, is_full, used, heap.limit});
+  });
 }
 
 void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/, jobject object,
@@ -158,7 +168,7 @@ void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/, job
 void connect(JavaVM* vm) {
   if (agent.jvmti) return;
   if (vm->GetEnv(reinterpret_cast<void**>(&agent.jvmti), JVMTI_VERSION_11) != JNI_OK)
-    throw Failure("this JVM is too old, or has no JVMTI; use JDK 17, 21 or 25");
+    throw Error("this JVM is too old, or has no JVMTI; use JDK 17, 21 or 25");
   agent.vm = vm;
   jvmtiEventCallbacks callbacks{};
   callbacks.VMInit = on_start;
@@ -178,7 +188,7 @@ void load_at_start(JavaVM* vm, std::string_view text) {
   if (agent.at_start && text.empty()) return;
   agent.at_start.reset();
   if (snapshot_path(text))
-    throw Failure("snapshot= is for a JVM that is running; at the start, use out=");
+    throw Error("snapshot= is for a JVM that is running; at the start, use out=");
   agent.at_start = parse_options(text, settings_from_environment());
   if (agent.at_start->is_from_environment) has_profiled_ancestor();  // while there is one thread
   connect(vm);
@@ -189,7 +199,7 @@ void load_while_running(JavaVM* vm, std::string_view text) {
   const std::lock_guard lock(agent.mutex);
   JNIEnv* jni = nullptr;
   if (vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_8) != JNI_OK)
-    throw Failure("the agent was loaded by a thread that the JVM does not know");
+    throw Error("the agent was loaded by a thread that the JVM does not know");
   connect(vm);
   if (const std::optional<std::string> path = snapshot_path(text))
     snapshot_on_request(*path, text, jni);

@@ -1,4 +1,4 @@
-// Profiling from the moment that the agent is loaded until the JVM exits. Both throw a Failure.
+// Profiling from the moment that the agent is loaded until the JVM exits. Both throw an Error.
 #pragma once
 
 #include <jvmti.h>

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "recorder/failure.h"
+#include "recorder/guard.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
@@ -34,8 +34,8 @@ Options parse_options(std::string_view text, std::optional<Settings> environment
     if (word == "stop")
       options.stop = true;
     else if (equals == std::string::npos)
-      throw Failure("the agent's option \"" + word + "\" has no value; write options as in " +
-                    "out=heap.pgs,at=gc,at=exit, and through jcmd quote them twice");
+      throw Error("the agent's option \"" + word + "\" has no value; write options as in " +
+                  "out=heap.pgs,at=gc,at=exit, and through jcmd quote them twice");
     else if (name == "at")
       triggers += word.substr(equals + 1) + ",";
     else

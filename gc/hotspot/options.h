@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "recorder/settings.h"
+#include "base/settings.h"
 
 namespace pagescope::gc::hotspot {
 
@@ -19,7 +19,7 @@ struct Options {
 std::optional<std::string> snapshot_path(std::string_view text);
 
 // Settings as NAME=VALUE, with commas between them, on top of those of the environment. `at` may
-// repeat. Throws a Failure that shows the right spelling.
+// repeat. Throws an Error that shows the right spelling.
 Options parse_options(std::string_view text, std::optional<Settings> environment);
 
 }  // namespace pagescope::gc::hotspot

@@ -9,10 +9,10 @@
 #include <chrono>
 #include <string_view>
 
-#include "hotspot/frames.h"
-#include "recorder/failure.h"
-#include "recorder/import_patch.h"
-#include "recorder/session.h"
+#include "hotspot/attribution/frames.h"
+#include "recorder/guard.h"
+#include "recorder/host/import_patch.h"
+#include "recorder/session/session.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
@@ -26,7 +26,7 @@ constexpr auto kRecent = std::chrono::seconds(5);
 constexpr int kFewThreads = 64;
 
 const Jvm* watched = nullptr;
-void (*call_before_hooks)(JNIEnv*) = nullptr;
+void (*call_before_hooks)() = nullptr;
 std::atomic<NativeMethod> before_halt = nullptr;
 bool ends_with_last_thread = false;  // a program that embeds the JVM may attach another
 
@@ -37,7 +37,7 @@ void ignore(const char* /*the snapshot is taken after the hooks instead*/) {}
 
 // System.exit and the handler of SIGTERM call this first, despite its name.
 void JNICALL on_before_halt(JNIEnv* jni, jclass type) {
-  call_before_hooks(jni);
+  call_before_hooks();
   before_halt.load()(jni, type);
 }
 
@@ -66,18 +66,14 @@ bool is_last_to_end(JNIEnv* jni, jthread thread) {
 
 // -XX:+ExitOnOutOfMemoryError tells no agent. Newer JVMs leave by this door, and older by exit().
 [[noreturn]] void on_sudden_exit(int status) {
-  const std::shared_ptr<Session> session = Session::current();
-  if (const char* error = session ? recent_out_of_memory(status) : nullptr)
-    session->attempt([&] {
-      Capture& capture = *session->capture;
-      capture.end_with({capture.elapsed_us(), format::Ending::kOutOfMemory, error});
-    });
+  if (const char* error = recent_out_of_memory(status))
+    Session::finish(error, "the JVM left at once");
   _exit(status);
 }
 
 }  // namespace
 
-void watch_for_shutdown(const Jvm& jvm, void (*before_hooks)(JNIEnv*)) {
+void watch_for_shutdown(const Jvm& jvm, void (*before_hooks)()) {
   watched = &jvm;
   call_before_hooks = before_hooks;
   Answer<char> launcher(jvm.jvmti);
@@ -108,7 +104,7 @@ void JNICALL on_native_method_bind(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*threa
 void JNICALL on_thread_end(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread thread) {
   guarded(
       [&] {
-        if (ends_with_last_thread && is_last_to_end(jni, thread)) call_before_hooks(jni);
+        if (ends_with_last_thread && is_last_to_end(jni, thread)) call_before_hooks();
       },
       ignore);
 }

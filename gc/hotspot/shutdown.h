@@ -2,12 +2,12 @@
 // memory.
 #pragma once
 
-#include "hotspot/jvm.h"
+#include "hotspot/layout/jvm.h"
 
 namespace pagescope::gc::hotspot {
 
 // `before_hooks` may be called more than once, on any thread. The four events below must be sent.
-void watch_for_shutdown(const Jvm& jvm, void (*before_hooks)(JNIEnv*));
+void watch_for_shutdown(const Jvm& jvm, void (*before_hooks)());
 
 void JNICALL on_native_method_bind(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread, jmethodID method,
                                    void* address, void** new_address);

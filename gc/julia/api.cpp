@@ -1,12 +1,12 @@
 // The functions that the fork, the preload shim and the PageScope package call.
 #include <cstdlib>
 
-#include "julia/collector.h"
+#include "julia/adapter.h"
 #include "julia/lifecycle.h"
 #include "julia/page_profile.h"
-#include "recorder/output_path.h"
-#include "recorder/session.h"
-#include "recorder/tools.h"
+#include "recorder/host/subprocess.h"
+#include "recorder/session/output_path.h"
+#include "recorder/session/session.h"
 
 #define PAGESCOPE_API extern "C" __attribute__((visibility("default")))
 
@@ -48,9 +48,7 @@ PAGESCOPE_API void pagescope_julia_read_environment() { enable_from_environment(
 
 PAGESCOPE_API void pagescope_julia_snapshot(Reply* reply, const char* path, int holders) {
   answer(reply, [&] {
-    with_capture_at(path, runtime_name(), [&](const std::shared_ptr<Capture>& capture) {
-      take_snapshot({{capture, "api", holders != 0}});
-    });
+    snapshot_to(path, adapter(), Trigger::api, holders != 0);
     return std::string();
   });
 }
@@ -58,7 +56,7 @@ PAGESCOPE_API void pagescope_julia_snapshot(Reply* reply, const char* path, int 
 // `words` are the names and values of settings, in turns.
 PAGESCOPE_API void pagescope_julia_enable(Reply* reply, char** words, int count) {
   answer(reply, [&] {
-    Settings settings;
+    pagescope::Settings settings;
     for (int i = 0; i + 1 < count; i += 2) settings.set(words[i], words[i + 1]);
     enable(settings, false);
     return expand_path(settings.out);
@@ -69,7 +67,7 @@ PAGESCOPE_API void pagescope_julia_enable(Reply* reply, char** words, int count)
 PAGESCOPE_API void pagescope_julia_save(Reply* reply, const char* path, const char* bytes,
                                         size_t size) {
   answer(reply, [&] {
-    Writer(path, Publish::when_whole).close({bytes, size});
+    CaptureFile(path, Publish::when_whole).close({bytes, size});
     return std::string();
   });
 }

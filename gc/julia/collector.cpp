@@ -4,12 +4,16 @@
 #include <array>
 #include <thread>
 
+#include "julia/attribution/sites.h"
 #include "julia/deferred_interrupt.h"
-#include "julia/detour.h"
+#include "julia/heap/julia_heap.h"
+#include "julia/heap/memory_ledger.h"
 #include "julia/own_time.h"
-#include "recorder/own_stack.h"
-#include "recorder/session.h"
-#include "recorder/stopwatch.h"
+#include "recorder/host/detour.h"
+#include "recorder/host/own_stack.h"
+#include "recorder/host/stopwatch.h"
+#include "recorder/ledger/malloc_survey.h"
+#include "recorder/session/session.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -19,11 +23,17 @@ constexpr int kMaxAttempts = 1000;
 
 const Runtime* attached = nullptr;
 
+// A snapshot that is being taken in a collection.
+struct Taking {
+  std::shared_ptr<Recording> recording;
+  Spelling spelling = Spelling::usual;
+  JuliaHeap* heap = nullptr;
+  bool is_exact = false, is_last_pass = false, gave_up_waiting = false;
+  CountsByType finalized{};
+};
 // The hooks run on the thread that started the collection, so what that thread asked for needs no
 // lock. It is owned here because a Julia exception unwinds our frames without running destructors.
-thread_local std::shared_ptr<Recording> recording;
-
-thread_local bool gave_up_waiting = false;
+thread_local Taking taking;
 
 // Set during a collection that the program started.
 struct OwnCollection {
@@ -33,19 +43,26 @@ struct OwnCollection {
 };
 thread_local OwnCollection watched;
 
-bool is_recording() { return recording && !recording->is_done(); }
+bool is_recording() { return taking.recording && taking.recording->needs_marks(); }
 
 // SIGTERM runs the exit hooks on top of whatever it struck, which may be one of our hooks.
 bool was_signalled_to_exit() { return load<int>(attached->symbol.exit_signal); }
 
 void sweep() {
-  guarded([] { read_heap(*attached, [] { drop_dead_samples(*attached); }); },
+  guarded([] { follow_samples(*attached); },
           [](const char* reason) {
             if (const auto session = Session::current()) session->fail(reason);
             guarded([] { sample_into(*attached, nullptr); }, say);
           });
-  if (is_recording())
-    guarded([] { recording->sweep(); }, [](const char* reason) { recording->fail(reason); });
+  if (!is_recording()) return;
+  Recording& recording = *taking.recording;
+  if (!taking.is_last_pass)
+    return recording.attempt([] { taking.heap->walk_first_of_two_passes(); });
+  recording.on_marked(taking.is_exact);
+  recording.attempt([] {
+    read_heap(*attached, [] { taking.finalized = count_awaiting_finalizers(*attached); });
+  });
+  recording.on_traceable();
 }
 
 void on_sweep(Address /*sentinel*/) {
@@ -75,29 +92,27 @@ class Sentinel {
   alignas(16) std::array<char, 256> type_{}, layout_{}, object_{};
 };
 
-void ride_if_wanted(int kind) {
+void watch_collection(int kind) {
   const std::shared_ptr<Session> session = Session::current();
   if (!session) return sample_into(*attached, nullptr);
   const bool is_exact = kind == kFullCollection || load<int>(attached->symbol.prev_sweep_full);
   watched = {session, is_exact, CollectorClock(*attached)};
   session->attempt([&] {
-    if (const char* trigger = session->trigger_for_collection({is_exact}))
-      recording = std::make_shared<Recording>(*attached, Request{session->request_for(trigger)});
+    if (const auto trigger = session->trigger_for({is_exact}))
+      taking = {session->begin_recording(*trigger)};
     sample_into(*attached, session->sites());
   });
 }
 
-// The world is running again, so compressing and writing delay this thread alone.
+// The world is running again.
 void finish_watching() {
   OwnCollection collection = std::exchange(watched, {});
   const std::shared_ptr<Session>& session = collection.session;
-  const std::shared_ptr<Recording> finished = std::move(recording);
+  const std::shared_ptr<Recording> finished = std::exchange(taking, {}).recording;
   session->attempt([&] {
     session->note_collection(collection.clock->settle(), collection.is_exact,
                              std::max<int64_t>(attached->call.heap_bytes(), 0));
-    if (!finished || !finished->is_done()) return;
-    finished->write();
-    session->note_snapshot(finished->request.trigger, finished->cost());
+    if (finished && !finished->needs_marks()) session->deliver(*finished);
   });
 }
 
@@ -116,16 +131,20 @@ void before_collection(int kind) {
   outside_collector([&] {
     // Finalizers run before Julia says that a collection is over, and they may start the next.
     if (watched.session) finish_watching();
-    if (!recording) guarded([&] { ride_if_wanted(kind); }, say);
-    if (is_recording())
-      guarded([] { recording->begin(); }, [](const char* reason) { recording->fail(reason); });
+    if (!taking.recording) guarded([&] { watch_collection(kind); }, say);
+    if (!is_recording() || taking.recording->has_stopped()) return;
+    taking.heap = taking.recording->add_heap<JuliaHeap>(*attached, taking.spelling);
+    taking.recording->on_stop();
   });
 }
 
 void on_scan_roots(int kind) {
   static const Sentinel sentinel(*attached);
   if (was_signalled_to_exit()) return;
-  if (is_recording()) recording->begin_pass(kind == kFullCollection);
+  // Only after a full sweep does marking start from nothing. Otherwise a full collection goes
+  // twice.
+  taking.is_exact = load<int>(attached->symbol.prev_sweep_full);
+  taking.is_last_pass = taking.is_exact || kind != kFullCollection;
   if (is_recording() || is_sampling())
     attached->call.schedule_sweep(attached->current_thread(), sentinel.object());
 }
@@ -134,7 +153,10 @@ void after_collection(int /*kind*/) {
   if (watched.session) outside_collector(finish_watching);
 }
 
-bool other_threads_stop_within(std::chrono::milliseconds patience) {
+// A snapshot that the program asks for waits as long as GC.gc() would.
+bool other_threads_stop_in_time(Trigger trigger) {
+  if (trigger == Trigger::api) return true;
+  const std::chrono::milliseconds patience{trigger == Trigger::exit ? 1000 : 100};
   const auto deadline = std::chrono::steady_clock::now() + patience;
   const auto is_running = [](Address thread) {
     return thread && attached->thread.gc_state(thread) == 0;
@@ -154,12 +176,30 @@ bool other_threads_stop_within(std::chrono::milliseconds patience) {
 int (*julia_start_gc)(Address task) = nullptr;
 int start_gc(Address task) {
   if (!julia_start_gc(task)) return 0;
-  if (!recording || recording->has_begun() || !recording->request.patience ||
-      other_threads_stop_within(*recording->request.patience))
+  const Recording* recording = taking.recording.get();
+  if (!recording || recording->has_stopped() ||
+      other_threads_stop_in_time(recording->request.trigger))
     return 1;
   reinterpret_cast<void (*)()>(attached->symbol.end_gc)();
-  gave_up_waiting = true;
+  taking.gave_up_waiting = true;
   return 0;
+}
+
+// Runs the finalizers that a collection of ours held back, to see what they release.
+void release_finalizers(const Runtime& julia, Taking& taken) {
+  const auto before = taken.finalized.empty() ? std::nullopt : malloc_bytes_in_use();
+  julia.call.enable_finalizers(julia.call.current_task(), 1);
+  if (taken.recording->needs_marks()) return;
+  taken.recording->attempt([&] {
+    Ledger& ledger = *taken.recording->snapshot.ledger();
+    // Julia runs none while this thread holds a lock, as it does in the event loop.
+    if (items_of(julia.symbol.to_finalize, julia.list).count)
+      taken.finalized.clear();
+    else if (before)
+      ledger.note(format::fact::kFinalizerBytes,
+                  *before - std::min(*before, *malloc_bytes_in_use()), true);
+    ledger.note_released(taken.finalized);
+  });
 }
 
 void hook_collector(const Runtime& julia) {
@@ -197,41 +237,33 @@ const Runtime& attach() {
         },
         [](const char* reason) { *refusal = reason; });
   }
-  if (!attached) throw Failure(*refusal);
+  if (!attached) throw Error(*refusal);
   is_ready = true;
   return *attached;
 }
 
-RuntimeName runtime_name() {
-  return {"julia", reinterpret_cast<const char* (*)()>(exported("jl_ver_string"))()};
-}
+bool is_taking_snapshot() { return taking.recording != nullptr; }
 
-bool is_taking_snapshot() { return recording != nullptr; }
-
-void take_snapshot(const Request& request) {
+void collect_for(const std::shared_ptr<Recording>& recording, Spelling spelling) {
   const Runtime& julia = attach();
   const DeferredInterrupt deferred(julia);
-  const auto mine = std::make_shared<Recording>(julia, request);
-  const auto outer = std::exchange(recording, mine);  // we may be inside a finalizer
+  Taking outer = std::exchange(taking, {recording, spelling});  // we may be inside a finalizer
   const OwnCollection outer_collection = std::exchange(watched, {});
-  gave_up_waiting = false;
   julia.call.enable_finalizers(julia.call.current_task(), 0);
   // Julia returns at once if another thread is collecting, and then our hooks did not run.
-  for (int attempt = 0; attempt < kMaxAttempts && !mine->is_done(); ++attempt) {
-    if (!julia.call.gc_is_enabled() || gave_up_waiting) break;
+  for (int attempt = 0; attempt < kMaxAttempts && recording->needs_marks(); ++attempt) {
+    if (!julia.call.gc_is_enabled() || taking.gave_up_waiting) break;
     julia.call.collect(kFullCollection);
-    if (!mine->is_done()) std::this_thread::sleep_for(std::chrono::microseconds(100));
+    if (recording->needs_marks()) std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
-  recording = outer;
+  Taking taken = std::exchange(taking, std::move(outer));
   watched = outer_collection;
-  mine->release_finalizers();
-  if (!mine->is_done() && gave_up_waiting)
+  release_finalizers(julia, taken);
+  if (recording->needs_marks())
     throw CannotCollect(
-        "a thread is in a loop or a C call with no safepoint, so Julia cannot collect");
-  if (!mine->is_done())
-    throw CannotCollect(
-        "the collector is disabled, so there is no snapshot; call GC.enable(true) first");
-  mine->write();
+        taken.gave_up_waiting
+            ? "a thread is in a loop or a C call with no safepoint, so Julia cannot collect"
+            : "the collector is disabled, so there is no snapshot; call GC.enable(true) first");
 }
 
 }  // namespace pagescope::gc::julia

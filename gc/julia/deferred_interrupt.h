@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "julia/runtime.h"
+#include "julia/layout/runtime.h"
 
 namespace pagescope::gc::julia {
 

@@ -6,7 +6,7 @@ FORK_SOURCES := scripts/make-fork gc/julia/launch/fork_main.c $(JULIA_PACKAGE)
 
 all: $(JULIA_ADAPTER) usr/bin/julia
 
-$(LIB)/libpagescope-julia.so: $(call objects,gc/julia/*.cpp) $(RECORDER) $(FORMAT) gc/adapter.map
+$(LIB)/libpagescope-julia.so: $(call objects_under,gc/julia) $(RECORDER) $(COMMON) gc/adapter.map
 	$(call link,$(ADAPTER_FLAGS) -Xlinker -soname=$(@F) -z defs)
 
 # Changes only when another Julia is asked for.

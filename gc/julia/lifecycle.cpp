@@ -3,18 +3,17 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "format/manifest.h"
+#include "julia/adapter.h"
+#include "julia/attribution/roots.h"
+#include "julia/attribution/sites.h"
 #include "julia/collector.h"
-#include "julia/detour.h"
-#include "julia/memory_ledger.h"
-#include "julia/moments.h"
-#include "julia/roots.h"
-#include "recorder/manifest.h"
-#include "recorder/session.h"
+#include "julia/safepoint.h"
+#include "recorder/host/detour.h"
+#include "recorder/session/session.h"
 
 namespace pagescope::gc::julia {
 namespace {
-
-constexpr std::chrono::milliseconds kPatienceAtExit{1000};
 
 std::atomic<bool> environment_was_read = false;
 bool is_worker = false;
@@ -31,22 +30,16 @@ Address list_exceptions(Address task, int with_backtraces, int most) {
 }
 
 void finish_session(int status) {
-  const std::shared_ptr<Session> session = Session::current();
-  if (!session) return;
   const Runtime& julia = attach();
   // After SIGTERM or Ctrl-C this runs wherever the signal struck, perhaps in the allocator.
   if (load<int>(julia.symbol.exit_signal) || !julia.call.current_task()) return;
-  session->finish(
-      [](const SnapshotRequest& request) {
-        take_snapshot({request, Spelling::usual, kPatienceAtExit});
-      },
-      status != 0 && last_error_was_out_of_memory ? "OutOfMemoryError" : nullptr);
+  Session::finish(status != 0 && last_error_was_out_of_memory ? "OutOfMemoryError" : nullptr);
 }
 
 // Hooked in C, since an `atexit` function would have to be compiled, and that can deadlock.
 void (*julia_atexit_hook)(int status) = nullptr;
 void atexit_hook(int status) {
-  refuse_moments();
+  refuse_safepoints();
   finish_session(status);
   julia_atexit_hook(status);
 }
@@ -73,10 +66,8 @@ void enable(const Settings& settings, bool from_environment) {
     detour(exported("jl_get_excstack"), list_exceptions, julia_list_exceptions);
     return true;
   }();
-  if (settings.at.need_a_moment()) prepare_for_moments(julia);
-  const Host host{runtime_name(), [](Ledger& ledger) { sketch_runtime_memory(attach(), ledger); },
-                  ask_for_a_moment, is_worker};
-  sample_into(julia, Session::start(settings, host, from_environment)->sites());
+  if (settings.at.need_a_safepoint()) prepare_for_safepoints(julia);
+  sample_into(julia, Session::start(settings, adapter(), {from_environment, is_worker})->sites());
 }
 
 void enable_from_environment() noexcept {
@@ -94,7 +85,7 @@ void enable_when_julia_is_up(int argc, char** argv) {
       has_option(argc, argv, "--output-ji") || has_option(argc, argv, "--output-o");
   if (is_precompiling) {
     environment_was_read = true;
-    tell_run_left_out("it was precompiling");
+    format::tell_run_left_out("it was precompiling");
   } else if (getenv("PAGESCOPE_OUT")) {
     detour(exported("jl_set_ARGS"), set_args, julia_set_args);
   }

@@ -1,7 +1,7 @@
 // Switching profiling on for the life of the process, and the snapshot at its end.
 #pragma once
 
-#include "recorder/settings.h"
+#include "base/settings.h"
 
 namespace pagescope::gc::julia {
 

@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "julia/runtime.h"
+#include "julia/layout/runtime.h"
 
 namespace pagescope::gc::julia {
 

@@ -3,10 +3,12 @@
 #include <array>
 #include <cstdio>
 
-#include "julia/collector.h"
-#include "julia/detour.h"
-#include "recorder/scratch_capture.h"
-#include "recorder/tools.h"
+#include "base/temporary_file.h"
+#include "julia/adapter.h"
+#include "julia/layout/library.h"
+#include "recorder/host/detour.h"
+#include "recorder/host/subprocess.h"
+#include "recorder/session/session.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -16,7 +18,7 @@ void write_to_stream(void* stream) {
   bind_export(write, "ios_write");
   const std::string json = page_profile_json();
   if (write(stream, json.data(), json.size()) != json.size())
-    throw Failure("the page profile could not be written; is the stream closed, or the disk full?");
+    throw Error("the page profile could not be written; is the stream closed, or the disk full?");
 }
 
 void take_page_profile(void* stream) {
@@ -34,10 +36,9 @@ void take_page_profile(void* stream) {
 }  // namespace
 
 std::string page_profile_json() {
-  const ScratchCapture scratch(runtime_name());
-  take_snapshot({{scratch.capture, "api", false}, Spelling::built_in});
-  scratch.capture->close();
-  return run_pagescope({"export", scratch.path, "--format", "julia-json", "-o", "-"});
+  const TemporaryFile capture;
+  snapshot_to(capture.path(), adapter(Spelling::built_in), Trigger::api, false);
+  return run_pagescope({"export", capture.path(), "--format", "julia-json", "-o", "-"});
 }
 
 void serve_built_in_page_profile() {

@@ -6,24 +6,29 @@
 #pragma GCC visibility push(default)
 #include "page_profiler.h"
 #pragma GCC visibility pop
-#include "recorder/serializer.h"
+#include "recorder/output/serializer.h"
 
 using pagescope::gc::guarded;
 
-struct pagescope_capture : pagescope::gc::Capture {
-  using Capture::Capture;
+struct pagescope_capture : pagescope::gc::CaptureWriter {
+  using CaptureWriter::CaptureWriter;
 
   void switch_off(const char* reason) noexcept {
     if (!off.exchange(true)) pagescope::gc::say_profiling_is_off(reason);
+  }
+
+  ~pagescope_capture() {
+    guarded([&] { begin_closing(); }, [](const char* /*a reader is told of the missing end*/) {});
+    wait();
   }
 
   std::atomic<bool> off = false;
   std::shared_ptr<pagescope_capture> self;  // the caller's share; each snapshot has one too
 };
 
-struct pagescope_snapshot : pagescope::gc::Snapshot {
+struct pagescope_snapshot : pagescope::gc::SnapshotWriter {
   pagescope_snapshot(pagescope_capture& parent, const char* trigger)
-      : Snapshot(parent.self, trigger), owner(parent) {}
+      : SnapshotWriter(parent.self, trigger), owner(parent) {}
 
   pagescope_capture& owner;
 };
@@ -81,7 +86,7 @@ int pagescope_end_snapshot(pagescope_snapshot* snapshot, int exact) {
   const std::unique_ptr<pagescope_snapshot> owned(snapshot);
   if (!snapshot) return 0;
   int written = 1;
-  guarded([&] { snapshot->commit(exact); },
+  guarded([&] { written = snapshot->commit(exact); },
           [&](const char* reason) {
             written = 0;
             snapshot->owner.switch_off(reason);

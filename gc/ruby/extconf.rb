@@ -4,10 +4,11 @@
 # libprotozero-dev, or their like.
 require "mkmf"
 
-folders = %w[gc/ruby gc/recorder src/format].map { |folder| "$(srcdir)/../../#{folder}" }
-$srcs = Dir[File.expand_path("../../{gc/ruby,gc/recorder,src/format}/*.cpp", __dir__)]
-$VPATH.concat(folders)
-$INCFLAGS.prepend("-I$(srcdir)/.. -I$(srcdir)/../../src ") # first: Ruby has a ruby/vm.h too
+root = File.expand_path("../..", __dir__)
+sources = Dir.glob("{gc/ruby,gc/recorder,src/base,src/format}/**/*.cpp", base: root)
+$srcs = sources.map { |source| File.join(root, source) }
+$VPATH.concat(sources.map { |source| "$(srcdir)/../../#{File.dirname(source)}" }.uniq)
+$INCFLAGS.prepend("-I$(srcdir)/.. -I$(srcdir)/../../src ")
 $CXXFLAGS << " -std=c++17 -O2 -fvisibility=hidden"
 $DLDFLAGS << " -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL" \
              " -Wl,--version-script=$(srcdir)/../adapter.map"

@@ -5,12 +5,12 @@
 #include <csignal>
 #include <filesystem>
 
-#include "recorder/session.h"
-#include "ruby/backtrace.h"
+#include "recorder/session/session.h"
+#include "ruby/attribution/backtrace.h"
+#include "ruby/attribution/sites.h"
 #include "ruby/collector.h"
-#include "ruby/sites.h"
+#include "ruby/heap/trial_compaction.h"
 #include "ruby/snapshot_thread.h"
-#include "ruby/trial_compaction.h"
 
 namespace pagescope::gc::ruby {
 namespace {
@@ -28,7 +28,41 @@ Value attempt(Work work) {
   return failure;
 }
 
-RuntimeName runtime_name() { return {"ruby", ruby_version}; }
+// Whether the snapshot that this thread asks for is to forecast compaction.
+thread_local bool wants_forecast = false;
+
+class RubyAdapter final : public Adapter {
+ public:
+  RuntimeName name() const override { return {"ruby", ruby_version}; }
+  void pause(const std::shared_ptr<Recording>& recording) override {
+    collect_for(*recording, wants_forecast);
+  }
+  void request_safepoint() override { wake_snapshot_thread(); }
+  void while_blocked(const std::function<void()>& wait) override {
+    const auto call = [](void* function) -> void* {
+      (*static_cast<const std::function<void()>*>(function))();
+      return function;
+    };
+    if (!rb_thread_call_without_gvl2(call, const_cast<std::function<void()>*>(&wait), nullptr,
+                                     nullptr))
+      wait();
+  }
+} adapter;
+
+// What a forked child starts with. Never destroyed.
+std::optional<Settings>& inherited = *new std::optional<Settings>;
+
+void start(const Settings& settings, Origin origin) {
+  Session::start(settings, adapter, origin);
+  // A child may start after the program has changed its folder.
+  inherited.emplace(settings).out = std::filesystem::absolute(settings.out);
+  follow_session();
+}
+
+Value has_setting(bool (*test)(const Settings&)) {
+  const auto session = Session::current();
+  return session && test(session->settings) ? kTrue : 0;
+}
 
 Value setup(Value, Value nil, Value page_size, Value library, Value commands, Value compact) {
   vm.nil = nil;
@@ -40,26 +74,44 @@ Value setup(Value, Value nil, Value page_size, Value library, Value commands, Va
   });
 }
 
-Value setting_names(Value) {
-  std::string names;
-  for (const std::string_view name : kSettingNames) names.append(name).push_back(' ');
-  return ruby_string(names);
-}
-
 // `words` are the names and values of settings, in turns.
-Value enable(Value, Value words, Value from_environment, Value is_forked) {
+Value enable(Value, Value words) {
   return attempt([&] {
     Settings settings;
     for (long i = 0; vm.is_truthy(rb_ary_entry(words, i)); i += 2)
       settings.set(vm.text_of(rb_ary_entry(words, i)), vm.text_of(rb_ary_entry(words, i + 1)));
-    const bool forked = vm.is_truthy(is_forked);
-    Session::start(settings, {runtime_name(), nullptr, wake_snapshot_thread, forked, forked},
-                   vm.is_truthy(from_environment));
-    follow_session();
+    start(settings, {});
   });
 }
 
-Value disable(Value) {
+Value enable_from_environment(Value) {
+  return attempt([] {
+    if (const auto settings = settings_from_environment()) start(*settings, {true});
+  });
+}
+
+Value enable_in_child(Value) {
+  return attempt([] {
+    if (const auto settings = std::exchange(inherited, std::nullopt))
+      start(*settings, {true, true, true});
+  });
+}
+
+Value needs_thread(Value) {
+  return has_setting([](const Settings& settings) { return settings.at.need_a_safepoint(); });
+}
+
+Value may_sample(Value) {
+  return has_setting(
+      [](const Settings& settings) { return settings.sites || settings.sites_near_limit; });
+}
+
+Value forecasts(Value) {
+  return has_setting([](const Settings& settings) { return settings.compaction; });
+}
+
+Value disable(Value, Value in_children_too) {
+  if (vm.is_truthy(in_children_too)) inherited.reset();
   return attempt([] {
     Session::stop();
     follow_session();
@@ -76,25 +128,20 @@ Value stop_sites(Value, Value reason) {
 }
 
 Value snapshot(Value, Value path, Value holders, Value forecast) {
-  return attempt([&] {
-    with_capture_at(vm.text_of(path), runtime_name(), [&](const std::shared_ptr<Capture>& capture) {
-      take_snapshot({{capture, "api", vm.is_truthy(holders)}, vm.is_truthy(forecast)});
-    });
-  });
-}
-
-Session::TakeSnapshot taker(Value forecast) {
-  return [=](const SnapshotRequest& request) { take_snapshot({request, vm.is_truthy(forecast)}); };
+  wants_forecast = vm.is_truthy(forecast);
+  return attempt(
+      [&] { snapshot_to(vm.text_of(path), adapter, Trigger::api, vm.is_truthy(holders)); });
 }
 
 Value serve_watcher(Value, Value forecast) {
-  if (const auto session = Session::current()) session->serve_watcher(taker(forecast));
+  wants_forecast = vm.is_truthy(forecast);
+  if (const auto session = Session::current()) session->serve();
   return vm.nil;
 }
 
 Value finish(Value, Value forecast, Value is_out_of_memory) {
-  if (const auto session = Session::current())
-    session->finish(taker(forecast), vm.is_truthy(is_out_of_memory) ? "NoMemoryError" : nullptr);
+  wants_forecast = vm.is_truthy(forecast);
+  Session::finish(vm.is_truthy(is_out_of_memory) ? "NoMemoryError" : nullptr);
   return vm.nil;
 }
 
@@ -116,8 +163,12 @@ void define(Value module, const char* name, Value (*method)(Value, Arguments...)
 extern "C" [[gnu::visibility("default")]] void Init_native() {
   const Value native = rb_define_module_under(rb_define_module("PageScope"), "Native");
   define(native, "setup", setup);
-  define(native, "setting_names", setting_names);
   define(native, "enable", enable);
+  define(native, "enable_from_environment", enable_from_environment);
+  define(native, "enable_in_child", enable_in_child);
+  define(native, "needs_thread?", needs_thread);
+  define(native, "may_sample?", may_sample);
+  define(native, "forecasts?", forecasts);
   define(native, "disable", disable);
   define(native, "enabled?", is_enabled);
   define(native, "stop_sites", stop_sites);

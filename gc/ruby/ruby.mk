@@ -3,7 +3,7 @@ RUBY_FILES := $(patsubst gc/ruby/lib/%,$(LIB)/ruby/%,$(shell find gc/ruby/lib -n
 
 all: $(LIB)/ruby/pagescope/native.so $(RUBY_FILES)
 
-$(LIB)/ruby/pagescope/native.so: $(call objects,gc/ruby/*.cpp) $(RECORDER) $(FORMAT) gc/adapter.map
+$(LIB)/ruby/pagescope/native.so: $(call objects_under,gc/ruby) $(RECORDER) $(COMMON) gc/adapter.map
 	$(call link,$(ADAPTER_FLAGS))
 
 $(LIB)/ruby/%.rb: gc/ruby/lib/%.rb

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "ruby/vm.h"
+#include "ruby/layout/vm.h"
 
 namespace pagescope::gc::ruby {
 namespace {

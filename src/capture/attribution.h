@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "capture/snapshot.h"
 #include "format/records.h"
+#include "model/snapshot.h"
 
 namespace pagescope {
 

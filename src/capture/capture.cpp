@@ -6,12 +6,14 @@
 #include <map>
 #include <utility>
 
+#include "base/error.h"
 #include "capture/attribution.h"
-#include "capture/errors.h"
 #include "capture/left_out.h"
 #include "capture/limits.h"
 #include "capture/repeated_text.h"
+#include "capture/shared_stacks.h"
 #include "capture/snapshot_builder.h"
+#include "runtimes/profile.h"
 
 namespace pagescope {
 
@@ -57,6 +59,17 @@ void check_sum(const format::Ledger& ledger) {
   for (const format::Amount& part : ledger.parts)
     overflows |= __builtin_add_overflow(sum, part.value, &sum);
   if (overflows || sum != ledger.rss) throw Malformed("its ledger does not add up to its RSS");
+}
+
+void settle_heaps(format::Commit& commit, const format::Process& process) {
+  if (commit.heaps.empty()) {
+    const RuntimeProfile* profile = profile_of(process);
+    const auto implied = profile ? profile->implied_heap(commit, process) : std::nullopt;
+    commit.heaps = {implied.value_or(format::HeapTraits{"the collector's heap"})};
+  }
+  for (const format::HeapTraits& heap : commit.heaps)
+    if (std::max(heap.page_size, heap.largest_page_size) > format::kMaxPageBytes)
+      throw Malformed("a heap has an impossible size of page");
 }
 
 template <class Record>
@@ -189,6 +202,7 @@ const SnapshotEntry& Capture::snapshot(size_t index) const {
   try {
     if (commit) entry.commit = format::decode<format::Commit>(file_.payload(*commit));
     if (commit && entry.commit.ledger) check_sum(*entry.commit.ledger);
+    if (commit) settle_heaps(entry.commit, process_);
   } catch (const Malformed& cause) {
     entry.commit = {};
     entry.damage = cause.what();
@@ -204,7 +218,8 @@ const std::vector<SnapshotEntry>& Capture::snapshots() const {
 
 std::optional<size_t> Capture::last_peak_up_to(size_t index) const {
   for (++index; index-- > 0;)
-    if (snapshots_.at(index).commit.trigger == "peak" && !snapshot(index).damage) return index;
+    if (trigger_of(snapshots_.at(index).commit) == format::Trigger::peak && !snapshot(index).damage)
+      return index;
   return std::nullopt;
 }
 
@@ -278,6 +293,19 @@ std::vector<std::string> Capture::warnings(std::optional<size_t> chosen) const {
   return warnings;
 }
 
+SnapshotOrigin Capture::origin(size_t index) const {
+  return {path(), process_, index, snapshot(index).commit};
+}
+
+SnapshotContext Capture::context(std::optional<size_t> index) const {
+  return {index ? origin(*index) : SnapshotOrigin{path(), process_, 0, {}},
+          snapshot_count(),
+          warnings(index),
+          death_,
+          failure_,
+          other_processes()};
+}
+
 Snapshot Capture::load(size_t index, Detail detail) const {
   try {
     return decode(snapshot(index), detail);
@@ -294,7 +322,7 @@ Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
   TypeTable types;
   for (const format::Names& record : records_of<format::Names>(file_, entry, ChunkKind::names))
     for (const format::Name& name : record.names) types.define(name.id, name.text);
-  SnapshotBuilder builder(std::move(types), detail);
+  SnapshotBuilder builder(std::move(types), entry.commit.heaps.size(), detail);
   for (const Chunk& chunk : entry.chunks) {
     if (chunk.header.kind != ChunkKind::pages) continue;
     const std::string payload = file_.payload(chunk);
@@ -304,9 +332,29 @@ Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
   attach_absent_bytes(snapshot,
                       records_of<format::NotResident>(file_, entry, ChunkKind::not_resident));
   attach_holders(snapshot, records_of<format::Holders>(file_, entry, ChunkKind::holders));
-  attach_sites(snapshot, records_of<format::Sites>(file_, entry, ChunkKind::sites));
+  add_sites(snapshot, records_of<format::Sites>(file_, entry, ChunkKind::sites));
   check_repeated_text(snapshot);
   return snapshot;
+}
+
+// Every later snapshot needs the same stacks, so damage to them costs only the sites.
+void Capture::add_sites(Snapshot& snapshot, std::vector<format::Sites> sites) const {
+  try {
+    add_shared_stacks(sites, file_, stack_chunks());
+  } catch (const Malformed& cause) {
+    snapshot.warnings.push_back(fmt::format(
+        "the stacks in {} are damaged ({}), so sites are left out", path(), cause.what()));
+    return;
+  }
+  attach_sites(snapshot, sites);
+}
+
+std::vector<Chunk> Capture::stack_chunks() const {
+  std::vector<Chunk> chunks;
+  for (const Chunk& chunk : loose_chunks_)
+    if (chunk.header.kind == ChunkKind::stacks && chunk.header.snapshot == 0)
+      chunks.push_back(chunk);
+  return chunks;
 }
 
 template <class Record>
@@ -360,7 +408,8 @@ std::vector<std::string> Capture::verify() const {
     try {
       // Decoding alone would pass over the kinds of chunk that we do not know.
       for (const Chunk& chunk : snapshots_[index].chunks) file_.payload(chunk);
-      decode(snapshot(index), Detail::tallies);
+      for (const std::string& fault : decode(snapshot(index), Detail::tallies).warnings)
+        if (faults.empty() || faults.back() != fault) faults.push_back(fault);
     } catch (const Malformed& cause) {
       faults.push_back(describe_damage(index, cause.what()));
     }

@@ -7,15 +7,12 @@
 #include <vector>
 
 #include "capture/chunk_file.h"
-#include "capture/snapshot.h"
 #include "format/events.h"
 #include "format/records.h"
+#include "model/context.h"
+#include "model/snapshot.h"
 
 namespace pagescope {
-
-// The trigger of a snapshot that was read from the JSON of Julia's own profiler.
-constexpr const char* kImportedTrigger = "take_page_profile";
-inline bool is_imported(const format::Commit& commit) { return commit.trigger == kImportedTrigger; }
 
 struct SnapshotEntry {
   format::Commit commit;
@@ -67,6 +64,9 @@ class Capture {
   // What someone who looks at that snapshot should know about the rest of the file.
   // `chosen` is empty if there is no snapshot to look at.
   std::vector<std::string> warnings(std::optional<size_t> chosen) const;
+  SnapshotOrigin origin(size_t index) const;
+  // Without an index, for a capture that has no snapshot.
+  SnapshotContext context(std::optional<size_t> index) const;
   Snapshot load(size_t index, Detail detail = Detail::tallies) const;
 
   // Each call decodes them anew.
@@ -74,6 +74,9 @@ class Capture {
   std::optional<format::EarlyLedger> last_early_ledger() const;  // that can be read
   Events<format::Notice> notices() const;
   std::vector<format::OtherProcess> other_processes() const;
+
+  // They are in no snapshot, and the sites of all refer to them.
+  std::vector<Chunk> stack_chunks() const;
 
   // Reads every chunk, and returns a sentence for each fault.
   std::vector<std::string> verify() const;
@@ -84,6 +87,7 @@ class Capture {
   std::optional<size_t> choose_before_death() const;
   void add_snapshot(const Chunk& commit, std::vector<Chunk> chunks);
   Snapshot decode(const SnapshotEntry& entry, Detail detail) const;
+  void add_sites(Snapshot& snapshot, std::vector<format::Sites> sites) const;
   template <class Record>
   Events<Record> events(format::ChunkKind kind, const char* what) const;
   std::string describe_damage(size_t index, const std::string& cause) const;

@@ -10,10 +10,9 @@
 #include <cstring>
 #include <utility>
 
-#include "capture/errors.h"
+#include "base/error.h"
 #include "capture/limits.h"
-#include "capture/page_profile_file.h"
-#include "capture/page_profile_reader.h"
+#include "runtimes/profile.h"
 
 namespace pagescope {
 namespace {
@@ -41,10 +40,13 @@ ChunkFile::ChunkFile(std::string path) : path_(std::move(path)) {
   // The size cap may have replaced the file since it was looked at.
   if (!file_ || fstat(fileno(file_.get()), &status) != 0) fail_to_read(path_);
   size_ = status.st_size;
-  if (page_profile::starts_like_json(read(0, kBytesToRecognize))) {
-    file_.reset(page_profile::open_as_capture(path_, file_.get(), size_));
-    size_ = ftello(file_.get());
+  for (const RuntimeProfile* profile : runtime_profiles()) {
+    FILE* imported = profile->import(path_, file_.get(), size_, read(0, kBytesToRecognize));
+    if (!imported) continue;
+    file_.reset(imported);
+    size_ = ftello(imported);
     window_.clear();
+    break;
   }
   check_file_header();
 }
@@ -52,9 +54,10 @@ ChunkFile::ChunkFile(std::string path) : path_(std::move(path)) {
 void ChunkFile::check_file_header() const {
   const std::string_view header = read(0, format::kFileHeaderSize);
   if (header.empty())
-    throw Error(path_ +
-                " is empty (was the disk full?); expected a capture or a Julia page profile, so "
-                "record it again with `pagescope run`");
+    throw Error(
+        fmt::format("{} is empty (was the disk full?); expected a capture or {}, so record it "
+                    "again with `pagescope run`",
+                    path_, each_runtimes(&RuntimeFacts::importable, " or ")));
   const std::string_view magic = header.substr(0, format::kMagic.size());
   if (magic != format::kMagic.substr(0, magic.size())) {
     if (magic.find("PGS") != std::string_view::npos)

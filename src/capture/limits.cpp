@@ -6,13 +6,18 @@
 #include <array>
 #include <protozero/pbf_reader.hpp>
 
-#include "capture/errors.h"
+#include "base/error.h"
+#include "format/records.h"
 
 namespace pagescope {
 namespace {
 
 using format::ChunkKind;
+using format::Commit;
+using format::field_number;
 using format::Malformed;
+using format::Sites;
+using format::Stacks;
 
 constexpr uint64_t kMaxChunks = 1U << 22;
 constexpr uint64_t kMaxSnapshots = 1U << 20;
@@ -29,12 +34,6 @@ constexpr int kNumbersBeforeSlots = 5;
 constexpr uint64_t kLeastPageBytes = 7;
 constexpr uint64_t kLeastFieldBytes = 2;
 
-// The field numbers are those of the records in src/format.
-constexpr uint32_t kLedgerOfCommit = 6;
-constexpr uint32_t kCompactionOfCommit = 7;
-constexpr uint32_t kLedgerOfEarlyLedger = 3;
-constexpr uint32_t kStacksOfSites = 3;
-
 struct ListLimit {
   ChunkKind kind;
   uint32_t field;
@@ -42,15 +41,22 @@ struct ListLimit {
   const char* what;
 };
 
-constexpr std::array kListLimits{
-    ListLimit{ChunkKind::names, 1, 1U << 22, "4,194,304 names"},
-    ListLimit{ChunkKind::holders, 1, 1U << 22, "4,194,304 holders"},
-    ListLimit{ChunkKind::holders, 2, 1U << 25, "33,554,432 entries for holders"},
-    ListLimit{ChunkKind::not_resident, 1, kMaxPages, "16,777,216 pages that are not resident"},
-    ListLimit{ChunkKind::sites, 2, 1U << 22, "4,194,304 frames"},
-    ListLimit{ChunkKind::sites, kStacksOfSites, 1U << 24, "16,777,216 stacks"},
-    ListLimit{ChunkKind::sites, 4, 1U << 25, "33,554,432 samples of survivors"},
-    ListLimit{ChunkKind::sites, 5, 1U << 25, "33,554,432 samples of allocations"},
+const std::array kListLimits{
+    ListLimit{ChunkKind::names, field_number(&format::Names::names), 1U << 22, "4,194,304 names"},
+    ListLimit{ChunkKind::holders, field_number(&format::Holders::holders), 1U << 22,
+              "4,194,304 holders"},
+    ListLimit{ChunkKind::holders, field_number(&format::Holders::held), 1U << 25,
+              "33,554,432 entries for holders"},
+    ListLimit{ChunkKind::not_resident, field_number(&format::NotResident::pages), kMaxPages,
+              "16,777,216 pages that are not resident"},
+    ListLimit{ChunkKind::sites, field_number(&Sites::frames), 1U << 22, "4,194,304 frames"},
+    ListLimit{ChunkKind::sites, field_number(&Sites::stacks), 1U << 24, "16,777,216 stacks"},
+    ListLimit{ChunkKind::sites, field_number(&Sites::survivors), 1U << 25,
+              "33,554,432 samples of survivors"},
+    ListLimit{ChunkKind::sites, field_number(&Sites::allocated), 1U << 25,
+              "33,554,432 samples of allocations"},
+    ListLimit{ChunkKind::stacks, field_number(&Stacks::frames), 1U << 22, "4,194,304 frames"},
+    ListLimit{ChunkKind::stacks, field_number(&Stacks::stacks), 1U << 24, "16,777,216 stacks"},
 };
 
 // Calls `visit` with each field's number, and its bytes if it has a length.
@@ -167,26 +173,36 @@ void check_snapshot_limits(const ChunkFile& file, const std::vector<Chunk>& chun
     check_lists(file, chunks, kind);
 }
 
+void check_stack_limits(const ChunkFile& file, const std::vector<Chunk>& chunks) {
+  check_lists(file, chunks, ChunkKind::stacks);
+}
+
 void check_record_limits(ChunkKind kind, std::string_view payload) {
+  if (payload.size() <= kMaxAmounts * kLeastFieldBytes) return;  // that is the lowest limit
   const auto check_each = [&](uint32_t wanted, uint64_t most, const char* complaint) {
-    if (payload.size() <= most * kLeastFieldBytes) return;
     each_field(payload, [&](uint32_t field, std::string_view bytes) {
       if (field == wanted) check_fields(bytes, most, complaint);
     });
   };
+  constexpr const char* kDeepStack = "a stack is over the limit of 4,096 frames";
   constexpr const char* kLongLedger = "a ledger is over the limit of 1,024 entries";
   if (kind == ChunkKind::collections) {
     check_fields(payload, kMaxCollections, "a record is over the limit of 4,194,304 collections");
   } else if (kind == ChunkKind::other_processes) {
     check_fields(payload, kMaxSnapshots, "a record is over the limit of 1,048,576 processes");
   } else if (kind == ChunkKind::sites) {
-    check_each(kStacksOfSites, kMaxStackDepth, "a stack is over the limit of 4,096 frames");
+    check_each(field_number(&Sites::stacks), kMaxStackDepth, kDeepStack);
+  } else if (kind == ChunkKind::stacks) {
+    check_each(field_number(&Stacks::stacks), kMaxStackDepth, kDeepStack);
   } else if (kind == ChunkKind::early_ledger) {
-    check_each(kLedgerOfEarlyLedger, kMaxAmounts, kLongLedger);
+    check_each(field_number(&format::EarlyLedger::ledger), kMaxAmounts, kLongLedger);
   } else if (kind == ChunkKind::commit) {
     check_fields(payload, kMaxAmounts, "a commit is over the limit of 1,024 fields");
-    check_each(kLedgerOfCommit, kMaxAmounts, kLongLedger);
-    check_each(kCompactionOfCommit, kMaxAmounts, "a compaction is over the limit of 1,024 entries");
+    check_each(field_number(&Commit::ledger), kMaxAmounts, kLongLedger);
+    check_each(field_number(&Commit::heaps), kMaxAmounts,
+               "a heap is over the limit of 1,024 fields");
+    check_each(field_number(&Commit::compaction), kMaxAmounts,
+               "a compaction is over the limit of 1,024 entries");
   }
 }
 

@@ -23,9 +23,10 @@ class FileLimits {
   uint64_t raw_bytes_ = 0;
 };
 
-// Both throw format::Malformed. The first checks the lists that run on from chunk to chunk, and the
-// second those inside one record.
+// These throw format::Malformed. The first two check the lists that run on from chunk to chunk, and
+// the last those inside one record.
 void check_snapshot_limits(const ChunkFile& file, const std::vector<Chunk>& chunks, uint64_t rss);
+void check_stack_limits(const ChunkFile& file, const std::vector<Chunk>& chunks);
 void check_record_limits(format::ChunkKind kind, std::string_view payload);
 
 }  // namespace pagescope

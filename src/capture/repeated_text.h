@@ -2,7 +2,7 @@
 // names. Long names on many rows would make gigabytes of a small file.
 #pragma once
 
-#include "capture/snapshot.h"
+#include "model/snapshot.h"
 
 namespace pagescope {
 

@@ -38,11 +38,12 @@ void sort_by_address(std::vector<Page>& pages) {
   }
 }
 
-// A page that is listed twice would be counted twice.
-void check_disjoint(const std::vector<Page>& sorted) {
-  uint64_t end = 0;
+// A page that is listed twice would be counted twice. One heap may take its pages from another's.
+void check_disjoint(const std::vector<Page>& sorted, size_t heaps) {
+  std::vector<uint64_t> ends(heaps);
   for (const Page& page : sorted) {
     if (traits_of(page.header).group != PageGroup::pages) continue;
+    uint64_t& end = ends[page.header.heap];
     if (page.header.address < end) throw format::Malformed("two pages overlap");
     end = page.header.address + page.header.length;
   }
@@ -50,12 +51,13 @@ void check_disjoint(const std::vector<Page>& sorted) {
 
 }  // namespace
 
-SnapshotBuilder::SnapshotBuilder(TypeTable types, Detail detail)
-    : detail_(detail), sums_(types.names().size()) {
+SnapshotBuilder::SnapshotBuilder(TypeTable types, size_t heaps, Detail detail)
+    : heaps_(heaps), detail_(detail), sums_(types.names().size()) {
   snapshot_.types = std::move(types);
 }
 
 void SnapshotBuilder::add(const format::EncodedPage& encoded) {
+  if (encoded.header.heap >= heaps_) throw format::Malformed("a page's heap is not listed");
   total_bytes_ += encoded.header.length;
   if (total_bytes_ > kMaxSnapshotBytes)
     throw format::Malformed("the pages add up to over the limit of 1 EiB");
@@ -77,7 +79,7 @@ void SnapshotBuilder::sum_runs() {
     }
     sums.slots[format::state_of(run.code)] += run.count;
     sums.bytes[format::state_of(run.code)] += run.count * run.size;
-    if (run.size > kSmallestRegion / 2 && format::state_of(run.code) == PAGESCOPE_SLOT_LIVE)
+    if (run.size > kSmallestRegion / 2 && format::state_of(run.code) == format::slot::kLive)
       snapshot_.big_objects[run.size] += run.count;
   }
 }
@@ -87,9 +89,9 @@ void SnapshotBuilder::take_tallies(Page& page) {
   page.tallies.reserve(types_on_page_.size());
   for (const TypeId type : types_on_page_) {
     const Sums sums = std::exchange(sums_[index_of(type)], {});
-    const Tally tally{type, checked_count(sums.slots[PAGESCOPE_SLOT_LIVE]),
-                      checked_count(sums.slots[PAGESCOPE_SLOT_GARBAGE]),
-                      sums.bytes[PAGESCOPE_SLOT_LIVE], sums.bytes[PAGESCOPE_SLOT_GARBAGE]};
+    const Tally tally{type, checked_count(sums.slots[format::slot::kLive]),
+                      checked_count(sums.slots[format::slot::kGarbage]),
+                      sums.bytes[format::slot::kLive], sums.bytes[format::slot::kGarbage]};
     if (tally.live == 0 && tally.garbage == 0) continue;
     page.tallies.push_back(tally);
     page.live = checked_count(uint64_t{page.live} + tally.live);
@@ -101,7 +103,7 @@ void SnapshotBuilder::take_tallies(Page& page) {
 
 Snapshot SnapshotBuilder::finish() && {
   sort_by_address(snapshot_.pages);
-  check_disjoint(snapshot_.pages);
+  check_disjoint(snapshot_.pages, heaps_);
   return std::move(snapshot_);
 }
 

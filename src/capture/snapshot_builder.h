@@ -4,14 +4,14 @@
 #include <array>
 #include <vector>
 
-#include "capture/snapshot.h"
+#include "model/snapshot.h"
 
 namespace pagescope {
 
 // Everything here throws format::Malformed on bad input.
 class SnapshotBuilder {
  public:
-  SnapshotBuilder(TypeTable types, Detail detail);
+  SnapshotBuilder(TypeTable types, size_t heaps, Detail detail);
 
   void add(const format::EncodedPage& encoded);
   Snapshot finish() &&;
@@ -28,6 +28,7 @@ class SnapshotBuilder {
   void take_tallies(Page& page);
 
   Snapshot snapshot_;
+  size_t heaps_;
   Detail detail_;
   Bytes total_bytes_ = 0;
   std::vector<format::Run> runs_;

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <utility>
 
-#include "capture/errors.h"
-#include "cli/verbs.h"
+#include "base/error.h"
+#include "cli/verbs/verbs.h"
 
 namespace pagescope::cli {
 namespace {
@@ -36,7 +36,7 @@ Arguments::Arguments(const Verb& verb, std::vector<std::string> words)
     : app_(std::make_unique<CLI::App>(verb.summary, std::string("pagescope ") + verb.name)),
       words_(std::move(words)) {
   app_->formatter(std::make_shared<HelpFormatter>());
-  app_->footer(std::string("Examples:\n") + verb.examples);
+  app_->footer("Examples:\n" + examples_of(verb));
 }
 
 Arguments::~Arguments() = default;

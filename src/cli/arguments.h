@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
+
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
 }
@@ -16,8 +18,8 @@ namespace pagescope::cli {
 struct Verb;
 
 // Thrown by Arguments::parse, with the text to print.
-struct HelpWanted {
-  std::string text;
+struct HelpWanted : Error {
+  using Error::Error;
 };
 
 // A verb describes its options, then calls parse, which fills in the variables. `names` is as in

@@ -5,9 +5,9 @@
 
 #include <cstdio>
 
-#include "cli/environment.h"
 #include "export/output.h"
-#include "report/escape.h"
+#include "process/environment.h"
+#include "text/escape.h"
 
 namespace pagescope::cli {
 

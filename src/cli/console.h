@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "report/report.h"
+#include "report/model/report.h"
+#include "report/text/style.h"
 
 namespace pagescope::cli {
 

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "capture/errors.h"
+#include "base/error.h"
 
 namespace pagescope::cli {
 

@@ -5,10 +5,10 @@
 #include <array>
 #include <new>
 
-#include "capture/errors.h"
+#include "base/error.h"
 #include "cli/console.h"
-#include "cli/signals.h"
-#include "cli/verbs.h"
+#include "cli/launch/signals.h"
+#include "cli/verbs/verbs.h"
 
 namespace pagescope::cli {
 namespace {
@@ -23,7 +23,7 @@ std::string overview() {
   for (const Verb* verb : kVerbs) text += fmt::format("  {:8} {}\n", verb->name, verb->summary);
   text += "\nExamples:\n";
   for (const Verb* verb : kVerbs) {
-    const std::string_view examples = verb->examples;
+    const std::string examples = examples_of(*verb);
     text += fmt::format("{}\n", examples.substr(0, examples.find('\n')));
   }
   return text + "\nSee `pagescope COMMAND --help` for options, and `pagescope --version`.\n";
@@ -43,7 +43,7 @@ int dispatch(std::vector<std::string> words) {
       return verb->run(arguments);
     }
   } catch (const HelpWanted& help) {
-    print(help.text);
+    print(help.what());
     return kExitDone;
   }
   if (name == "--version") {

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <string>
 
+#include "base/error.h"
 #include "capture/capture.h"
-#include "capture/errors.h"
 #include "cli/arguments.h"
 
 namespace pagescope::cli {

@@ -4,9 +4,10 @@
 #include <filesystem>
 #include <string>
 
-#include "analysis/footprint.h"
+#include "analysis/compare/footprint.h"
 #include "cli/console.h"
 #include "cli/snapshot_choice.h"
+#include "query/reports.h"
 
 namespace pagescope::cli {
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "analysis/usage.h"
-#include "report/escape.h"
+#include "analysis/blame/usage.h"
+#include "text/escape.h"
 
 namespace pagescope {
 namespace {

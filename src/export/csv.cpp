@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/totals.h"
-#include "analysis/types.h"
-#include "report/escape.h"
+#include "analysis/blame/types.h"
+#include "analysis/pages/totals.h"
+#include "text/escape.h"
 
 namespace pagescope {
 namespace {
@@ -29,10 +29,10 @@ std::string cell(std::string_view bytes) {
 }
 
 std::string origin_of(const ExportRequest& request) {
-  const format::Process& process = request.capture.process();
-  const format::Commit& commit = request.capture.snapshot(request.index).commit;
-  return fmt::format("{},{},{},{},{:.6f},{}", cell(request.capture.path()), cell(process.host),
-                     process.pid ? std::to_string(process.pid) : "", request.index,
+  const format::Process& process = request.origin.process;
+  const format::Commit& commit = request.origin.commit;
+  return fmt::format("{},{},{},{},{:.6f},{}", cell(request.origin.path), cell(process.host),
+                     process.pid ? std::to_string(process.pid) : "", request.origin.snapshot_index,
                      static_cast<double>(commit.time_us) / 1e6, commit.exact);
 }
 

@@ -35,8 +35,8 @@ std::string runtime_of(const format::Process& process) {
 
 std::string title_of(const ExportRequest& request) {
   return fmt::format("{} bytes in {}snapshot {}{}", name_of(request.measure),
-                     request.capture.snapshot(request.index).commit.exact ? "" : "inexact ",
-                     request.index, sampling_note(request) ? " (sites are sampled)" : "");
+                     request.origin.commit.exact ? "" : "inexact ", request.origin.snapshot_index,
+                     sampling_note(request) ? " (sites are sampled)" : "");
 }
 
 uint64_t last_time_us(const Timeline& timeline) {
@@ -74,7 +74,7 @@ void write_meta(Writer& json, const format::Process& process, const Timeline& ti
 }
 
 void write_thread(Writer& json, const ExportRequest& request, const Timeline& timeline) {
-  const format::Process& process = request.capture.process();
+  const format::Process& process = request.origin.process;
   field(json, "name", title_of(request));
   field(json, "processName", runtime_of(process));
   field(json, "processType", "default");
@@ -89,13 +89,13 @@ void write_thread(Writer& json, const ExportRequest& request, const Timeline& ti
   empty_list(json, "pausedRanges");
   Strings strings;
   write_call_tree(json, stacks_of(request.snapshot, request.measure, request.source),
-                  request.capture.snapshot(request.index).commit.time_us, strings);
+                  request.origin.commit.time_us, strings);
   write_markers(json, timeline, strings);
   list(json, "stringArray", strings.rows());
 }
 
 void write_profile(Writer& json, const ExportRequest& request, const Timeline& timeline) {
-  const format::Process& process = request.capture.process();
+  const format::Process& process = request.origin.process;
   member(json, "meta", [&] { write_meta(json, process, timeline); });
   empty_list(json, "libs");
   write_counters(json, timeline, std::to_string(process.pid));

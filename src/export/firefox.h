@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/timeline.h"
+#include "analysis/verdict/timeline.h"
 #include "export/output.h"
 #include "export/request.h"
 

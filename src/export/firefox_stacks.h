@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/stacks.h"
+#include "analysis/blame/stacks.h"
 #include "export/firefox_table.h"
 
 namespace pagescope::firefox {

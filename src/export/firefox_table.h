@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "report/json_writer.h"
+#include "text/json_writer.h"
 
 namespace pagescope::firefox {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "analysis/timeline.h"
+#include "analysis/verdict/timeline.h"
 #include "export/firefox_table.h"
 
 namespace pagescope::firefox {

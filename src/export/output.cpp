@@ -10,10 +10,9 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
-#include <random>
 #include <utility>
 
-#include "capture/errors.h"
+#include "base/error.h"
 #include "format/chunk.h"
 
 namespace pagescope {
@@ -23,10 +22,6 @@ mode_t mode_of_new_files() {
   const mode_t mask = umask(0);
   umask(mask);
   return DEFFILEMODE & ~mask;
-}
-
-std::string beside(const std::string& path, const std::string& name) {
-  return std::filesystem::path(path).replace_filename(name);
 }
 
 // The file that a link names is written, even if it does not exist yet, and the link stays.
@@ -52,23 +47,16 @@ Output::Output(const std::string& path, Readers readers) : name_(path) {
     return;
   }
   if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT) fail();
-  target_ = through_links(path);
-  // Until it has a name, the draft vanishes with the process, however that ends.
-  int descriptor = open(beside(target_, ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
-  if (descriptor < 0 && errno == EOPNOTSUPP) {  // as on NFS
-    draft_ = beside(target_, ".pagescope-XXXXXX");
-    descriptor = mkostemp(draft_.data(), O_CLOEXEC);
-  }
-  if (descriptor < 0) fail();
+  const TemporaryFile& draft = draft_.emplace(TemporaryFile::draft_of(through_links(path)));
+  if (!draft) fail();
   if (readers == Readers::usual)
-    fchmod(descriptor, exists ? existing.st_mode & ACCESSPERMS : mode_of_new_files());
-  file_ = fdopen(descriptor, "wb");
+    fchmod(draft.descriptor(), exists ? existing.st_mode & ACCESSPERMS : mode_of_new_files());
+  file_ = fdopen(fcntl(draft.descriptor(), F_DUPFD_CLOEXEC, 0), "wb");
   if (!file_) fail();
 }
 
 Output::~Output() {
   if (file_) std::fclose(file_);
-  if (!draft_.empty()) unlink(draft_.c_str());
 }
 
 void Output::write(std::string_view bytes) {
@@ -76,18 +64,7 @@ void Output::write(std::string_view bytes) {
 }
 
 void Output::commit() {
-  if (std::fflush(file_) != 0) fail();
-  // A link cannot replace a file, so the draft gets a name of its own for an instant.
-  if (!target_.empty() && draft_.empty()) {
-    const std::string name =
-        beside(target_, fmt::format(".pagescope-{:x}", std::random_device()()));
-    const std::string nameless = fmt::format("/proc/self/fd/{}", fileno(file_));
-    if (linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) fail();
-    draft_ = name;
-  }
-  if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
-  if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
-  draft_.clear();
+  if (std::fclose(std::exchange(file_, nullptr)) != 0 || (draft_ && !draft_->publish())) fail();
 }
 
 void Output::fail() const {

@@ -3,8 +3,11 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "base/temporary_file.h"
 
 namespace pagescope {
 
@@ -26,9 +29,8 @@ class Output {
  private:
   [[noreturn]] void fail() const;
 
-  std::string name_;    // as the user knows it
-  std::string target_;  // empty when writing in place
-  std::string draft_;   // empty while it has no name
+  std::string name_;                    // as the user knows it
+  std::optional<TemporaryFile> draft_;  // none when writing in place
   FILE* file_ = nullptr;
 };
 

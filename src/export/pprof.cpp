@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "capture/errors.h"
-#include "report/escape.h"
+#include "base/error.h"
+#include "text/escape.h"
 
 namespace pagescope {
 namespace {
@@ -149,7 +149,7 @@ void export_pprof(const ExportRequest& request, Output& output) {
   // pprof shows the last type by default.
   profile.add_sample_type("objects", "count");
   profile.add_sample_type(fmt::format("{}_bytes", name_of(request.measure)), "bytes");
-  profile.describe(request.capture.process(), request.capture.snapshot(request.index).commit);
+  profile.describe(request.origin.process, request.origin.commit);
   if (const auto note = sampling_note(request)) profile.add_comment(*note);
   for (const WeightedStack& stack : stacks_of(request.snapshot, request.measure, request.source))
     profile.add_sample(stack);

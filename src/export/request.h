@@ -5,14 +5,13 @@
 #include <optional>
 #include <string>
 
-#include "analysis/stacks.h"
-#include "capture/capture.h"
+#include "analysis/blame/stacks.h"
+#include "model/context.h"
 
 namespace pagescope {
 
 struct ExportRequest {
-  const Capture& capture;
-  size_t index;  // of the snapshot
+  SnapshotOrigin origin;
   const Snapshot& snapshot;
   Measure measure;
   StackSource source;

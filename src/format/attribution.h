@@ -75,6 +75,22 @@ struct Stack {
   }
 };
 
+// More of the capture's stacks, which all its snapshots and every kind of sample share. It is in no
+// snapshot.
+struct Stacks {
+  uint32_t first_frame = 0, first_stack = 0;  // how many the chunks before it list
+  std::vector<Frame> frames;
+  std::vector<Stack> stacks;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.first_frame);
+    visit(2, self.first_stack);
+    visit(3, self.frames);
+    visit(4, self.stacks);
+  }
+};
+
 // Sampled allocations of one type from one stack. `count` and `bytes` are already scaled by the
 // chance of being sampled. An array's separate data has bytes and no count.
 struct Sampled {
@@ -95,11 +111,12 @@ struct Sampled {
 };
 
 struct Sites {
-  uint64_t rate = 0;  // about one allocation in this many was sampled; 1 is exact
-  std::vector<Frame> frames;
+  uint64_t rate = 0;          // about one allocation in this many was sampled; 1 is exact
+  std::vector<Frame> frames;  // these two are only for a snapshot without shared stacks
   std::vector<Stack> stacks;
   std::vector<Sampled> survivors;
   std::vector<Sampled> allocated;  // since sampling began, dead or alive
+  uint32_t shared_stacks = 0;      // it uses this many of the capture's Stacks, from the first on
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
@@ -108,6 +125,7 @@ struct Sites {
     visit(3, self.stacks);
     visit(4, self.survivors);
     visit(5, self.allocated);
+    visit(6, self.shared_stacks);
   }
 };
 

@@ -48,7 +48,7 @@ std::string compress(std::string_view payload, int level) {
   const size_t size =
       ZSTD_compressCCtx(ZSTD_initStaticCCtx(workspace.get(), room), &chunk[kChunkHeaderSize],
                         chunk.size() - kChunkHeaderSize, payload.data(), payload.size(), level);
-  if (ZSTD_isError(size)) throw std::runtime_error(ZSTD_getErrorName(size));
+  if (ZSTD_isError(size)) throw Error(ZSTD_getErrorName(size));
   chunk.resize(kChunkHeaderSize + size);
   return chunk;
 }
@@ -72,7 +72,7 @@ std::string encode_chunk(ChunkKind kind, uint32_t snapshot, std::string_view pay
   std::string chunk = compress(payload, always_read ? kQuickToReadLevel : kCompressionLevel);
   const std::string_view stored = std::string_view(chunk).substr(kChunkHeaderSize);
   if (payload.size() > kMaxChunkBytes || stored.size() > kMaxChunkBytes)
-    throw std::length_error("a chunk is over the format's limit of 64 MiB");
+    throw Error("a chunk is over the format's limit of 64 MiB");
   std::string bytes;
   append(bytes, ChunkHeader{kind, snapshot, static_cast<uint32_t>(stored.size()),
                             static_cast<uint32_t>(payload.size()), checksum(stored)});

@@ -4,15 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "base/error.h"
 
 namespace pagescope::format {
 
 // As in PNG, the line ends and the high bit show a file that was copied as text.
 constexpr std::string_view kMagic{"\x89PGS\r\n\x1a\n", 8};
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 constexpr size_t kFileHeaderSize = 16;
 constexpr size_t kChunkHeaderSize = 24;
 
@@ -20,8 +21,8 @@ constexpr uint32_t kMaxChunkBytes = 64U << 20;  // stored or decompressed
 constexpr size_t kMaxNameBytes = 64U << 10;
 
 // Bytes that break the format. The message names what is wrong, but not the file.
-struct Malformed : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Malformed : Error {
+  using Error::Error;
 };
 
 enum class ChunkKind : uint32_t {
@@ -39,6 +40,7 @@ enum class ChunkKind : uint32_t {
   ending = 12,
   other_processes = 13,
   not_resident = 14,
+  stacks = 15,
 };
 
 struct ChunkHeader {

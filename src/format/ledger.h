@@ -20,7 +20,7 @@ constexpr const char* kMallocUsed = "malloc_used";
 constexpr const char* kMallocFree = "malloc_free";
 constexpr const char* kStacks = "stacks";
 constexpr const char* kCode = "code";
-constexpr const char* kMetaspace = "metaspace";  // what the JVM knows about its classes
+constexpr const char* kMetaspace = "metaspace";  // what the runtime knows about its classes
 constexpr const char* kFiles = "files";          // system image, libraries, other mapped files
 constexpr const char* kProfiler = "profiler";
 constexpr const char* kOther = "other";
@@ -34,8 +34,8 @@ constexpr const char* kTasks = "tasks";                     // that own a stack
 constexpr const char* kPooledStacks = "pooled_stacks";      // of kStacks: kept for reuse
 constexpr const char* kFinalizerBytes = "finalizer_bytes";  // of kMallocUsed; an estimate
 constexpr const char* kRegionSize = "region_size";          // of a heap made of regions
-constexpr const char* kHeapLimit = "heap_limit";        // the most that the heap may grow to: -Xmx
-constexpr const char* kProfilerPeak = "profiler_peak";  // the most that it has taken at once
+constexpr const char* kHeapLimit = "heap_limit";            // the most that the heap may grow to
+constexpr const char* kProfilerPeak = "profiler_peak";      // the most that it has taken at once
 }  // namespace fact
 
 struct Amount {

@@ -89,6 +89,16 @@ std::string encode(const Message& message) {
   return bytes;
 }
 
+template <class Message, class Field>
+uint32_t field_number(Field Message::*field) {
+  const Message message{};
+  uint32_t number = 0;
+  Message::fields(message, [&](uint32_t tag, const auto& value) {
+    if (static_cast<const void*>(&value) == &(message.*field)) number = tag;
+  });
+  return number;
+}
+
 template <class Message>
 Message decode(std::string_view bytes) try {
   Message message;

@@ -28,7 +28,7 @@ uint32_t take_u32(std::string_view& bytes) {
 
 uint32_t take_code(std::string_view& bytes) {
   const uint32_t code = take_u32(bytes);
-  if (state_of(code) > PAGESCOPE_SLOT_GARBAGE) throw Malformed("a slot has an unknown state");
+  if (state_of(code) > slot::kGarbage) throw Malformed("a slot has an unknown state");
   return code;
 }
 
@@ -103,7 +103,9 @@ EncodedPage PageDecoder::next() {
   PageHeader page{};
   page.address = previous_end_ + protozero::decode_zigzag64(take_number(rest_));
   page.length = take_number(rest_);
-  page.kind = take_u32(rest_);
+  const uint32_t heap_and_kind = take_u32(rest_);
+  page.kind = heap_and_kind & ((1U << kKindBits) - 1);
+  page.heap = heap_and_kind >> kKindBits;
   page.slot_size = take_u32(rest_);
   page.first_slot = take_u32(rest_);
   check_header(page);

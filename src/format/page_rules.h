@@ -13,13 +13,14 @@ enum Encoding : uint8_t {
 };
 
 constexpr size_t kMaxPalette = 16;
+constexpr unsigned kKindBits = 8;  // a page's heap is stored above its kind
 
 constexpr unsigned bits_per_slot(size_t palette_size) {
   return palette_size <= 2 ? 1 : palette_size <= 4 ? 2 : 4;
 }
 
 inline void check_header(const PageHeader& page) {
-  if (page.kind > PAGESCOPE_PAGE_FREE) throw Malformed("a page has an unknown kind");
+  if (page.kind > page_kind::kFree) throw Malformed("a page has an unknown kind");
   if (page.length == 0 || page.length > kMaxPageBytes || page.first_slot > page.length ||
       page.address > UINT64_MAX - page.length || slot_count(page) > kMaxSlotsPerPage)
     throw Malformed("a page has an impossible size");

@@ -47,7 +47,7 @@ void pack_indices(const uint8_t* indices, size_t count, char* packed) {
 uint64_t count_live(const PaletteSlots& slots) {
   uint32_t is_live = 0;  // a bit for each index
   for (size_t i = 0; i < slots.palette.size(); ++i)
-    is_live |= static_cast<uint32_t>(state_of(slots.palette[i]) == PAGESCOPE_SLOT_LIVE) << i;
+    is_live |= static_cast<uint32_t>(state_of(slots.palette[i]) == slot::kLive) << i;
   if (is_live + 1 == 1U << slots.palette.size()) return slots.indices.size();
   uint64_t live = 0;
   for (const uint8_t index : slots.indices) live += is_live >> index & 1;
@@ -61,7 +61,7 @@ uint64_t PageEncoder::add(const PageHeader& page, const Run* runs, size_t count)
   const uint64_t slots = check_fit(page, runs, count);
   uint64_t live_bytes = 0;
   for (const Run* run = runs; run != runs + count; ++run)
-    if (state_of(run->code) == PAGESCOPE_SLOT_LIVE)
+    if (state_of(run->code) == slot::kLive)
       live_bytes += run->count * (page.slot_size ? page.slot_size : run->size);
 
   // With long runs, a list of them is smaller than a few bits for every slot.
@@ -100,7 +100,8 @@ uint64_t PageEncoder::add_palette(const PageHeader& page, const PaletteSlots& sl
 void PageEncoder::append_page(const PageHeader& page) {
   if (bytes_.empty()) bytes_.reserve(std::max(kFirstBufferBytes, last_capacity_));
   put(bytes_, protozero::encode_zigzag64(static_cast<int64_t>(page.address - previous_end_)),
-      page.length, page.kind, page.slot_size, page.first_slot, slots_.size());
+      page.length, page.heap << kKindBits | page.kind, page.slot_size, page.first_slot,
+      slots_.size());
   bytes_ += slots_;
   previous_end_ = page.address + page.length;
 }

@@ -7,20 +7,43 @@
 #include <string_view>
 #include <vector>
 
-#include "page_profiler.h"
-
 namespace pagescope::format {
 
-using PageHeader = pagescope_page;
-using Run = pagescope_run;
+// doc/format.md explains these. The hooks use the same numbers, which the recorder checks.
+namespace page_kind {
+constexpr uint32_t kPool = 0, kLarge = 1, kData = 2, kEden = 3, kSurvivor = 4, kOld = 5,
+                   kHumongous = 6, kFree = 7;
+}  // namespace page_kind
+
+namespace slot {
+constexpr uint32_t kEmpty = 0, kLive = 1, kGarbage = 2;
+constexpr uint32_t kOld = 4, kImmovable = 8;  // flags of a live object
+constexpr uint32_t kNameShift = 4;
+}  // namespace slot
+
+struct PageHeader {
+  uint64_t address = 0;
+  uint64_t length = 0;
+  uint32_t kind = 0;
+  uint32_t slot_size = 0;   // 0 if each object carries its own size
+  uint32_t first_slot = 0;  // bytes of page header before the first object
+  uint32_t heap = 0;
+};
+
+// Neighbouring slots that are alike.
+struct Run {
+  uint32_t code;  // see slot_code
+  uint32_t count;
+  uint64_t size;  // of each slot
+};
 
 constexpr uint64_t kMaxPageBytes = uint64_t{1} << 44;
 constexpr uint64_t kMaxSlotsPerPage = uint64_t{1} << 24;  // on a page with a slot size
 
 constexpr uint32_t state_of(uint32_t code) { return code & 3; }
-constexpr uint32_t name_of(uint32_t code) { return code >> PAGESCOPE_NAME_SHIFT; }
+constexpr uint32_t name_of(uint32_t code) { return code >> slot::kNameShift; }
 constexpr uint32_t slot_code(uint32_t name, uint32_t state) {
-  return name << PAGESCOPE_NAME_SHIFT | state;
+  return name << slot::kNameShift | state;
 }
 
 // 0 on a page without a slot size.

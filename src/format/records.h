@@ -9,8 +9,10 @@
 #include "format/attribution.h"
 #include "format/compaction.h"
 #include "format/events.h"
+#include "format/heap.h"
 #include "format/ledger.h"
 #include "format/message.h"
+#include "format/trigger.h"
 
 namespace pagescope::format {
 
@@ -74,13 +76,14 @@ struct NotResident {
 
 struct Commit {
   uint32_t chunks = 0;  // that the snapshot has before this one
-  std::string trigger;  // "exit", "api", ...
+  std::string trigger;  // see trigger.h
   bool exact = false;
   uint64_t time_us = 0;  // since the capture began
   std::optional<uint64_t> rss;
   std::optional<Ledger> ledger;
   std::optional<Compaction> compaction;
   std::vector<std::string> omissions{};  // a sentence for each kind of detail that was dropped
+  std::vector<HeapTraits> heaps{};       // if none is listed, there is one
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
@@ -92,7 +95,10 @@ struct Commit {
     visit(6, self.ledger);
     visit(7, self.compaction);
     visit(8, self.omissions);
+    visit(9, self.heaps);
   }
 };
+
+inline Trigger trigger_of(const Commit& commit) { return trigger_named(commit.trigger); }
 
 }  // namespace pagescope::format

@@ -5,10 +5,11 @@
 #include <filesystem>
 #include <map>
 
-#include "analysis/grouping.h"
-#include "analysis/stacks.h"
-#include "report/json_writer.h"
-#include "report/part_labels.h"
+#include "analysis/blame/grouping.h"
+#include "analysis/blame/stacks.h"
+#include "report/json/json.h"
+#include "report/model/part_labels.h"
+#include "text/json_writer.h"
 
 namespace pagescope {
 namespace {
@@ -58,7 +59,7 @@ void write_labels(Writer& json, const Report& report) {
     for (const format::Amount& part : commit.ledger->parts) keys.push_back(part.key);
     for (const std::string& key : keys) {
       write(json, key);
-      write(json, label_of(key, report.heap.has_value()));
+      write(json, label_of(key, report.commit.heaps));
     }
   });
 }
@@ -90,7 +91,7 @@ std::string encode_map_figures(const Report& report, const Snapshot& snapshot,
     }
     json.EndArray();
     Flames flames;
-    const Measure measure = report.heap ? Measure::live : Measure::pinned;
+    const Measure measure = all_move(report.heaps) ? Measure::live : Measure::pinned;
     json.Key("flames");
     object(json, [&] {
       if (!snapshot.holders.empty())

@@ -1,19 +1,35 @@
 // The page map as one HTML file that needs nothing else.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
-#include "capture/capture.h"
+#include "report/model/report.h"
 
 namespace pagescope {
 
-struct MapSource {
-  Capture capture;
-  size_t snapshot;  // the one that the page opens on
+struct PackedSnapshot {
+  std::string figures, pages;
+
+  // With its line ends escaped.
+  size_t size() const { return (figures.size() + pages.size()) * 65 / 64; }
 };
 
-// One capture, or two side by side. The result stays under 20 MiB.
+// Needs Detail::slots, and a report whose lists are cut. It starts with `room` bytes for pages
+// before compression, and drops detail until all fits in `limit`.
+PackedSnapshot pack_snapshot(Report report, const Snapshot& snapshot, size_t room, size_t limit);
+
+// What the page shows of one capture.
+struct MapSource {
+  std::string path;
+  size_t snapshot_count = 0;
+  size_t chosen = 0;                           // the page opens on this one
+  std::map<size_t, PackedSnapshot> snapshots;  // by index
+  Timeline timeline;
+};
+
+// One capture, or two side by side.
 std::string render_map_page(const std::vector<MapSource>& sources);
 
 }  // namespace pagescope

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "analysis/grouping.h"
+#include "analysis/blame/grouping.h"
+#include "format/page_rules.h"
 #include "html/map_slots.h"
-#include "report/units.h"
+#include "text/units.h"
 
 namespace pagescope {
 namespace {
@@ -75,9 +76,9 @@ MapPages encode_map_pages(const Snapshot& snapshot, size_t room) {
   for (size_t i = 0; i < pages.size(); ++i) {
     const Page& page = *pages[i];
     const format::PageHeader& header = page.header;
-    put_varints(result.bytes,
-                {header.address - address, header.length, header.kind, header.slot_size,
-                 header.first_slot, page.live, page.live_bytes, page.garbage_bytes});
+    put_varints(result.bytes, {header.address - address, header.length,
+                               header.kind | header.heap << format::kKindBits, header.slot_size,
+                               header.first_slot, page.live, page.live_bytes, page.garbage_bytes});
     address = header.address;
     const std::vector<HeldShare> shares = shares_of(page);
     cut_shares |= shares.size() > most_shares;

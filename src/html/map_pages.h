@@ -1,6 +1,6 @@
 // A snapshot's pages for the viewer, as varints. Each page, in address order, is:
-//   the distance from the last address, length, kind, slot size, first slot, live objects,
-//   live bytes, garbage bytes,
+//   the distance from the last address, length, kind + 256 * heap, slot size, first slot,
+//   live objects, live bytes, garbage bytes,
 //   a length, then (type, holder, live objects) for each share, largest first,
 //   a length, then (type * 4 + state, count, and size if the page has no slot size) for each run.
 // A region with too many runs is cut into equal stretches, with a run for each state in a stretch.
@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "capture/snapshot.h"
+#include "model/snapshot.h"
 
 namespace pagescope {
 

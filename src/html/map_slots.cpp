@@ -47,7 +47,7 @@ class Stretches {
   };
 
   void close() {
-    for (const auto state : {PAGESCOPE_SLOT_LIVE, PAGESCOPE_SLOT_GARBAGE, PAGESCOPE_SLOT_EMPTY})
+    for (const auto state : {format::slot::kLive, format::slot::kGarbage, format::slot::kEmpty})
       if (const Sum& sum = by_state_.at(state); sum.bytes)
         put_varints(block_, {code_of(sum.code, types_), 0, sum.bytes});
     by_state_ = {};
@@ -57,7 +57,7 @@ class Stretches {
   Bytes length_;
   const TypeTable& types_;
   Bytes filled_ = 0;
-  std::array<Sum, PAGESCOPE_SLOT_GARBAGE + 1> by_state_{};
+  std::array<Sum, format::slot::kGarbage + 1> by_state_{};
   std::string block_;
 };
 
@@ -75,7 +75,7 @@ std::string encode_runs(const Page& page, const TypeTable& types) {
     for (const format::Run& run : runs) stretches.add(run);
     return std::move(stretches).finish();
   }
-  if (runs.empty()) runs.push_back({PAGESCOPE_SLOT_EMPTY, 1, page.header.length});
+  if (runs.empty()) runs.push_back({format::slot::kEmpty, 1, page.header.length});
   std::string block;
   for (const format::Run& run : runs) {
     if (run.count == 0) continue;

@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <string>
 
-#include "capture/snapshot.h"
+#include "model/snapshot.h"
 
 namespace pagescope {
 

@@ -5,13 +5,13 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/ledger.h"
-#include "analysis/waste.h"
-#include "report/escape.h"
-#include "report/explanation.h"
-#include "report/part_labels.h"
-#include "report/shorten.h"
-#include "report/units.h"
+#include "analysis/pages/ledger.h"
+#include "analysis/pages/waste.h"
+#include "report/model/explanation.h"
+#include "report/model/part_labels.h"
+#include "report/text/shorten.h"
+#include "text/escape.h"
+#include "text/units.h"
 
 namespace pagescope {
 namespace {
@@ -47,12 +47,13 @@ class Drawing {
   int y = 30;
 };
 
-void draw_ledger(Drawing& drawing, const format::Ledger& ledger, bool has_regions) {
+void draw_ledger(Drawing& drawing, const format::Ledger& ledger,
+                 const std::vector<format::HeapTraits>& heaps) {
   const std::vector<format::Amount> parts = known_parts(ledger);
   for (const format::Amount& part : parts) {
     if (part.value == 0 || part.value < ledger.rss / 200) continue;
     drawing.y += 18;
-    drawing.text(kMargin, label_of(part.key, has_regions));
+    drawing.text(kMargin, label_of(part.key, heaps));
     drawing.text(320, (part.estimated ? "~" : "") + format_bytes(part.value), "text-anchor='end'");
     const double share = static_cast<double>(part.value) / static_cast<double>(parts[0].value);
     const bool is_live = part.key == format::part::kLive || part.key == format::part::kLarge;
@@ -132,11 +133,9 @@ std::string render_map_svg(const Report& report, const Snapshot& snapshot) {
                                     rss ? " · RSS " + format_bytes(*rss) : "",
                                     report.commit.exact ? "" : " · not exact"));
   drawing.y += 10;
-  if (report.commit.ledger) draw_ledger(drawing, *report.commit.ledger, report.heap.has_value());
-  if (report.heap)
-    draw_regions(drawing, *report.heap);
-  else
-    draw_pages(drawing, snapshot);
+  if (report.commit.ledger) draw_ledger(drawing, *report.commit.ledger, report.commit.heaps);
+  if (report.regions) draw_regions(drawing, *report.regions);
+  if (!report.regions || !all_move(report.heaps)) draw_pages(drawing, snapshot);
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
       "font-family='sans-serif' font-size='13' fill='#17212b'>\n"

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "report/report.h"
+#include "report/model/report.h"
 
 namespace pagescope {
 

@@ -5,14 +5,15 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <memory>
-#include <stdexcept>
 #include <string>
+
+#include "base/error.h"
 
 namespace pagescope::probe {
 
 // The message follows the library's path, and names the cause and the fix.
-struct Unusable : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Unusable : Error {
+  using Error::Error;
 };
 
 // Every member throws Unusable.

@@ -55,7 +55,7 @@ llvm::DWARFDie TypeIndex::find_record(llvm::StringRef name) {
       if (is_record(type)) return type;
     }
   } while (index_next_unit());
-  // Compilers drop a typedef that no code uses, such as Julia's for `struct _jl_tls_states_t`.
+  // Compilers drop a typedef that no code uses, even where a header names the struct by it.
   return typedefs_.count(name) ? llvm::DWARFDie() : tags_.lookup(("_" + name).str());
 }
 

@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "analysis/occupancy.h"
-#include "analysis/types.h"
+#include "analysis/blame/types.h"
+#include "analysis/pages/occupancy.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {

@@ -4,8 +4,11 @@
 
 #include <cmath>
 
-#include "capture/errors.h"
-#include "report/views.h"
+#include "base/error.h"
+#include "query/reports.h"
+#include "report/json/json.h"
+#include "report/text/text.h"
+#include "report/text/views.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {

@@ -1,12 +1,13 @@
 // Comparing snapshots, with each other and with budgets.
-#include "analysis/diff.h"
+#include "analysis/compare/diff.h"
 
 #include <gmock/gmock.h>
 
-#include "analysis/budgets.h"
-#include "analysis/stable_names.h"
-#include "capture/errors.h"
-#include "report/diff_report.h"
+#include "analysis/compare/budgets.h"
+#include "analysis/compare/stable_names.h"
+#include "base/error.h"
+#include "query/reports.h"
+#include "report/text/diff_text.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {

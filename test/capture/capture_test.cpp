@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "capture/errors.h"
+#include "base/error.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <random>
 
-#include "capture/errors.h"
+#include "base/error.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {

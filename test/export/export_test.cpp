@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <rapidjson/document.h>
 
-#include "capture/errors.h"
-#include "export/julia_json.h"
+#include "base/error.h"
+#include "runtimes/julia/julia_json.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {

@@ -8,13 +8,14 @@
 #include <vector>
 
 #include "format/chunk.h"
+#include "page_profiler.h"
 
 namespace pagescope::format {
 namespace {
 
 struct Page {
   PageHeader header{};
-  std::vector<pagescope_run> runs;
+  std::vector<Run> runs;
 };
 
 // Uniform whatever the size of the test case, so that every encoding is reached.
@@ -31,9 +32,8 @@ Page any_page() {
   uint64_t room = page.header.length - page.header.first_slot;
   for (uint64_t left = pick(0, 120); left > 0; --left) {
     const uint64_t index = pick(0, palette - 1);
-    const pagescope_run run{slot_code(index * 1001, index % 3),
-                            static_cast<uint32_t>(pick(1, longest)),
-                            page.header.slot_size ? page.header.slot_size : pick(1, 300)};
+    const Run run{slot_code(index * 1001, index % 3), static_cast<uint32_t>(pick(1, longest)),
+                  page.header.slot_size ? page.header.slot_size : pick(1, 300)};
     if (run.count * run.size > room) break;
     room -= run.count * run.size;
     page.runs.push_back(run);
@@ -46,7 +46,7 @@ auto fields(const PageHeader& page) {
 }
 
 // The decoder may join alike runs, so pages are compared slot by slot.
-auto slots(const std::vector<pagescope_run>& runs) {
+auto slots(const std::vector<Run>& runs) {
   std::vector<std::pair<uint32_t, uint64_t>> each;
   for (const auto& run : runs) each.insert(each.end(), run.count, {run.code, run.size});
   return each;
@@ -69,7 +69,7 @@ RC_GTEST_PROP(PageCodec, ACodePerSlotGivesTheSamePageAsRuns, ()) {
   RC_ASSERT(encoder.add_slots(page.header, codes.data(), codes.size()) ==
             PageEncoder().add(page.header, page.runs.data(), page.runs.size()));
   const std::string payload = encoder.take();
-  std::vector<pagescope_run> decoded;
+  std::vector<Run> decoded;
   decode_slots(PageDecoder(payload).next(), decoded);
   RC_ASSERT(slots(decoded) == slots(page.runs));
 }
@@ -84,7 +84,7 @@ RC_GTEST_PROP(PageCodec, PagesRoundTripInAnyAddressOrder, ()) {
     }
     const std::string payload = encoder.take();
     PageDecoder decoder(payload);
-    std::vector<pagescope_run> runs;
+    std::vector<Run> runs;
     for (const Page& page : pages) {
       const EncodedPage encoded = decoder.next();
       decode_slots(encoded, runs);
@@ -105,7 +105,7 @@ RC_GTEST_PROP(PageCodec, ADamagedPageIsMalformedOrStillFits, ()) {
   std::string payload = encode_page(any_page());
   payload[pick(0, payload.size() - 1)] = static_cast<char>(pick(0, 255));
   EncodedPage page{};
-  std::vector<pagescope_run> runs;
+  std::vector<Run> runs;
   try {
     page = PageDecoder(payload).next();
     decode_slots(page, runs);

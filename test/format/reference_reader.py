@@ -11,8 +11,9 @@ from support.process import ROOT
 
 MAGIC = bytes.fromhex("89 50 47 53 0d 0a 1a 0a")
 PROCESS, END, COMMIT, NAMES, PAGES, HOLDERS, SITES, COLLECTIONS, EARLY_LEDGER, NOTICE = range(1, 11)
+STACKS = 15
 LIVE, GARBAGE = 1, 2
-Page = namedtuple("Page", "address length kind slot_size first_slot runs")
+Page = namedtuple("Page", "address length heap kind slot_size first_slot runs")
 Run = namedtuple("Run", "code count size")
 
 
@@ -73,7 +74,8 @@ def record(message, data):
 
 def chunks(data):
     cursor = Cursor(data)
-    assert cursor.take(16) == struct.pack("<8sII", MAGIC, 1, xxhash.xxh32_intdigest(data[:12]))
+    assert cursor.take(16) in [
+        struct.pack("<8sII", MAGIC, version, xxhash.xxh32_intdigest(data[:12])) for version in (1, 2)]
     while cursor:
         header = cursor.take(24)
         kind, snapshot, stored_size, size, checksum, header_checksum = struct.unpack("<6I", header)
@@ -103,7 +105,7 @@ def pages(payload):
         gap, length, kind, slot_size, first_slot, size = (cursor.varint() for _ in range(6))
         address = (end + (gap >> 1 ^ -(gap & 1))) % 2**64
         end = address + length
-        yield Page(address, length, kind, slot_size, first_slot,
+        yield Page(address, length, kind >> 8, kind & 255, slot_size, first_slot,
                    list(runs(Cursor(cursor.take(size)), slot_size)))
 
 
@@ -126,6 +128,11 @@ def read(data):
         else:
             open_snapshots[number][kind].append(payload)
     loose = open_snapshots[0]
+    shared = [record("Stacks", payload) for payload in loose[STACKS]]
+    for sites in (sites for snapshot in snapshots for sites in snapshot.sites):
+        if sites.shared_stacks:
+            sites.frames = [frame for each in shared for frame in each.frames]
+            sites.stacks = [stack for each in shared for stack in each.stacks][:sites.shared_stacks]
     return SimpleNamespace(
         process=record("Process", *loose[PROCESS]), snapshots=snapshots,
         collections=[collection for payload in loose[COLLECTIONS]

@@ -16,12 +16,13 @@ STATES = {LIVE: "live", GARBAGE: "garbage"}
 
 @functools.cache
 def both_readings(name):
-    path = ROOT / f"test/frozen/{name}-v1.pgs"
+    path = ROOT / f"test/frozen/{name}.pgs"
     capture = reference_reader.read(path.read_bytes())
     return capture, [report(path, "--snapshot", index) for index in range(len(capture.snapshots))]
 
 
-@pytest.fixture(params=["julia", "ruby", "hotspot"])
+@pytest.fixture(params=[f"{runtime}-v{version}" for version in (1, 2)
+                        for runtime in ("julia", "ruby", "hotspot")])
 def name(request):
     return request.param
 
@@ -48,7 +49,7 @@ def live_objects(snapshot):
 
 def test_the_process_and_the_collections_agree(name):
     capture, _ = both_readings(name)
-    summary = report(ROOT / f"test/frozen/{name}-v1.pgs", "--by", "time")
+    summary = report(ROOT / f"test/frozen/{name}.pgs", "--by", "time")
     process = capture.process
     assert summary["runtime"] == {"name": process.runtime, "version": process.version}
     assert summary["pid"] == process.pid
@@ -121,5 +122,5 @@ def test_sites_agree(snapshots):
     reported = Counter()
     for row in summary["allocated"]["by_line"]:
         reported[row["type"], row.get("function", ""), row.get("line", 0)] += row["bytes"]
-    assert summary["sites_rate"] == snapshot.sites[0].rate
+    assert summary["sites_rate"] == max(record.rate for record in snapshot.sites)
     assert allocated and reported == pytest.approx(allocated, abs=1)

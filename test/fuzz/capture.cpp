@@ -1,11 +1,13 @@
 // An input that starts with the magic bytes is a capture. Checksums would stop nearly all of those,
 // so any other input is a list of payloads, which get a valid container here. Each is a byte for
 // its kind, a byte for its snapshot, two for its size, and its bytes.
+#include "capture/capture.h"
+
 #include <rapidjson/reader.h>
 
 #include <stdexcept>
 
-#include "capture/errors.h"
+#include "base/error.h"
 #include "export/collapsed.h"
 #include "export/csv.h"
 #include "export/firefox.h"
@@ -13,9 +15,15 @@
 #include "fuzz/targets.h"
 #include "html/map_page.h"
 #include "html/map_svg.h"
-#include "report/diff_report.h"
-#include "report/merge.h"
-#include "report/views.h"
+#include "query/map.h"
+#include "query/merge.h"
+#include "query/reports.h"
+#include "report/json/diff_json.h"
+#include "report/json/json.h"
+#include "report/model/report_sum.h"
+#include "report/text/diff_text.h"
+#include "report/text/text.h"
+#include "report/text/views.h"
 #include "support/memory_file.h"
 
 namespace pagescope::test {
@@ -37,6 +45,8 @@ std::string capture_from(std::string_view input) {
 template <class Step>
 void attempt(Step&& step) try {
   step();
+} catch (const format::Malformed&) {
+  throw;  // its message names no file, so it must never reach the user
 } catch (const Error& error) {
   if (!*error.what()) throw;
 }
@@ -84,7 +94,7 @@ void export_each_format(const Capture& capture) {
   const size_t index = capture.choose();
   const Snapshot snapshot = capture.load(index);
   Output output("/dev/null");
-  ExportRequest request{capture, index, snapshot, Measure::live, StackSource::automatic};
+  ExportRequest request{capture.origin(index), snapshot, Measure::live, StackSource::automatic};
   export_pprof(request, output);
   export_firefox(request, timeline_without_growth(capture), output);
   write_csv_rows(CsvTable::types, request, output);
@@ -94,12 +104,10 @@ void export_each_format(const Capture& capture) {
 }
 
 void draw(const std::string& path) {
-  std::vector<MapSource> sources;
-  sources.push_back({Capture(path), 0});
-  const Capture& capture = sources.front().capture;
+  const Capture capture(path);
   const Snapshot snapshot = capture.load(capture.choose(0));
   render_map_svg(make_report(capture, 0, snapshot), snapshot);
-  render_map_page(sources);
+  render_map_page({load_for_map(capture, 0)});
 }
 
 void read_every_way(const std::string& path, size_t choice) {

@@ -3,8 +3,8 @@
 #include <stdexcept>
 
 #include "capture/capture.h"
-#include "capture/page_profile_import.h"
 #include "fuzz/targets.h"
+#include "runtimes/julia/page_profile_import.h"
 #include "support/memory_file.h"
 
 int fuzz_page_profile(const uint8_t* data, size_t size) {

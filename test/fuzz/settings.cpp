@@ -1,11 +1,11 @@
 // An input is the Java agent's options, and also the value of each setting in turn.
-#include "recorder/settings.h"
+#include "base/settings.h"
 
 #include <stdexcept>
 
 #include "fuzz/targets.h"
 #include "hotspot/options.h"
-#include "recorder/failure.h"
+#include "recorder/guard.h"
 
 namespace pagescope::gc {
 namespace {
@@ -22,7 +22,7 @@ void check_ranges(const Settings& settings) {
 template <class Parse>
 void attempt(Parse&& parse) try {
   check_ranges(parse());
-} catch (const Failure& failure) {
+} catch (const Error& failure) {
   if (!*failure.what()) throw;
 }
 
@@ -36,7 +36,7 @@ int fuzz_settings(const uint8_t* data, size_t size) {
   attempt([&] { return hotspot::parse_options(text, std::nullopt).settings; });
   for (const char* name : {"at", "holders", "sites", "budget", "max_size"}) {
     attempt([&] {
-      Settings settings;
+      pagescope::Settings settings;
       settings.set(name, text);
       return settings;
     });

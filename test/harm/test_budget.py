@@ -2,7 +2,7 @@
 import pytest
 
 from support.diagnosis import line_of
-from support.observation import MIB, PROGRAMS, command_for, compare
+from support.observation import MIB, command_for, compare, source_of
 from support.report import report, types
 
 LONG = pytest.mark.long
@@ -22,7 +22,7 @@ def check(runtime, folder, mode, program, name, root, line):
     main = types(summary)[name]
     assert main["holders"][0]["root"] == root
     if mode == "sites":
-        [source] = PROGRAMS.glob(program.split()[0] + "*")
+        source = source_of(program.split()[0])
         assert main["sites"][0]["line"] == line_of(source, line)
     ledger = summary["ledger"]
     assert MIB < ledger["facts"]["profiler_peak"] <= profiled.peak_rss * 0.03 + 16 * MIB

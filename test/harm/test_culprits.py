@@ -2,7 +2,7 @@
 import pytest
 
 from support.diagnosis import line_of
-from support.observation import MIB, PROGRAMS, command_for, observe
+from support.observation import MIB, command_for, observe, source_of
 from support.process import PAGESCOPE, run
 from support.report import report, types
 from support.ruby import USUAL_RUBY, Ruby
@@ -23,7 +23,7 @@ def test_a_few_large_strings_always_get_their_line(ruby, tmp_path, runs):
     for _ in range(runs):
         verdict = report(profiled(ruby, tmp_path, "shared_tail.rb", "sites").capture)["verdict"]
         assert verdict["holder"].startswith("TRAILERS")
-        assert verdict["site"]["line"] == line_of(PROGRAMS / "shared_tail.rb", "body =")
+        assert verdict["site"]["line"] == line_of(source_of("shared_tail.rb"), "body =")
 
 
 def test_an_array_that_takes_no_memory_is_not_blamed(julia, tmp_path):
@@ -37,7 +37,7 @@ def test_an_array_that_takes_no_memory_is_not_blamed(julia, tmp_path):
 def test_snapshots_of_minor_collections_are_not_exact(environment, tmp_path):
     ruby = Ruby.find(USUAL_RUBY, environment)
     capture = tmp_path / "heap.pgs"
-    assert ruby.run_with_package(PROGRAMS / "minor_only.rb", capture).stdout == "0\n"
+    assert ruby.run_with_package(source_of("minor_only.rb"), capture).stdout == "0\n"
     assert {snapshot["exact"] for snapshot in snapshots(capture)} == {False}
 
 

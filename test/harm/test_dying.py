@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.diagnosis import line_of
-from support.observation import MIB, PROGRAMS, command_for
+from support.observation import MIB, command_for, source_of
 from support.process import PAGESCOPE, TIMEOUT, started
 from support.report import report
 
@@ -37,7 +37,7 @@ def check_verdict(text, capture, holder, source, line):
     verdict = summary["verdict"]
     assert verdict["cause"] == "live", text
     assert verdict["holder"].startswith(holder)
-    assert verdict["site"]["line"] == line_of(PROGRAMS / source, line)
+    assert verdict["site"]["line"] == line_of(source_of(source), line)
     assert text.index("Out of memory: the program") < text.index("pid") < text.index(holder)
     assert "Healthy" not in text and "cut short" not in text
     return summary["ending"]

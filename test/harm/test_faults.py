@@ -1,7 +1,7 @@
 """Seeded faults in the profiler's system calls, while the program has mishaps of its own."""
 import pytest
 
-from support.observation import PROGRAMS, command_for, observe
+from support.observation import build_shim, command_for, observe, with_shim
 from support.process import PAGESCOPE, run
 
 MODES = ["default", "sites", "every", "all_sites", "gc", "every", "compaction"]
@@ -13,9 +13,7 @@ SEEDS = pytest.mark.parametrize("seeds", [
 
 @pytest.fixture(scope="module")
 def shim(tmp_path_factory):
-    library = tmp_path_factory.mktemp("shim") / "failing_calls.so"
-    run("cc", "-shared", "-fPIC", "-o", library, PROGRAMS / "failing_calls.c")
-    return library
+    return build_shim("failing_calls", tmp_path_factory.mktemp("shim"))
 
 
 def check_truthful(profiled):
@@ -33,9 +31,8 @@ def check(runtime, folder, shim, program, seeds):
     struck = 0
     for seed in seeds:
         log = folder / f"faults-{seed}"
-        faulty = ["sh", "-c", f'LD_PRELOAD="$LD_PRELOAD:{shim}" exec "$@"', "sh", *command]
         print("seed", seed)
-        profiled = observe(runtime, faulty, folder, MODES[seed % len(MODES)],
+        profiled = observe(runtime, with_shim(shim, command), folder, MODES[seed % len(MODES)],
                            env={"SEED": seed, "FAULT_LOG": log})
         assert profiled.behaviour == expected
         struck += log.exists()

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "hotspot/layout/type_names.h"
 #include "hotspot/options.h"
-#include "hotspot/type_names.h"
-#include "recorder/failure.h"
+#include "recorder/guard.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
@@ -54,7 +54,7 @@ TEST(AgentOptions, SnapshotPathRunsToTheEnd) {
 
 TEST(AgentOptions, WordWithoutAValueShowsTheSpelling) {
   EXPECT_THAT([] { parse_options("at=gc,exit", std::nullopt); },
-              ThrowsMessage<Failure>(HasSubstr("at=gc,at=exit")));
+              ThrowsMessage<Error>(HasSubstr("at=gc,at=exit")));
 }
 
 }  // namespace

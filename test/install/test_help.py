@@ -35,7 +35,7 @@ def test_man_finds_a_page_with_every_option_and_example(unpacked, helps):
             if not line.endswith(":") and not re.search("^Usage|--help", line):
                 assert re.split("  +", line)[-1] in section
         assert all(option in section for option in long_options(text) if option != "--help")
-    settings = (ROOT / "src/cli/recording_options.cpp").read_text()
+    settings = (ROOT / "src/cli/launch/recording_options.cpp").read_text()
     variables = re.findall(r'"(PAGESCOPE_\w+)"', settings)
     assert variables and all(variable in result.stdout for variable in variables)
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "julia/slot_reader.h"
+#include "julia/heap/slot_reader.h"
 
 namespace pagescope::gc::julia {
 

@@ -5,9 +5,9 @@
 #include <cstring>
 #include <vector>
 
-#include "julia/countdown_patch.h"
-#include "julia/detour.h"
-#include "recorder/failure.h"
+#include "julia/patch/countdown_patch.h"
+#include "recorder/guard.h"
+#include "recorder/host/detour.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -68,7 +68,7 @@ TEST(Detour, AnInstructionThatCannotMoveIsRefusedAndLeftAlone) {
   const Code uses_its_address{0x55, 0x48, 0x8d, 0x05, 0, 0, 0, 0};  // lea 0(%rip), %rax
   const Executable function(uses_its_address + add_one() + Code{0x5d, 0xc3});
   original = nullptr;
-  EXPECT_THROW(detour(function.start, doubled, original), Failure);
+  EXPECT_THROW(detour(function.start, doubled, original), Error);
   EXPECT_EQ(original, nullptr);
   EXPECT_EQ(function(20), 21);
 
@@ -78,7 +78,7 @@ TEST(Detour, AnInstructionThatCannotMoveIsRefusedAndLeftAlone) {
 
 TEST(Detour, AJumpThatOneStoreCannotWriteIsRefused) {
   const Executable function(add_one() + Code{0xc3}, 4);
-  EXPECT_THROW(replace(function.start, reinterpret_cast<void*>(negated)), Failure);
+  EXPECT_THROW(replace(function.start, reinterpret_cast<void*>(negated)), Error);
   EXPECT_EQ(function(20), 21);
 }
 

@@ -12,6 +12,7 @@
 
 #include "format/pages.h"
 #include "format/records.h"
+#include "page_profiler.h"
 #include "sweep_driver.h"
 
 namespace pagescope::format {
@@ -39,7 +40,7 @@ std::map<uint32_t, Payloads> read_chunks(const std::string& path) {
 }
 
 void add_page(const EncodedPage& page, const std::map<uint32_t, std::string>& names, Tally& tally) {
-  std::vector<pagescope_run> runs;
+  std::vector<format::Run> runs;
   decode_slots(page, runs);
   for (const auto& run : runs) {
     if (state_of(run.code) == PAGESCOPE_SLOT_EMPTY) continue;

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <map>
 
-#include "recorder/peak_policy.h"
-#include "recorder/sampler.h"
-#include "recorder/string_table.h"
+#include "recorder/output/string_table.h"
+#include "recorder/sampling/sampler.h"
+#include "recorder/session/peak_policy.h"
 
 namespace pagescope::gc {
 namespace {

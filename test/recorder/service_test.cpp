@@ -6,11 +6,11 @@
 #include <fstream>
 #include <thread>
 
+#include "base/memory_limit.h"
+#include "base/quantities.h"
 #include "capture/capture.h"
-#include "recorder/memory_limit.h"
-#include "recorder/quantities.h"
-#include "recorder/serializer.h"
-#include "recorder/session.h"
+#include "recorder/output/serializer.h"
+#include "recorder/session/session.h"
 
 namespace pagescope::gc {
 namespace {
@@ -24,8 +24,9 @@ struct Folder {
   const fs::path path = testing::TempDir() + "service " + std::to_string(getpid());
 };
 
-void write_snapshot(const std::shared_ptr<Capture>& capture, const char* trigger, uint64_t pages) {
-  Snapshot snapshot(capture, trigger);
+void write_snapshot(const std::shared_ptr<CaptureWriter>& capture, const char* trigger,
+                    uint64_t pages) {
+  SnapshotWriter snapshot(capture, trigger);
   Serializer serializer(snapshot);
   const pagescope_name type = snapshot.intern("Order");
   for (uint64_t page = 1; page <= pages; ++page) {
@@ -43,7 +44,7 @@ TEST(Quantities, SizesReadAsPeopleTypeThem) {
   EXPECT_EQ(parse_size(" 100 MB\r"), 100'000'000U);
   EXPECT_EQ(parse_size("1.5g"), 3U << 29);
   for (const char* bad : {"", "MiB", "-1", "1,5g", "1e99", "nan", "5 apples"})
-    EXPECT_THROW(parse_size(bad), Failure) << bad;
+    EXPECT_THROW(parse_size(bad), Error) << bad;
 }
 
 TEST(MemoryLimit, TheTightestGroupBindsAndItsIdleCacheIsRoom) {
@@ -87,14 +88,15 @@ TEST(SizeCap, KeepsTheFirstTheNewestAndThePeakWithinTheCap) {
   const Folder folder;
   const std::string path = folder.path / "heap.pgs";
   constexpr uint64_t kCap = 64U << 10;
-  const auto capture = std::make_shared<Capture>(path, RuntimeName{"vm", "1"}, Publish::as_written);
+  const auto capture =
+      std::make_shared<CaptureWriter>(path, RuntimeName{"vm", "1"}, Publish::as_written);
   capture->set_max_size(kCap);
   for (uint64_t round = 1; round <= 300; ++round) {
     write_snapshot(capture, round == 100 ? "peak" : "gc", round);
     ASSERT_LE(fs::file_size(path), kCap);
   }
   capture->close();
-  const pagescope::Capture read(path);
+  const Capture read(path);
   EXPECT_TRUE(read.verify().empty());
   EXPECT_LT(read.snapshots().size(), 100U);
   EXPECT_EQ(read.load(0).pages.size(), 1U);
@@ -108,12 +110,16 @@ TEST(Session, ThreadsMaySwitchItWhileOthersRecordAndTheWatcherFires) {
   Settings settings;
   settings.out = folder.path / "heap.pgs";
   settings.set("at", "gc,every=1ms,signal");
-  const Host host{{"vm", "1"}, nullptr, [] {}};
+  struct Idle final : Adapter {
+    RuntimeName name() const override { return {"vm", "1"}; }
+    void pause(const std::shared_ptr<Recording>& /*recording*/) override {}
+  };
+  static Idle adapter;
   std::vector<std::thread> threads(4);
   for (std::thread& thread : threads) {
     thread = std::thread([&] {
       for (int round = 0; round < 50; ++round) {
-        const auto session = Session::start(settings, host, false);
+        const auto session = Session::start(settings, adapter, {});
         guarded(
             [&] {
               write_snapshot(session->capture, "gc", 20);
@@ -127,7 +133,7 @@ TEST(Session, ThreadsMaySwitchItWhileOthersRecordAndTheWatcherFires) {
   }
   for (std::thread& thread : threads) thread.join();
   EXPECT_EQ(Session::current(), nullptr);
-  EXPECT_FALSE(pagescope::Capture(settings.out).bad_ending());
+  EXPECT_FALSE(Capture(settings.out).bad_ending());
 }
 
 }  // namespace

@@ -4,11 +4,11 @@
 #include <map>
 #include <thread>
 
-#include "recorder/budget.h"
-#include "recorder/frame_names.h"
-#include "recorder/limit_watch.h"
-#include "recorder/sample_log.h"
-#include "recorder/stack_store.h"
+#include "recorder/memory/budget.h"
+#include "recorder/sampling/frame_names.h"
+#include "recorder/sampling/sample_log.h"
+#include "recorder/sampling/stack_store.h"
+#include "recorder/session/limit_watch.h"
 
 namespace pagescope::gc {
 namespace {
@@ -75,7 +75,7 @@ TEST(SampleLog, ThinningKeepsEachStacksWeightAndEveryLargeSample) {
   }
   std::map<StackId, double> weights;
   for (const Sample& sample : log) weights[sample.stack()] += sample.weight;
-  EXPECT_TRUE(log.was_thinned());
+  EXPECT_TRUE(log.was_downsampled());
   EXPECT_NEAR(weights[StackId{1}], kCommon, 0.03 * kCommon);
   EXPECT_EQ(weights[StackId{2}], kCommon / kLargeEvery);
 }

@@ -1,4 +1,4 @@
-#include "recorder/tracer.h"
+#include "recorder/tracing/tracer.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

@@ -1,8 +1,10 @@
 // Every cut and every flipped bit of a capture that has each kind of chunk and of page encoding.
 #include <gmock/gmock.h>
 
-#include "capture/errors.h"
-#include "report/report.h"
+#include "base/error.h"
+#include "query/reports.h"
+#include "report/json/json.h"
+#include "report/model/report.h"
 #include "support/capture_builder.h"
 #include "support/memory_file.h"
 

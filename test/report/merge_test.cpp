@@ -1,8 +1,11 @@
-#include "report/merge.h"
+#include "query/merge.h"
 
 #include <gmock/gmock.h>
 
-#include "capture/errors.h"
+#include "base/error.h"
+#include "report/json/json.h"
+#include "report/model/report_sum.h"
+#include "report/text/text.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {

@@ -1,11 +1,15 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "capture/errors.h"
-#include "export/julia_json.h"
+#include "base/error.h"
 #include "html/map_pages.h"
-#include "report/explanation.h"
-#include "report/merge.h"
+#include "query/merge.h"
+#include "query/reports.h"
+#include "report/json/json.h"
+#include "report/model/explanation.h"
+#include "report/model/report_sum.h"
+#include "report/text/text.h"
+#include "runtimes/julia/julia_json.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {
@@ -119,7 +123,7 @@ TEST(Regions, AdviceFollowsTheCauseAndTheAgeOfGarbage) {
 TEST(Regions, GarbageLeadsEvenIfItWasLiveAtThePeak) {
   const Report peak = Jvm().full(PAGESCOPE_PAGE_OLD, 300).report();
   Report end = Jvm().full(PAGESCOPE_PAGE_OLD, 300, false).report();
-  end.peak = Peak{0, peak.commit, peak.verdict, peak.heap};
+  end.peak = Peak{0, peak.commit, peak.verdict, peak.regions};
   EXPECT_THAT(render_text(end, {}), HasSubstr("\n\nGarbage: 300 MiB has died"));
 }
 
@@ -133,7 +137,7 @@ TEST(Regions, MuchResidentFreeHeapIsPointedOut) {
 
 TEST(Regions, AnObjectCountsForAllTheRegionsThatItSpans) {
   const Report report = Jvm().arrays(5, 2 * kMiB + 16).arrays(1, 2 * kMiB + 16, false).report();
-  EXPECT_EQ(report.heap.value().kinds.at(PAGESCOPE_PAGE_HUMONGOUS).count, 18U);
+  EXPECT_EQ(report.regions.value().kinds.at(PAGESCOPE_PAGE_HUMONGOUS).count, 18U);
   const HumongousObjects objects = report.humongous.value().objects.at(0);
   EXPECT_EQ(objects.live, 5U);
   EXPECT_EQ(objects.waste_bytes, 5 * (kMiB - 16));
@@ -185,11 +189,11 @@ TEST(Regions, AMergeAddsHeapsUpButNotRegionSizes) {
   const Report alike = merged(jvm, jvm);
   EXPECT_EQ(alike.verdict.cause, Cause::humongous);
   EXPECT_EQ(alike.humongous.value().objects.at(0).live, 800U);
-  EXPECT_EQ(alike.heap.value().limit, 2048 * kMiB);
+  EXPECT_EQ(alike.regions.value().limit, 2048 * kMiB);
   EXPECT_THAT(render_json(alike), Not(testing::ContainsRegex("facts[^}]*size\": 2097152")));
 
   const Report unlike = merged(jvm, Jvm{2 * kMiB}.full(PAGESCOPE_PAGE_OLD, 3));
-  EXPECT_EQ(unlike.heap.value().committed, 406 * kMiB);
+  EXPECT_EQ(unlike.regions.value().committed, 406 * kMiB);
   EXPECT_THAT(render_json(unlike), Not(HasSubstr("region_size")));
 }
 

@@ -1,15 +1,18 @@
-#include "report/report.h"
+#include "report/model/report.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 #include <rapidjson/document.h>
 
-#include "report/escape.h"
-#include "report/shorten.h"
-#include "report/table.h"
-#include "report/units.h"
-#include "report/views.h"
+#include "query/reports.h"
+#include "report/json/json.h"
+#include "report/text/shorten.h"
+#include "report/text/table.h"
+#include "report/text/text.h"
+#include "report/text/views.h"
 #include "support/capture_builder.h"
+#include "text/escape.h"
+#include "text/units.h"
 
 namespace pagescope::test {
 namespace {

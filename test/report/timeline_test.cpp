@@ -1,7 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "report/report.h"
-#include "report/views.h"
+#include "query/reports.h"
+#include "report/json/json.h"
+#include "report/model/report.h"
+#include "report/text/text.h"
+#include "report/text/views.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {

@@ -4,9 +4,12 @@
 
 #include <map>
 
-#include "report/peak_hint.h"
-#include "report/report.h"
-#include "report/shorten.h"
+#include "query/reports.h"
+#include "report/json/json.h"
+#include "report/model/report.h"
+#include "report/text/peak_hint.h"
+#include "report/text/shorten.h"
+#include "report/text/text.h"
 #include "support/capture_builder.h"
 
 namespace pagescope::test {
@@ -117,7 +120,7 @@ TEST(Verdict, HealthyPeakIsPointedToIfFarMoreWasAlive) {
   const auto hint = [](uint64_t then, uint64_t now) {
     const Capture capture =
         capture_with({commit_of({{"live", then}}, {}, "peak"), commit_of({{"live", now}})});
-    return peak_hint(make_report(capture, 1), capture, {});
+    return peak_hint(make_report(capture, 1), {});
   };
   EXPECT_THAT(hint(21, 5), HasSubstr("21 MiB was live, against 5.0 MiB here (--snapshot peak)"));
   EXPECT_EQ(hint(50, 30), "");

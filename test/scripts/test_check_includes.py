@@ -14,6 +14,13 @@ from support.process import ROOT, run
     ("src/analysis/a.h", '#include "format/../report/json.h"', "may not include"),
     ("src/cli/a.cpp", "#include <llvm/Object/Binary.h>", "may not include llvm/"),
     ("gc/lua/a.cpp", "", "list gc/lua"),
+    ("src/format/a.h", '#include "page_profiler.h"', "src/format may not include"),
+    ("src/analysis/pages/a.h", '#include "capture/capture.h"', "src/analysis may not include"),
+    ("src/html/a.h", '#include "query/reports.h"', "src/html may not include"),
+    ("src/report/a.h", '#include "runtimes/profile.h"', None),
+    ("src/cli/a.h", '#include "runtimes/julia/julia_json.h"', "src/cli may not include"),
+    ("src/runtimes/lua/a.h", '#include "lua/shared/traits.h"', None),
+    ("src/runtimes/lua/a.h", '#include "runtimes/julia/julia_json.h"', "may not include"),
 ])
 def test_an_include_against_the_flow_is_named(tmp_path, name, line, complaint):
     (tmp_path / name).parent.mkdir(parents=True)

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "capture/capture.h"
+#include "page_profiler.h"
 
 namespace pagescope::test {
 

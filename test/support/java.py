@@ -8,7 +8,7 @@ JDKS = [17, 21, 25]
 DEBIAN_JDK = 17
 AGENT = ROOT / "usr/lib/pagescope/libpagescope-hotspot.so"
 SOURCE_FOLDERS = [ROOT / "doc/examples", ROOT / "test/java/cases", ROOT / "test/java/programs",
-                  ROOT / "test/harm/programs"]
+                  ROOT / "test/harm/programs/java"]
 # On a small machine the JVM would choose the serial collector.
 G1 = ["-XX:+UseG1GC", "-XX:G1HeapRegionSize=1m", "-Xmx1g"]
 

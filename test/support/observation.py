@@ -33,13 +33,30 @@ class Observation:
     text: str  # what `run` printed
 
 
+def source_of(name):
+    """A test program's file. Java's are named without their suffix."""
+    [source] = PROGRAMS.glob(f"*/{name}" if "." in name else f"java/{name}.java")
+    return source
+
+
+def build_shim(name, folder):
+    library = folder / f"{name}.so"
+    run("cc", "-shared", "-fPIC", "-o", library, PROGRAMS / f"{name}.c")
+    return library
+
+
+def with_shim(library, command):
+    """Preloads it after the profiler, and into the program alone."""
+    return ["sh", "-c", f'LD_PRELOAD="$LD_PRELOAD:{library}" exec "$@"', "sh", *command]
+
+
 def command_for(runtime, words):
     """`words` are a test program's name and its arguments."""
     name, *arguments = words.split()
     if isinstance(runtime, Java):
         # Without this flag, the JVM itself warns of every agent that attaches.
         return [runtime.stock, *G1, "-XX:+EnableDynamicAgentLoading", name, *arguments]
-    return [runtime.stock, PROGRAMS / name, *arguments]
+    return [runtime.stock, source_of(name), *arguments]
 
 
 def snap_until_it_ends(process, folder, environment):

@@ -3,9 +3,9 @@
 
 #include <random>
 
+#include "base/temporary_file.h"
 #include "julia/made_up_heap.h"
-#include "recorder/scratch_capture.h"
-#include "recorder/serializer.h"
+#include "recorder/output/serializer.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -38,10 +38,12 @@ void read_headers(benchmark::State& state, const MadeUpHeap& heap) {
 
 // Each page is read, encoded and weighed. Compressing and writing follow the pause.
 void walk(benchmark::State& state, const MadeUpHeap& heap, bool with_writing) {
-  const ScratchCapture file({"bench", "1"});
+  const TemporaryFile file;
+  const auto capture =
+      std::make_shared<CaptureWriter>(file.path(), RuntimeName{"bench", "1"}, Publish::as_written);
   while (state.KeepRunning()) {
     state.PauseTiming();
-    Snapshot snapshot(file.capture, "api");
+    SnapshotWriter snapshot(capture, "api");
     snapshot.open_ledger().freeze();
     state.ResumeTiming();
     Serializer serializer(snapshot);

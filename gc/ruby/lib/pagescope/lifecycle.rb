@@ -3,7 +3,6 @@
 module PageScope
   # Keeps profiling on across what a process goes through: triggers, forks, Ractors and its exit.
   module Lifecycle
-    SETTINGS = Native.setting_names.split.map(&:to_sym).freeze
     NO_SITES_WITH_RACTORS = "sites are off, because Ruby does not report every collection once " \
                             "there is a second Ractor"
     NO_FORECAST_WITH_RACTORS = "pagescope: there is no forecast of compaction while a second " \
@@ -14,43 +13,28 @@ module PageScope
       def _fork = super.tap { |pid| Lifecycle.restart if pid.zero? }
 
       def daemon(*)
-        Native.disable if (was_on = Native.enabled?)
+        Native.disable(false) if (was_on = Native.enabled?)
         super.tap { Lifecycle.restart if was_on }
       end
     end
 
     class << self
-      def start(settings, from_environment: false, forked: false)
-        words = settings.flat_map { |name, value| [name.to_s, value.to_s] }
-        hook_process
-        listen if settings[:at].to_s.match?(/every|rss|signal/)
-        PageScope.check(Native.enable(words, from_environment, forked))
-        # A child may start after the program has changed its folder.
-        @settings = settings.merge(out: File.absolute_path(settings[:out]))
-        watch_for_ractors unless settings[:sites].to_s == "0"
+      def start(settings)
+        follow(Native.enable(settings.flat_map { |name, value| [name.to_s, value.to_s] }))
       end
 
-      def start_from_environment
-        settings = SETTINGS.to_h { |name| [name, ENV.fetch("PAGESCOPE_#{name.upcase}", "")] }
-        settings.reject! { |_, value| value.empty? }
-        quietly { start(settings, from_environment: true) } if settings[:out]
-      end
+      def start_from_environment = quietly { follow(Native.enable_from_environment) }
 
-      def restart
-        return unless @settings
-
-        quietly { start(@settings, from_environment: true, forked: true) }
-      end
+      def restart = quietly { follow(Native.enable_in_child) }
 
       def stop
-        @settings = nil
         @ractors&.disable
-        PageScope.check(Native.disable)
+        PageScope.check(Native.disable(true))
       end
 
-      # Takes the snapshot for the trigger `exit`, if there is one.
+      # Takes the snapshot for the trigger `exit`, if there is one, and waits for the capture.
       def finish(error = nil)
-        in_place { Native.finish(forecast?, error.is_a?(NoMemoryError)) } if Native.enabled?
+        in_place { Native.finish(forecast?, error.is_a?(NoMemoryError)) }
       end
 
       # A collection waits for every Ractor, and a copy of the process has only one thread.
@@ -73,14 +57,24 @@ module PageScope
 
       private
 
+      # Sets up what the settings need, unless enabling ended in +failure+.
+      def follow(failure)
+        PageScope.check(failure)
+        return unless Native.enabled?
+
+        hook_process
+        listen if Native.needs_thread?
+        watch_for_ractors if Native.may_sample?
+      end
+
       def quietly
         yield
       rescue StandardError => e
-        @settings = nil
+        Native.disable(true)
         $stderr.write("pagescope: #{e.message} (profiling is off)\n")
       end
 
-      def forecast? = %w[1 true].include?(@settings&.fetch(:compaction, nil).to_s) && may_forecast?
+      def forecast? = Native.forecasts? && may_forecast?
 
       def hook_process
         return if @hooked
@@ -88,7 +82,7 @@ module PageScope
         @hooked = true
         Process.singleton_class.prepend(Forks)
         # After SIGTERM or Ctrl-C the program should end as promptly as without us.
-        at_exit { $!.is_a?(SignalException) ? Native.disable : finish($!) }
+        at_exit { $!.is_a?(SignalException) ? Native.disable(false) : finish($!) }
       end
 
       def listen

@@ -1,0 +1,27 @@
+// HotSpot's answers to the recorder.
+#pragma once
+
+#include "hotspot/layout/jvm.h"
+#include "recorder/adapter.h"
+
+namespace pagescope::gc::hotspot {
+
+class HotSpotAdapter final : public Adapter {
+ public:
+  HotSpotAdapter(const Jvm& checked, JNIEnv* jni);
+
+  RuntimeName name() const override { return jvm.name; }
+  // The world stops once, and nothing is collected.
+  void pause(const std::shared_ptr<Recording>& recording) override;
+  void request_safepoint() override;
+  void sketch_memory(Ledger& ledger) override;
+
+  const Jvm& jvm;
+
+ private:
+  JNIEnv* attach_this_thread() const;
+
+  jobject system_group_;
+};
+
+}  // namespace pagescope::gc::hotspot

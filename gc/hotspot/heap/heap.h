@@ -1,0 +1,114 @@
+// G1's regions and the objects in them, at one safepoint.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "hotspot/layout/classes.h"
+
+namespace pagescope::gc::hotspot {
+
+// The regions of a humongous object count as one.
+struct Region {
+  Range range;
+  Address top;  // objects end here
+  pagescope_page_kind kind;
+};
+
+struct Object {
+  Address address;
+  Class type;
+  uint64_t size;
+};
+
+class Heap {
+ public:
+  Heap(const Layout& jvm, SnapshotWriter* snapshot);
+  Heap(const Heap&) = delete;
+
+  // Those that are committed, in address order.
+  const std::vector<Region>& regions() const { return regions_; }
+  // The JavaThread of each platform thread.
+  std::vector<Address> threads() const;
+
+  // As Classes::find. The header must lie in a region.
+  const Class& class_at(Address object) {
+    const auto& header = layout.object;
+    if (!header.classes) return classes.find(load<Address>(object + header.class_word));
+    const uint32_t narrow = load<uint32_t>(object + header.class_word) >> header.class_word_shift;
+    return classes.find(header.classes->expand(narrow));
+  }
+
+  // 0 for no class, or if it would not end by `limit`.
+  uint64_t size_at(Address object, const Class& type, Address limit) const {
+    if (type.size > limit - object) return 0;
+    if (type.kind == Class::Kind::plain) return type.size;
+    const uint64_t size = (unaligned_size(object, type) + alignment_mask_) & ~alignment_mask_;
+    return size >= type.size && size <= limit - object ? size : 0;
+  }
+
+  // For an address that the JVM holds as a reference. Throws if no whole object is there.
+  Object object_at(Address address) {
+    const Address limit = top_of(address);
+    if (address >= limit || (address & alignment_mask_))
+      refuse_layout("a reference leads outside the heap's objects");
+    const Class& type = class_at(address);
+    const uint64_t size = size_at(address, type, limit);
+    if (!size) refuse_layout("a reference leads to no object");
+    return {address, type, size};
+  }
+
+  Address reference_at(Address slot) const {
+    if (layout.object.reference_size == sizeof(Address)) return load<Address>(slot);
+    const auto narrow = load<uint32_t>(slot);
+    return narrow ? layout.object.references.expand(narrow) : 0;
+  }
+
+  // The slots of an array of references, or of the static references in a mirror.
+  Range slots_of(const Object& object) const {
+    const bool is_array = object.type.kind == Class::Kind::references;
+    if (!is_array && object.type.kind != Class::Kind::mirror) return {};
+    const Offset count = is_array ? layout.object.array_length : layout.mirror.static_references;
+    const uint64_t bytes =
+        uint64_t{load<uint32_t>(object.address + count)} * layout.object.reference_size;
+    return {object.address + object.type.size,
+            object.address + std::min(object.size, object.type.size + bytes)};
+  }
+
+  // Those of one piece of them, so that a long array never fills a trace's stack.
+  static Range piece_of(Range slots, uint32_t piece) {
+    constexpr uint64_t kPieceBytes = 1024;
+    const Address start = slots.start + piece * kPieceBytes;
+    return {start, std::min(slots.end, start + kPieceBytes)};
+  }
+
+  // The address of the page that an object is recorded on.
+  Address page_of(Address object) const {
+    return object - ((object - layout.heap.start) & (layout.heap.region_size - 1));
+  }
+
+  const Layout& layout;
+  const ReadableMemory memory;
+  Classes classes;
+
+ private:
+  Address top_of(Address address) const {
+    const uint64_t index = (address - layout.heap.start) >> region_shift_;
+    return index < tops_.size() ? tops_[index] : 0;
+  }
+
+  uint64_t unaligned_size(Address object, const Class& type) const {
+    if (!type.is_array()) return special_size(object, type);
+    return type.size +
+           (uint64_t{load<uint32_t>(object + layout.object.array_length)} << type.element_shift);
+  }
+  uint64_t special_size(Address object, const Class& type) const;
+  pagescope_page_kind kind_of(int tag) const;
+
+  const uint64_t alignment_mask_;
+  const unsigned region_shift_;
+  std::vector<Region> regions_;
+  std::vector<Address> tops_;  // by region number; 0 where no object can start
+};
+
+}  // namespace pagescope::gc::hotspot

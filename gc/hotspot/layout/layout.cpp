@@ -1,0 +1,169 @@
+#include "hotspot/layout/layout.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "recorder/guard.h"
+
+namespace pagescope::gc::hotspot {
+namespace {
+
+constexpr uint64_t kWord = 8;
+
+bool is_on(const VmStructs& structs, const std::string& flag) {
+  return structs.flag<bool>(flag).value_or(false);
+}
+
+void refuse_other_collectors(const VmStructs& structs) {
+  if (is_on(structs, "UseG1GC")) return;
+  std::string collector = "another collector";
+  for (const std::string name : {"Serial", "Parallel", "Z", "Shenandoah", "Epsilon"})
+    if (is_on(structs, "Use" + name + "GC")) collector = "the " + name + " collector";
+  throw Error("this JVM uses " + collector + ", and only G1 can be profiled; start it with " +
+              "-XX:+UseG1GC");
+}
+
+void refuse_other_versions(const VmStructs& structs) {
+  const int version = load<int>(structs["Abstract_VM_Version::_vm_major_version"]);
+  if (version != 17 && version != 21 && version != 25)
+    throw Error("the layout of JDK " + std::to_string(version) +
+                " is not known; use JDK 17, 21 or 25");
+}
+
+Compression compression(const VmStructs& structs, const std::string& type,
+                        const std::string& old_member) {
+  const auto where = [&](const char* field) {
+    return structs.first_of({type + "::" + field, type + "::" + old_member + "." + field});
+  };
+  return {load<Address>(where("_base")), load<unsigned>(where("_shift"))};
+}
+
+Address performance_counter(const VmStructs& structs, std::string_view name) {
+  const auto start = load<Address>(structs["PerfMemory::_prologue"]);
+  if (!start) return 0;
+  const auto number = [&](Address base, const char* field) {
+    return load<int32_t>(base + structs[field]);
+  };
+  Address entry = start + number(start, "PerfDataPrologue::entry_offset");
+  for (int left = number(start, "PerfDataPrologue::num_entries"); left > 0; --left) {
+    if (name == reinterpret_cast<const char*>(entry + number(entry, "PerfDataEntry::name_offset")))
+      return entry + number(entry, "PerfDataEntry::data_offset");
+    entry += number(entry, "PerfDataEntry::entry_length");
+  }
+  return 0;
+}
+
+}  // namespace
+
+Layout::Layout(const VmStructs& structs) {
+  refuse_other_collectors(structs);
+  refuse_other_versions(structs);
+  read_heap(structs);
+  read_objects(structs);
+  read_classes(structs);
+  read_threads(structs);
+  full_collections = performance_counter(structs, "sun.gc.collector.1.invocations");
+  exits_on_out_of_memory = is_on(structs, "ExitOnOutOfMemoryError");
+}
+
+void Layout::read_heap(const VmStructs& structs) {
+  const auto g1 = [&](const std::string& name) { return structs.first_of({"G1" + name, name}); };
+  const auto collector = load<Address>(structs["Universe::_collectedHeap"]);
+  const Address reserved = collector + structs["CollectedHeap::_reserved"];
+  heap.start = load<Address>(reserved + structs["MemRegion::_start"]);
+  heap.end = heap.start + load<uint64_t>(reserved + structs["MemRegion::_word_size"]) * kWord;
+  heap.limit = load<uint64_t>(structs["-XX:MaxHeapSize"]);
+  heap.region_size = load<uint64_t>(g1("HeapRegion::GrainBytes"));
+  const Address table =
+      collector + structs["G1CollectedHeap::_hrm"] + g1("HeapRegionManager::_regions");
+  heap.table = table + structs["G1HeapRegionTable::_base"];
+  heap.table_length = table + structs["G1HeapRegionTable::_length"];
+  heap.used_bytes = collector + structs["G1CollectedHeap::_summary_bytes_used"];
+
+  region.top = g1("HeapRegion::_top");
+  region.tag = g1("HeapRegion::_type") + g1("HeapRegionType::_tag");
+  const auto tag = [&](const std::string& name) {
+    return static_cast<int>(g1("HeapRegionType::" + name + "Tag"));
+  };
+  region.free = tag("Free");
+  region.eden = tag("Eden");
+  region.survivor = tag("Surv");
+  region.starts_humongous = tag("StartsHumongous");
+  region.continues_humongous = tag("ContinuesHumongous");
+}
+
+void Layout::read_objects(const VmStructs& structs) {
+  object.alignment = load<int32_t>(structs["-XX:ObjectAlignmentInBytes"]);
+  object.reference_size = is_on(structs, "UseCompressedOops") ? 4 : 8;
+  object.references = compression(structs, "CompressedOops", "_narrow_oop");
+  object.class_word = structs["oopDesc::_metadata._klass"];
+  if (is_on(structs, "UseCompressedClassPointers"))
+    object.classes = compression(structs, "CompressedKlassPointers", "_narrow_klass");
+  if (is_on(structs, "UseCompactObjectHeaders")) {  // the class is the top of the mark word
+    object.class_word = structs["oopDesc::_mark"] + 4;
+    object.class_word_shift = structs["markWord::klass_shift"] - 32;
+  }
+  object.array_length = object.class_word + (object.classes ? 4 : 8);
+
+  const auto injected = [&](const std::string& field) {
+    return load<Offset>(structs["java_lang_Class::_" + field + "_offset"]);
+  };
+  mirror = {injected("klass"), injected("oop_size"), injected("static_oop_field_count")};
+}
+
+void Layout::read_classes(const VmStructs& structs) {
+  const auto at = [&](const char* name) { return static_cast<Offset>(structs[name]); };
+  klass.layout_helper = at("Klass::_layout_helper");
+  klass.name = at("Klass::_name");
+  klass.super = at("Klass::_super");
+  klass.mirror = at("Klass::_java_mirror");
+  klass.next = at("Klass::_next_link");
+  klass.loader = at("Klass::_class_loader_data");
+  klass.vtable_words = at("Klass::_vtable_len");
+  klass.size = at("InstanceKlass");
+  klass.itable_words = at("InstanceKlass::_itable_len");
+  klass.oop_map_words = at("InstanceKlass::_nonstatic_oop_map_size");
+  klass.constants = at("InstanceKlass::_constants");
+  klass.methods = at("InstanceKlass::_methods");
+  klass.shared_start = load<Address>(structs["MetaspaceObj::_shared_metaspace_base"]);
+  klass.shared_end = load<Address>(structs["MetaspaceObj::_shared_metaspace_top"]);
+
+  fields.table = structs.first_of({"InstanceKlass::_fieldinfo_stream", "InstanceKlass::_fields"});
+  if (structs.find("InstanceKlass::_fields"))
+    fields.count = at("InstanceKlass::_java_fields_count");
+  fields.bytes = at("Array<u1>::_data");
+  constants = {at("ConstantPool"), at("ConstantPool::_cache"),
+               at("ConstantPoolCache::_resolved_references")};
+  symbol = {at("Symbol::_length"), at("Symbol::_body")};
+  loader = {static_cast<Address>(structs["ClassLoaderDataGraph::_head"]),
+            at("ClassLoaderData::_next"), at("ClassLoaderData::_class_loader"),
+            at("ClassLoaderData::_klasses"), at("ClassLoaderData::_has_class_mirror_holder")};
+}
+
+void Layout::read_threads(const VmStructs& structs) {
+  thread.list = structs["ThreadsSMRSupport::_java_thread_list"];
+  thread.count = structs["ThreadsList::_length"];
+  thread.threads = structs["ThreadsList::_threads"];
+  thread.object = structs["JavaThread::_threadObj"];
+  thread.mounted = structs.find("JavaThread::_vthread");
+  thread.non_daemons = structs["Threads::_number_of_non_daemon_threads"];
+  thread.stack_base = structs["JavaThread::_stack_base"];
+  thread.stack_size = structs["JavaThread::_stack_size"];
+  const auto buffer = [&](const std::string& field) {
+    return structs["Thread::_tlab"] + structs["ThreadLocalAllocBuffer::" + field];
+  };
+  thread.buffer_top = buffer("_top");
+  // Sampling moves `_end`. The true end is not described: it is the one word between these two.
+  thread.buffer_end = buffer("_end") + kWord;
+  if (thread.buffer_end + kWord != static_cast<uint64_t>(buffer("_desired_size")))
+    throw Error("the layout of this JVM's allocation buffers is not known; use OpenJDK");
+
+  // Room for prefetching, or else for the header of the filler that closes the buffer, if a gap
+  // could be too small for one. The tests against the JVM's histogram would notice a change.
+  const uint64_t filler = object.array_length > object.alignment ? object.array_length : 0;
+  const uint64_t prefetched =
+      load<int32_t>(structs["ThreadLocalAllocBuffer::_reserve_for_allocation_prefetch"]) * kWord;
+  thread.buffer_reserve = (std::max(filler, prefetched) + object.alignment - 1) & -object.alignment;
+}
+
+}  // namespace pagescope::gc::hotspot

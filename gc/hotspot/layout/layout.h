@@ -1,0 +1,96 @@
+// Where this JVM keeps what we read. Every difference between versions is a field here.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "hotspot/shared/vm_structs.h"
+
+namespace pagescope::gc::hotspot {
+
+using Offset = uint32_t;
+
+// How a 32-bit pointer becomes an address.
+struct Compression {
+  Address base = 0;
+  unsigned shift = 0;
+
+  Address expand(uint32_t narrow) const { return base + (Address{narrow} << shift); }
+};
+
+struct Layout {
+  // Once the JVM is up. Throws an Error for another collector, or a version that we do not know.
+  explicit Layout(const VmStructs& structs);
+
+  struct {
+    Address start, end;
+    uint64_t limit;  // -Xmx
+    uint64_t region_size;
+    Address table, table_length, used_bytes;  // where each is kept
+  } heap{};
+
+  struct {
+    Offset top, tag;
+    int free, eden, survivor, starts_humongous, continues_humongous;
+  } region{};
+
+  struct {
+    uint64_t alignment;
+    Offset reference_size;
+    Compression references;  // if reference_size is 4
+    Offset class_word;       // of a narrow class: the 32 bits that hold it
+    unsigned class_word_shift;
+    std::optional<Compression> classes;
+    Offset array_length;
+  } object{};
+
+  struct {
+    Offset layout_helper, name, super, mirror, next, loader, vtable_words;
+    // Of classes that are not arrays.
+    Offset size, itable_words, oop_map_words, constants, methods;
+    Address shared_start, shared_end;  // the class data sharing archive
+  } klass{};
+
+  struct {
+    Offset table;
+    std::optional<Offset> count;  // JDK 17 has rows of fixed width; later ones, a stream
+    Offset bytes;                 // of an array in metaspace
+  } fields{};
+
+  struct {
+    Offset size, cache, resolved_references;
+  } constants{};
+
+  struct {
+    Offset length, text;
+  } symbol{};
+
+  struct {
+    Offset klass, words, static_references;
+  } mirror{};
+
+  struct {
+    Address first;
+    Offset next, object, classes, is_for_hidden_class;
+  } loader{};
+
+  struct {
+    Address list;
+    Offset count, threads, object, stack_base, stack_size, buffer_top, buffer_end;
+    uint64_t buffer_reserve;        // kept back beyond buffer_end
+    std::optional<Offset> mounted;  // the virtual thread that it carries; JDK 17 has none
+    Address non_daemons;            // where their number is kept
+  } thread{};
+
+  // The count of full collections; 0 if the JVM keeps no performance counters.
+  Address full_collections = 0;
+  bool exits_on_out_of_memory = false;  // -XX:+ExitOnOutOfMemoryError
+
+ private:
+  void read_heap(const VmStructs& structs);
+  void read_objects(const VmStructs& structs);
+  void read_classes(const VmStructs& structs);
+  void read_threads(const VmStructs& structs);
+};
+
+}  // namespace pagescope::gc::hotspot

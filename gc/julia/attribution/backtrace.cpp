@@ -1,0 +1,143 @@
+#include "julia/attribution/backtrace.h"
+
+#include <dlfcn.h>
+
+#include <cctype>
+#include <cstdlib>
+#include <sstream>
+
+namespace pagescope::gc::julia {
+namespace {
+
+// Interpreted code has no address of its own: its location is this bit and a packed frame.
+constexpr uint64_t kInterpreted = uint64_t{1} << 63;
+
+uint64_t top_level_location(const Runtime& julia, FrameNames& names) {
+  const char* file = load<const char*>(julia.symbol.top_level_file);
+  return kInterpreted | names.pack("top-level scope", file ? file : "",
+                                   load<uint32_t>(julia.symbol.top_level_line), false);
+}
+
+// Base's files are named without a folder, and the standard libraries' by where they were built.
+bool is_library_file(std::string_view file) {
+  const bool is_source = file.size() > 3 && file.substr(file.size() - 3) == ".jl";
+  return (is_source && file[0] != '/') || file.find("/share/julia/") != std::string_view::npos;
+}
+
+// Closures and keyword bodies are named #load##0 and #load#3 after the function that they are in.
+std::string as_written(std::string function) {
+  if (!function.empty() && function.back() == ';') function.pop_back();
+  const size_t end = function.find('#', 1);
+  const bool is_generated = function[0] == '#' && end != std::string::npos && end > 1;
+  return is_generated && !std::isdigit(function[1]) ? function.substr(1, end - 1) : function;
+}
+
+format::Frame make_frame(const std::string& function, const std::string& file, int line) {
+  format::Frame frame{as_written(function), file, static_cast<uint32_t>(std::max(line, 0)), false};
+  const bool is_constructor = std::isupper(static_cast<unsigned char>(frame.function[0]));
+  frame.is_user_code = line > 0 && !file.empty() && !is_library_file(file) && !is_constructor;
+  return frame;
+}
+
+FramesAt ask_julia(const Runtime& julia, uint64_t location) {
+  char* found = nullptr;
+  const int count = julia.call.function_info(&found, location, /*skip C*/ 1, /*no inlined*/ 0);
+  std::vector<format::Frame> frames;
+  for (int i = 0; i < count; ++i) {
+    const Address entry = reinterpret_cast<Address>(found) + i * julia.frame.size;
+    auto* function = reinterpret_cast<char*>(julia.frame.function(entry));
+    auto* file = reinterpret_cast<char*>(julia.frame.file(entry));
+    if (function && !julia.frame.is_c(entry))
+      frames.push_back(
+          make_frame(function, file ? file : "", static_cast<int>(julia.frame.line(entry))));
+    free(function);
+    free(file);
+  }
+  free(found);
+  return frames;
+}
+
+// julia_pushNOT._1234.1 is a clone of `push!`. Other prefixes than these two are of wrappers.
+std::string function_of_symbol(const std::string& symbol) {
+  if (symbol.rfind("julia_", 0) != 0 && symbol.rfind("japi", 0) != 0) return {};
+  const size_t start = symbol.find('_') + 1;
+  std::string name = symbol.substr(start, symbol.rfind('_') - start);
+  for (const auto& [code, letter] : {std::pair("NOT.", "!"), std::pair("YY.", "#")})
+    for (size_t at = 0; (at = name.find(code, at)) != std::string::npos;)
+      name.replace(at, std::strlen(code), letter);
+  return name;
+}
+
+// A system image or a package image.
+bool is_image(const char* path) {
+  void* library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+  const bool has_table = library && dlsym(library, "jl_image_pointers");
+  if (library) dlclose(library);
+  return has_table;
+}
+
+// In this process, reading an image's debug information would take up to 100 MiB for good. The
+// probe needs seconds for the stock image, which has no user's code, so there the symbols will do.
+void ask_probe(const std::string& image, const std::map<uint64_t, FramesAt*>& by_offset) {
+  const bool is_stock = image.find("/julia/sys.so") != std::string::npos;
+  std::vector<std::string> query;
+  query.reserve(by_offset.size());
+  for (const auto& entry : by_offset)
+    query.push_back((is_stock ? "at:" : "lines:") + std::to_string(entry.first));
+  std::istringstream lines(run_probe(image, query));
+  std::string kind;
+  std::string name;
+  std::string file;
+  for (uint64_t offset = 0; lines >> kind >> offset;) {
+    if (int line = 0; kind == "line" && lines >> line) {
+      std::getline(std::getline(lines.ignore(), name, '\t'), file);
+      by_offset.at(offset)->push_back(make_frame(name, file, line));
+    } else if (std::getline(lines >> std::ws, name) && !function_of_symbol(name).empty()) {
+      by_offset.at(offset)->push_back(make_frame(function_of_symbol(name), "", 0));
+    }
+  }
+}
+
+}  // namespace
+
+size_t take_backtrace(const Runtime& julia, Address frame, FrameNames& names,
+                      Locations& locations) {
+  const Range stack = julia.current_stack();
+  const Address top = stack.end;
+  size_t count = 0;
+  // C code that keeps no frame pointer leaves rubbish in the chain, so stay on this stack.
+  if (!stack.contains(frame)) return count;
+  while (count < locations.size() && frame + 2 * sizeof(Address) <= top) {
+    const Address call = load(frame + sizeof(Address)) - 1;
+    if (julia.symbol.interpreter.contains(call))
+      locations[count++] = top_level_location(julia, names);
+    if (julia.symbol.interpreter.contains(call) || julia.symbol.top_level.contains(call)) break;
+    if (call & kInterpreted) break;
+    if (!julia.symbol.internals.contains(call)) locations[count++] = call;
+    const Address caller = load(frame);
+    if (caller <= frame || caller >= top || caller % sizeof(Address)) break;
+    frame = caller;
+  }
+  return count;
+}
+
+std::vector<FramesAt> frames_at(const Runtime& julia, const FrameNames& names,
+                                const std::vector<uint64_t>& locations) {
+  std::vector<FramesAt> frames(locations.size());
+  std::map<std::string, std::map<uint64_t, FramesAt*>> by_file;
+  for (size_t i = 0; i < locations.size(); ++i) {
+    if (locations[i] & kInterpreted) {
+      const format::Frame frame = names.frame(locations[i] & ~kInterpreted);
+      frames[i] = {make_frame(frame.function, frame.file, static_cast<int>(frame.line))};
+    } else if (const LoadedFile file = find_loaded_at(locations[i]); file.extent.end) {
+      by_file[file.path][locations[i] - file.base] = &frames[i];
+    } else {
+      frames[i] = ask_julia(julia, locations[i]);
+    }
+  }
+  for (const auto& [path, by_offset] : by_file)
+    if (!path.empty() && is_image(path.c_str())) ask_probe(path, by_offset);
+  return frames;
+}
+
+}  // namespace pagescope::gc::julia

@@ -1,0 +1,20 @@
+// Taking a stack at an allocation, and turning its locations into source lines later.
+#pragma once
+
+#include <vector>
+
+#include "julia/layout/runtime.h"
+#include "recorder/sampling/site_chunks.h"
+
+namespace pagescope::gc::julia {
+
+// Follows frame pointers from `frame` up to the statement being evaluated at top level. Julia keeps
+// them in its own code and in all that it compiles. Returns how many locations it wrote.
+// It takes no lock and allocates nothing.
+size_t take_backtrace(const Runtime& julia, Address frame, FrameNames& names, Locations& locations);
+
+// Innermost first; none for C code. Not inside a collection.
+std::vector<FramesAt> frames_at(const Runtime& julia, const FrameNames& names,
+                                const std::vector<uint64_t>& locations);
+
+}  // namespace pagescope::gc::julia

@@ -1,0 +1,34 @@
+// Finding the collector's pool pages, and what it knows of their slots.
+#pragma once
+
+#include <vector>
+
+#include "julia/heap/slot_reader.h"
+#include "julia/layout/runtime.h"
+
+namespace pagescope::gc::julia {
+
+enum class PageState : uint8_t { unmapped = 0, allocated = 1, lazily_freed = 2, freed = 3 };
+
+PageState page_state(const Runtime& julia, Address address);
+// In address order.
+std::vector<Address> pages_in_state(const Runtime& julia, PageState state);
+
+// Throws if the page's record makes no sense.
+PoolPage read_pool_page(const Runtime& julia, Address start);
+
+// Each page that is in use, in address order.
+template <class Visit>
+void for_each_pool_page(const Runtime& julia, Visit visit) {
+  constexpr size_t kAhead = 4;
+  const std::vector<Address> starts = pages_in_state(julia, PageState::allocated);
+  for (size_t i = 0; i < starts.size(); ++i) {
+    if (i + 2 * kAhead < starts.size()) {
+      __builtin_prefetch(reinterpret_cast<void*>(starts[i + 2 * kAhead]));
+      __builtin_prefetch(load<void*>(starts[i + kAhead]));  // its record
+    }
+    visit(read_pool_page(julia, starts[i]));
+  }
+}
+
+}  // namespace pagescope::gc::julia

@@ -1,0 +1,112 @@
+#include "julia/layout/shapes.h"
+
+#include <algorithm>
+
+namespace pagescope::gc::julia {
+namespace {
+
+constexpr uint64_t kForeignDescriptors = 3;  // only the type's own C code knows its references
+
+// A layout is followed by a (size, offset) pair for each field, then the word offset of each
+// reference. All are numbers of 1, 2 or 4 bytes.
+class Descriptors {
+ public:
+  Descriptors(const Runtime& julia, Address layout)
+      : first_(layout + julia.type.layout_size),
+        width_(1U << julia.type.descriptor_kind(layout)),
+        fields_(julia.type.field_count(layout)),
+        references_(julia.type.descriptor_kind(layout) == kForeignDescriptors
+                        ? 0
+                        : julia.type.pointer_count(layout)) {}
+
+  size_t reference_count() const { return references_; }
+  uint32_t reference_offset(size_t index) const {
+    return number(2 * fields_ + index) * sizeof(Address);
+  }
+  // Fields are in order of offset. An empty one shares its offset with the next.
+  size_t field_at(uint32_t offset) const {
+    size_t low = 0;
+    for (size_t high = fields_; high - low > 1;) {
+      const size_t middle = (low + high) / 2;
+      (number(2 * middle + 1) <= offset ? low : high) = middle;
+    }
+    return low;
+  }
+
+ private:
+  uint32_t number(size_t index) const { return Field{0, width_ * 8}(first_ + index * width_); }
+
+  Address first_;
+  uint32_t width_;
+  size_t fields_, references_;
+};
+
+std::string label_of(const Runtime& julia, Address type, size_t field) {
+  const Address name = julia.type.name(type);
+  if (name == julia.builtin.array_name) return {};
+  if (name == julia.builtin.tuple_name)
+    return field < 8 ? '[' + std::to_string(field + 1) + ']' : "[]";
+  if (name == julia.builtin.named_tuple_name)
+    return std::string(".") + julia.text_of(words_at(julia.parameters_of(type)[0], 0)[field]);
+  const Words names = elements_of(julia.type_name.field_names(name));
+  const bool is_box = julia.type_name.module(name) == julia.builtin.core &&
+                      std::string_view(julia.text_of(julia.type_name.name(name))) == "Box";
+  return is_box || field >= names.count ? "" : std::string(".") + julia.text_of(names[field]);
+}
+
+std::vector<uint32_t> references_in(const Runtime& julia, Address layout) {
+  const Descriptors descriptors(julia, layout);
+  std::vector<uint32_t> references(descriptors.reference_count());
+  for (size_t i = 0; i < references.size(); ++i) references[i] = descriptors.reference_offset(i);
+  return references;
+}
+
+Shape memory_shape(const Runtime& julia, Address layout) {
+  if (julia.type.elements_boxed(layout)) return {Shape::Kind::memory, {0}, sizeof(Address)};
+  // Plain elements are described as having one reference, at offset -1.
+  if (static_cast<int32_t>(julia.type.first_pointer(layout)) < 0)
+    return {Shape::Kind::memory, {}, 0};
+  return {Shape::Kind::memory, references_in(julia, layout),
+          static_cast<uint32_t>(julia.type.size(layout))};
+}
+
+// Whether such an array holds its elements inline is a flag of each array; this is for if it does.
+Shape old_array_shape(const Runtime& julia, Address type) {
+  const Address element = julia.parameters_of(type)[0];
+  const Address layout =
+      julia.type_of(element) == julia.builtin.data_type ? julia.type.layout(element) : 0;
+  const bool has_fields = layout && julia.type.field_count(layout);
+  return {Shape::Kind::old_array,
+          has_fields ? references_in(julia, layout) : std::vector<uint32_t>(), 0};
+}
+
+}  // namespace
+
+std::vector<uint32_t> references_of(const Runtime& julia, Address type) {
+  const Address layout = julia.type.layout(type);
+  return julia.type.field_count(layout) ? references_in(julia, layout) : std::vector<uint32_t>();
+}
+
+std::string label_of_reference(const Runtime& julia, Address type, size_t index) {
+  const Descriptors descriptors(julia, julia.type.layout(type));
+  return label_of(julia, type, descriptors.field_at(descriptors.reference_offset(index)));
+}
+
+Shape shape_of(const Runtime& julia, Address tag) {
+  using Kind = Shape::Kind;
+  const Builtins& builtin = julia.builtin;
+  const Address type = julia.type_for_tag(tag);
+  if (tag == builtin.buffer_tag || type == builtin.weak_ref) return {};
+  if (type == builtin.simple_vector) return {Kind::simple_vector, {0}, sizeof(Address)};
+  if (type == builtin.module) return {Kind::module, {}, 0};
+  if (type == builtin.task) return {Kind::task, {}, 0};
+  if (std::count(builtin.compiler_types.begin(), builtin.compiler_types.end(), type))
+    return {Kind::compiler, {}, 0};
+  const Address name = julia.type.name(type);
+  if (name == builtin.memory_name) return memory_shape(julia, julia.type.layout(type));
+  if (name == builtin.array_name && !julia.array.memory) return old_array_shape(julia, type);
+  std::vector<uint32_t> references = references_of(julia, type);
+  return {references.empty() ? Kind::leaf : Kind::fields, std::move(references), 0};
+}
+
+}  // namespace pagescope::gc::julia

@@ -1,0 +1,35 @@
+// Where the references are in an object of some type, and what to call each.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "julia/layout/runtime.h"
+
+namespace pagescope::gc::julia {
+
+struct Shape {
+  enum class Kind : uint8_t {
+    leaf,
+    fields,
+    simple_vector,
+    memory,     // since 1.11; `references` and `stride` describe one element
+    old_array,  // before 1.11; likewise
+    module,
+    task,
+    compiler,  // types, methods and their tables: everything is reachable through them
+  };
+
+  Kind kind = Kind::leaf;
+  std::vector<uint32_t> references;  // their offsets
+  uint32_t stride = 0;
+};
+
+Shape shape_of(const Runtime& julia, Address tag);
+// The offsets of a plain struct's references, whatever its kind.
+std::vector<uint32_t> references_of(const Runtime& julia, Address type);
+
+// For one of those: ".name", or empty for a step that users never write.
+std::string label_of_reference(const Runtime& julia, Address type, size_t index);
+
+}  // namespace pagescope::gc::julia

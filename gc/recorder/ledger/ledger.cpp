@@ -1,0 +1,175 @@
+#include "recorder/ledger/ledger.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/descriptor.h"
+#include "base/proc.h"
+#include "page_profiler.h"
+
+// The linker's names for the two ends of the library that holds this code.
+extern "C" [[gnu::visibility("hidden")]] char __ehdr_start[], _end[];
+
+namespace pagescope::gc {
+namespace {
+
+namespace part = format::part;
+
+constexpr size_t kMaxFinalizedTypes = 100;
+
+bool is_inside(const std::vector<Range>& sorted, uint64_t address) {
+  const auto range = std::partition_point(sorted.begin(), sorted.end(),
+                                          [&](const Range& r) { return r.end <= address; });
+  return range != sorted.end() && range->contains(address);
+}
+
+// Takes up to `wanted` out of `pool`.
+uint64_t take(uint64_t& pool, uint64_t wanted) {
+  wanted = std::min(pool, wanted);
+  pool -= wanted;
+  return wanted;
+}
+
+}  // namespace
+
+Ledger::Ledger() {
+  claim(part::kProfiler,
+        {reinterpret_cast<uint64_t>(__ehdr_start), reinterpret_cast<uint64_t>(_end)});
+  library_bytes_ = parts_[part::kProfiler];
+  for (const Range range : own_mappings_) claim(part::kProfiler, range);
+}
+
+uint64_t Ledger::claim(const char* part, Range range) {
+  const uint64_t bytes = residency_.claim(range);
+  parts_[part] += bytes;
+  return bytes;
+}
+
+void Ledger::claim_thread_stacks() {
+  constexpr uint64_t kMostAbovePointer = 2U << 20;  // the kernel may join a stack to its neighbour
+  for (const uint64_t pointer : waiting_stack_pointers()) {
+    for (const Mapping& mapping : residency_.mappings())
+      if (mapping.range.contains(pointer))
+        claim(part::kStacks,
+              {mapping.range.start, std::min(mapping.range.end, pointer + kMostAbovePointer)});
+  }
+}
+
+void Ledger::note(const char* fact, uint64_t value, bool estimated) {
+  result_.facts.push_back({fact, value, estimated});
+}
+
+void Ledger::freeze() {
+  for (const Mapping& mapping : residency_.mappings()) {
+    if (mapping.kind == Mapping::Kind::file) claim(part::kFiles, mapping.range);
+    if (mapping.kind == Mapping::Kind::code) claim(part::kCode, mapping.range);
+    if (mapping.kind == Mapping::Kind::main_stack) claim(part::kStacks, mapping.range);
+  }
+  residency_.freeze();
+  malloc_ = survey_malloc(residency_);
+  if (!malloc_) return;
+  for (const Range range : malloc_->arenas) arena_resident_ += residency_.claim(range);
+  for (const Range range : malloc_->mapped_chunks) chunks_resident_ += residency_.claim(range);
+}
+
+// The resident bytes of a block of the collector's, taken from whichever part would have had them.
+uint64_t Ledger::take_resident(Range range) {
+  const uint64_t resident = residency_.resident_in(range);
+  if (malloc_ && is_inside(malloc_->arenas, range.start)) {
+    take(malloc_->used_in_arenas, range.end - range.start);
+    return take(arena_resident_, resident);
+  }
+  // A small block shares its kernel pages with its neighbours, so what it claims goes to a pool.
+  chunks_resident_ += residency_.claim(range);
+  return take(chunks_resident_, resident);
+}
+
+uint64_t Ledger::add_page(const format::PageHeader& page, uint64_t live_bytes) {
+  if (page.kind == PAGESCOPE_PAGE_DATA && page.address % 2) {
+    unplaced_data_ += live_bytes;
+    return 0;
+  }
+  uint64_t resident = take_resident({page.address, page.address + page.length});
+  switch (page.kind) {
+    case PAGESCOPE_PAGE_FREE:
+      parts_[part::kFreePages] += resident;
+      return 0;
+    case PAGESCOPE_PAGE_LARGE:
+    case PAGESCOPE_PAGE_DATA:
+      parts_[live_bytes ? part::kLarge : part::kGarbage] += resident;
+      return live_bytes - std::min(live_bytes, resident);
+    default:
+      const bool is_alone = page.kind == PAGESCOPE_PAGE_HUMONGOUS;
+      const bool is_kept = page.kind == PAGESCOPE_PAGE_POOL || is_alone;
+      const uint64_t live = take(resident, live_bytes);
+      live_ += live;
+      (live_bytes && is_kept ? waste_ : garbage_) += resident;
+      return is_alone ? live_bytes - live : 0;
+  }
+}
+
+void Ledger::count_as_free(Range range) {
+  parts_[part::kFreePages] += take(garbage_, residency_.resident_in(range));
+}
+
+void Ledger::note_released(const std::map<std::string, uint64_t>& finalized) {
+  result_.rss_after = resident_bytes();
+  for (const auto& [type, count] : finalized) result_.finalized.push_back({type, count, false});
+  std::stable_sort(result_.finalized.begin(), result_.finalized.end(),
+                   [](const auto& a, const auto& b) { return a.value > b.value; });
+  result_.finalized.resize(std::min(result_.finalized.size(), kMaxFinalizedTypes));
+}
+
+// malloc knows what is in use but not what is resident. Blocks in use are taken to be resident,
+// which holds unless native code has large ones that it never touched.
+void Ledger::settle_malloc() {
+  uint64_t used = take(arena_resident_, malloc_->used_in_arenas) + chunks_resident_;
+  parts_[part::kProfiler] += take(used, borrowed_);
+  if (unplaced_data_) parts_[part::kLarge] += take(used, unplaced_data_);
+  parts_[part::kMallocUsed] = used;
+  parts_[part::kMallocFree] = arena_resident_;
+  take(arena_resident_, malloc_->untrimmable);
+  note(format::fact::kMallocTrimmable, arena_resident_, true);
+  note(format::fact::kMallocArenas, malloc_->arena_count);
+}
+
+format::Ledger Ledger::finish() {
+  parts_[part::kLive] += live_;
+  parts_[part::kWaste] += waste_;
+  parts_[part::kGarbage] += garbage_;
+  return settle();
+}
+
+format::Ledger Ledger::finish_without_pages() {
+  parts_[part::kOther] += std::exchange(parts_[part::kStacks], 0);  // only the first thread's
+  parts_.erase(part::kStacks);
+  result_.unknown.emplace_back(part::kStacks);
+  if (!parts_.count(part::kHeap)) result_.unknown.emplace_back(part::kHeap);
+  return settle();
+}
+
+format::Ledger Ledger::settle() {
+  if (malloc_)
+    settle_malloc();
+  else
+    result_.unknown.insert(result_.unknown.end(), {part::kMallocUsed, part::kMallocFree});
+  uint64_t rest = result_.rss = residency_.rss();
+  for (const auto& [key, bytes] : parts_) rest -= bytes;
+  if (!malloc_) parts_[part::kProfiler] += take(rest, borrowed_);
+  note(format::fact::kProfilerPeak, library_bytes_ + budget::most_used, true);
+  if (!malloc_ && unplaced_data_) estimate(part::kLarge, unplaced_data_);
+  for (const auto& [key, bytes] : estimates_) parts_[key] += take(rest, bytes);
+  parts_[part::kOther] += rest;
+
+  result_.swapped = residency_.swapped();
+  for (const auto& [key, bytes] : parts_) {
+    const bool estimated = key == part::kMallocUsed || key == part::kMallocFree ||
+                           key == part::kProfiler || estimates_.count(key) ||
+                           (key == part::kLarge && unplaced_data_) ||
+                           (residency_.is_estimated() && key != part::kFiles);
+    result_.parts.push_back({std::string(key), bytes, estimated});
+  }
+  return result_;
+}
+
+}  // namespace pagescope::gc

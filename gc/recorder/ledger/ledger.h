@@ -1,0 +1,69 @@
+// Splits RSS, as it was before a collection, into parts that add up to it.
+//
+// An adapter claims what only it can recognise, then calls freeze(). The pages that the hooks see
+// afterwards are weighed against that picture.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "format/ledger.h"
+#include "format/pages.h"
+#include "recorder/ledger/malloc_survey.h"
+#include "recorder/ledger/residency.h"
+#include "recorder/memory/budget.h"
+#include "recorder/memory/own_heap.h"
+
+namespace pagescope::gc {
+
+class Ledger {
+ public:
+  Ledger();
+
+  // Returns the resident bytes that it added to the part.
+  uint64_t claim(const char* part, Range range);
+  // For a part whose place is not known: it is taken out of what stays unexplained.
+  void estimate(const char* part, uint64_t bytes) { estimates_[part] += bytes; }
+  // The stacks of the threads that are waiting in the kernel.
+  void claim_thread_stacks();
+  // Has the range looked at page by page, however little of it is resident.
+  void expect_pages_in(Range range) { residency_.expect_pages_in(range); }
+  void note(const char* fact, uint64_t value, bool estimated = false);
+  void freeze();
+
+  // If one object has the page to itself, returns how many of its live bytes are not resident.
+  uint64_t add_page(const format::PageHeader& page, uint64_t live_bytes);
+  // For a stretch of a page that was added, which would otherwise count as garbage.
+  void count_as_free(Range range);
+
+  // For a collection that we forced, once its finalizers have run.
+  void note_released(const std::map<std::string, uint64_t>& finalized);
+
+  format::Ledger finish();
+  // For a ledger that was shown no pages.
+  format::Ledger finish_without_pages();
+
+ private:
+  format::Ledger settle();
+  uint64_t take_resident(Range range);
+  void settle_malloc();
+
+  // Read first: the picture below takes memory of its own, which is not in it.
+  const std::vector<Range> own_mappings_ = own_mappings();
+  const uint64_t borrowed_ = budget::borrowed;
+  uint64_t library_bytes_ = 0;
+  Residency residency_;
+  std::optional<MallocSurvey> malloc_;
+  std::map<std::string_view, uint64_t> parts_, estimates_;  // the keys are constants
+  uint64_t live_ = 0, waste_ = 0,
+           garbage_ = 0;  // apart from `parts_`, since every page adds to them
+  uint64_t unplaced_data_ = 0;
+  format::Ledger result_;
+
+  // Of malloc's memory. The collector's blocks are taken out as they are seen.
+  uint64_t arena_resident_ = 0;
+  uint64_t chunks_resident_ = 0;
+};
+
+}  // namespace pagescope::gc

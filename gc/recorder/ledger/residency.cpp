@@ -1,0 +1,157 @@
+#include "recorder/ledger/residency.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <string_view>
+
+#include "base/descriptor.h"
+#include "base/proc.h"
+#include "recorder/guard.h"
+
+namespace pagescope::gc {
+namespace {
+
+const uint64_t kPage = getpagesize();
+constexpr uint64_t kVast = uint64_t{16} << 30;
+
+bool starts_with(std::string_view text, std::string_view start) {
+  return text.substr(0, start.size()) == start;
+}
+
+Mapping::Kind kind_of(const ProcMapping& listed) {
+  using Kind = Mapping::Kind;
+  const std::string& name = listed.name;
+  if (starts_with(name, "[heap]")) return Kind::main_heap;
+  if (starts_with(name, "[stack]")) return Kind::main_stack;
+  const bool is_memory = starts_with(name, "/memfd:") || starts_with(name, "/dev/zero");
+  if (starts_with(name, "[v") || (starts_with(name, "/") && !is_memory)) return Kind::file;
+  if (listed.is_executable) return Kind::code;
+  // Looking at each page of terabytes that are merely reserved would itself take gigabytes.
+  const uint64_t size = listed.end - listed.start;
+  return size > kVast && listed.resident < size / 64 ? Kind::vast : Kind::anonymous;
+}
+
+}  // namespace
+
+Residency::Residency() {
+  const bool was_read = for_each_mapping(own_proc("smaps"), [&](const ProcMapping& listed) {
+    swapped_ += listed.swapped;
+    // A mapping that changes while the file is read can be listed twice.
+    const bool is_new = mappings_.empty() || mappings_.back().range.end <= listed.start;
+    if (!listed.resident || !is_new) return;
+    rss_ += listed.resident;
+    const Mapping::Kind kind = kind_of(listed);
+    const uint64_t unclaimed = kind == Mapping::Kind::vast ? 0 : listed.resident;
+    mappings_.push_back({{listed.start, listed.end}, kind, listed.resident, unclaimed, {}});
+  });
+  if (!was_read) throw system_failure("cannot read /proc/self/smaps");
+}
+
+void Residency::load_pages(Mapping& mapping) {
+  if (!mapping.pages.empty()) return;
+  const size_t count = (mapping.range.end - mapping.range.start) / kPage;
+  const bool is_whole = count * kPage == mapping.resident;
+  mapping.pages.assign(count, is_whole ? kResident : kAbsent);
+  if (is_whole) return;
+
+  if (!read_pagemap(mapping)) estimate_pages(mapping);
+}
+
+// "Present" includes the shared zero page, which RSS does not. "Exclusive" leaves that out, but
+// also whatever a forked child still shares. The count in smaps says which of the two is right.
+bool Residency::read_pagemap(Mapping& mapping) {
+  constexpr unsigned kPresentBit = 63;
+  constexpr unsigned kExclusiveBit = 56;
+  constexpr uint8_t kShared = 3;
+  const Descriptor pagemap(open(own_proc("pagemap").c_str(), O_RDONLY | O_CLOEXEC));
+  std::array<uint64_t, 1024> entries;
+  uint64_t exclusive = 0;
+  for (size_t first = 0; first < mapping.pages.size(); first += entries.size()) {
+    const size_t wanted = std::min(entries.size(), mapping.pages.size() - first);
+    const auto offset = static_cast<off_t>((mapping.range.start / kPage + first) * 8);
+    if (pread(pagemap.get(), entries.data(), wanted * 8, offset) !=
+        static_cast<ssize_t>(wanted * 8))
+      return false;
+    for (size_t i = 0; i < wanted; ++i) {
+      if (!(entries[i] >> kPresentBit)) continue;
+      const bool is_exclusive = entries[i] >> kExclusiveBit & 1;
+      mapping.pages[first + i] = is_exclusive ? uint8_t{kResident} : kShared;
+      exclusive += is_exclusive;
+    }
+  }
+  std::replace(mapping.pages.begin(), mapping.pages.end(), kShared,
+               uint8_t{exclusive * kPage < mapping.resident ? kResident : kAbsent});
+  return true;
+}
+
+// A process that has changed its user may not read its own pagemap, and some sandboxes have none.
+// mincore also counts pages that were only ever read, but no claim exceeds the count in smaps.
+void Residency::estimate_pages(Mapping& mapping) {
+  is_estimated_ = true;
+  const bool is_told = mincore(reinterpret_cast<void*>(mapping.range.start),
+                               mapping.range.end - mapping.range.start, mapping.pages.data()) == 0;
+  for (uint8_t& page : mapping.pages) page = !is_told || (page & 1) ? kResident : kAbsent;
+}
+
+void Residency::freeze() {
+  for (Mapping& mapping : mappings_)
+    if (mapping.unclaimed) load_pages(mapping);
+}
+
+template <class Visit>
+void Residency::for_each_overlap(Range range, Visit visit) {
+  auto mapping = std::partition_point(mappings_.begin(), mappings_.end(),
+                                      [&](const Mapping& m) { return m.range.end <= range.start; });
+  for (; mapping != mappings_.end() && mapping->range.start < range.end; ++mapping) {
+    const uint64_t base = mapping->range.start;
+    visit(*mapping, std::max(range.start, base) - base,
+          std::min(range.end, mapping->range.end) - base);
+  }
+}
+
+void Residency::expect_pages_in(Range range) {
+  for_each_overlap(range, [](Mapping& mapping, uint64_t /*from*/, uint64_t /*to*/) {
+    if (mapping.kind != Mapping::Kind::vast) return;
+    mapping.kind = Mapping::Kind::anonymous;
+    mapping.unclaimed = mapping.resident;
+  });
+}
+
+uint64_t Residency::claim(Range range) {
+  uint64_t total = 0;
+  for_each_overlap(range, [&](Mapping& mapping, uint64_t from, uint64_t to) {
+    uint64_t bytes = mapping.unclaimed;
+    if (bytes && to - from < mapping.range.end - mapping.range.start) {
+      load_pages(mapping);
+      bytes = 0;
+      for (uint64_t page = from / kPage; page * kPage < to; ++page) {
+        if (mapping.pages[page] != kResident) continue;
+        mapping.pages[page] = kClaimed;
+        bytes += kPage;
+      }
+    }
+    bytes = std::min(bytes, mapping.unclaimed);
+    mapping.unclaimed -= bytes;
+    total += bytes;
+  });
+  return total;
+}
+
+uint64_t Residency::resident_in(Range range) {
+  uint64_t total = 0;
+  for_each_overlap(range, [&](Mapping& mapping, uint64_t from, uint64_t to) {
+    if (!mapping.unclaimed && mapping.pages.empty()) return;  // another part has all of it
+    load_pages(mapping);
+    for (uint64_t page = from / kPage; page * kPage < to; ++page)
+      if (mapping.pages[page] != kAbsent)
+        total += std::min(to, (page + 1) * kPage) - std::max(from, page * kPage);
+  });
+  return total;
+}
+
+}  // namespace pagescope::gc

@@ -1,0 +1,65 @@
+#include "recorder/recording.h"
+
+#include "recorder/tracing/holder_chunks.h"
+
+namespace pagescope::gc {
+
+Recording::Recording(Adapter& adapter, SnapshotRequest wanted)
+    : request(std::move(wanted)),
+      snapshot(request.capture, format::name_of(request.trigger)),
+      adapter_(adapter) {}
+
+void Recording::on_stop() noexcept {
+  has_stopped_ = true;
+  attempt([&] {
+    Ledger& ledger = snapshot.open_ledger();
+    for (const auto& heap : heaps_) {
+      snapshot.add_heap(heap->traits());
+      heap->claim_memory(ledger);
+    }
+    ledger.freeze();
+  });
+}
+
+void Recording::on_marked(bool exact) noexcept {
+  has_walked_ = true;
+  exact_ = exact;
+  attempt([&] {
+    if (const auto table = shared_sampled_table();
+        table && request.capture->stacks.claim_for(table->id))
+      sites_.emplace(table, snapshot);
+    for (size_t id = 0; id < heaps_.size(); ++id) {
+      heaps_[id]->walk();
+      serializers_[id].flush();
+      if (const auto locator = sites_ ? heaps_[id]->sample_locator() : nullptr)
+        sites_->add_survivors(*locator);
+    }
+  });
+}
+
+void Recording::on_traceable() noexcept {
+  attempt([&] {
+    if (!request.holders) return;
+    HolderChunks holders(snapshot);
+    for (const auto& heap : heaps_)
+      if (heap->trace(holders)) holders.end_trace();
+  });
+  heaps_.clear();
+  serializers_.clear();
+}
+
+bool Recording::finish() {
+  attempt([&] {
+    if (sites_) sites_->finish(*request.capture, adapter_.frame_resolver());
+  });
+  const Stopwatch stopwatch(cost_);
+  return snapshot.hand_over(exact_);
+}
+
+bool record(Adapter& adapter, const SnapshotRequest& request) {
+  const auto recording = std::make_shared<Recording>(adapter, request);
+  adapter.pause(recording);
+  return recording->finish();
+}
+
+}  // namespace pagescope::gc

@@ -1,0 +1,47 @@
+#include "recorder/sampling/frame_names.h"
+
+#include <string>
+
+#include "recorder/memory/budget.h"
+
+namespace pagescope::gc {
+namespace {
+
+constexpr size_t kLongestText = 4096;
+
+// From the lowest bit up: the line, the file, the function, and two flags.
+constexpr unsigned kLineBits = 21;
+constexpr unsigned kFunctionShift = kLineBits + InternTable::kIdBits;
+constexpr uint64_t kIsUserCode = uint64_t{1} << (kFunctionShift + InternTable::kIdBits);
+constexpr uint64_t kAlwaysSet = kIsUserCode << 1;
+constexpr uint64_t kLineMask = (1U << kLineBits) - 1;
+constexpr uint64_t kIdMask = (1U << InternTable::kIdBits) - 1;
+
+}  // namespace
+
+uint64_t FrameNames::pack(std::string_view function, std::string_view file, uint32_t line,
+                          bool is_user_code) noexcept {
+  const auto id_of = [&](std::string_view text, size_t most_bytes) -> uint64_t {
+    const uint32_t id = texts_.add(text.substr(0, kLongestText), most_bytes);
+    if (!id) has_lost_names_ = true;
+    return id;
+  };
+  // A file and a line say more than a function's name, so files get the last of the room.
+  const size_t room = budget::for_detail() / 8;
+  return kAlwaysSet | (is_user_code ? kIsUserCode : 0) |
+         id_of(function, room / 4 * 3) << kFunctionShift | id_of(file, room) << kLineBits |
+         (line <= kLineMask ? line : 0);
+}
+
+uint64_t FrameNames::at_line(uint64_t packed, uint32_t line) noexcept {
+  packed &= ~kLineMask;
+  return line && line <= kLineMask ? packed | line : packed & ~kIsUserCode;
+}
+
+format::Frame FrameNames::frame(uint64_t packed) const {
+  return {std::string(texts_[packed >> kFunctionShift & kIdMask]),
+          std::string(texts_[packed >> kLineBits & kIdMask]),
+          static_cast<uint32_t>(packed & kLineMask), (packed & kIsUserCode) != 0};
+}
+
+}  // namespace pagescope::gc

@@ -1,0 +1,63 @@
+#include "recorder/session/signal_listener.h"
+
+#include <sys/mman.h>
+
+#include <csignal>
+
+#include "format/message.h"
+#include "recorder/guard.h"
+#include "recorder/session/wakeup.h"
+
+namespace pagescope::gc {
+namespace {
+
+// Julia, CRuby and HotSpot use SIGUSR1, SIGUSR2 and the top real-time signals, but not this one.
+constexpr int kAboveFirstRealTime = 9;
+
+std::atomic<uint64_t> signals = 0;
+
+void on_signal(int /*signal*/) {
+  const int host_errno = errno;
+  ++signals;
+  wake_watcher();
+  errno = host_errno;
+}
+
+}  // namespace
+
+// The handler is never removed, so a signal that arrives just after profiling ends kills nothing.
+SignalListener::SignalListener(std::string capture) : signals_before_(signals) {
+  status.signal = SIGRTMIN + kAboveFirstRealTime;
+  status.capture = std::move(capture);
+  struct sigaction action {};
+  sigaction(static_cast<int>(status.signal), nullptr, &action);
+  if (action.sa_handler != SIG_DFL && action.sa_handler != on_signal)
+    throw Error("the program uses SIGRTMIN+9 itself; use every= or rss= in place of signal");
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART | SA_ONSTACK;
+  sigaction(static_cast<int>(status.signal), &action, nullptr);
+}
+
+void SignalListener::listen_on_this_thread() {
+  sigset_t ours;
+  sigemptyset(&ours);
+  sigaddset(&ours, static_cast<int>(status.signal));
+  pthread_sigmask(SIG_UNBLOCK, &ours, nullptr);
+  status.thread = gettid();
+  page_ = Descriptor(memfd_create(format::kListenerName, MFD_CLOEXEC));
+  if (!page_) throw system_failure("cannot listen for `pagescope snap`");
+  publish();
+}
+
+bool SignalListener::was_signalled() {
+  const uint64_t requests = signals - signals_before_;
+  return std::exchange(status.requests, requests) != requests;
+}
+
+void SignalListener::publish() const {
+  if (!page_.is_intact() || lseek(page_.get(), 0, SEEK_SET) != 0) return;
+  write_all(page_.get(),
+            format::encode_chunk(format::ChunkKind::listener, 0, format::encode(status)));
+}
+
+}  // namespace pagescope::gc

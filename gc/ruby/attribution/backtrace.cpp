@@ -1,0 +1,75 @@
+#include "ruby/attribution/backtrace.h"
+
+#include <array>
+#include <string_view>
+
+#include "ruby/layout/vm.h"
+
+namespace pagescope::gc::ruby {
+namespace {
+
+constexpr unsigned kCacheBits = 11;
+
+struct KnownFrame {
+  Value frame;
+  uint64_t packed;
+};
+std::array<KnownFrame, 1U << kCacheBits> known_frames;
+
+std::string_view folder_of(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return path.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+// The script that starts an installed gem's command is under every stack, and explains none.
+bool is_launcher(std::string_view file) {
+  const bool has_extension = name_of(file).find('.') != std::string_view::npos;
+  return folder_of(file) == folders.commands ||
+         (!has_extension && name_of(folder_of(folder_of(folder_of(file)))) == "gems");
+}
+
+// Ruby's own full label is a new String. A C method's frame is its entry, which ends with its
+// owner.
+std::string_view name_c_method(Value frame) {
+  constexpr size_t kOwnerWord = 4;
+  static std::array<char, 256> text;
+  const std::string_view method = vm.view_of(rb_profile_frame_method_name(frame));
+  const Value owner = method.empty() ? 0 : word_of(frame, kOwnerWord);
+  if (!vm.is_object(owner) || (kind_of(owner) != kClass && kind_of(owner) != kModule))
+    return method;
+  const std::string_view name = vm.view_of(rb_class_path_cached(owner));
+  if (name.empty() || name.size() + method.size() >= text.size()) return method;
+  text[name.copy(text.data(), name.size())] = '#';
+  return {text.data(), name.size() + 1 + method.copy(&text[name.size() + 1], method.size())};
+}
+
+uint64_t pack(FrameNames& names, Value frame) {
+  const std::string_view file = vm.view_of(rb_profile_frame_path(frame));
+  std::string_view function = vm.view_of(rb_profile_frame_base_label(frame));
+  if (function.empty()) function = name_c_method(frame);
+  const bool is_user_code = !file.empty() && file[0] != '<' &&
+                            file.rfind(folders.library, 0) != 0 && !is_launcher(file) &&
+                            function != "initialize";
+  return names.pack(function, file, 0, is_user_code);
+}
+
+}  // namespace
+
+StackId current_stack(SiteTable& table) noexcept {
+  static std::array<Value, kMaxStackDepth> frames;
+  static std::array<int, kMaxStackDepth> lines;
+  static Locations locations;
+  const int depth = rb_profile_frames(0, frames.size(), frames.data(), lines.data());
+  for (int i = 0; i < depth; ++i) {
+    KnownFrame& known = known_frames[frames[i] * 0x9e3779b97f4a7c15 >> (64 - kCacheBits)];
+    if (known.frame != frames[i]) known = {frames[i], pack(table.frames, frames[i])};
+    locations[i] = FrameNames::at_line(known.packed, lines[i]);
+  }
+  return table.stacks.add(locations.data(), depth);
+}
+
+void forget_frames() noexcept { known_frames.fill({}); }
+
+}  // namespace pagescope::gc::ruby

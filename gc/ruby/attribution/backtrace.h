@@ -1,0 +1,23 @@
+// Takes the current Ruby stack as text, so that a sample keeps none of the program's code alive.
+#pragma once
+
+#include <string>
+
+#include "recorder/sampling/site_table.h"
+
+namespace pagescope::gc::ruby {
+
+// Where Ruby keeps code that is not the user's.
+struct RubyFolders {
+  std::string library, commands;
+};
+inline RubyFolders& folders = *new RubyFolders;
+
+// With the VM's lock held, outside a collection. A stack overflow may end it anywhere: it takes no
+// lock, allocates nothing, and needs little stack.
+StackId current_stack(SiteTable& table) noexcept;
+
+// When the table changes, and at the end of every marking, after which code may be freed or moved.
+void forget_frames() noexcept;
+
+}  // namespace pagescope::gc::ruby

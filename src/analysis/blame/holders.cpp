@@ -1,0 +1,70 @@
+#include "analysis/blame/holders.h"
+
+#include <map>
+#include <utility>
+
+#include "analysis/blame/grouping.h"
+
+namespace pagescope {
+namespace {
+
+HolderUsage holder_usage(const Snapshot& snapshot, HolderId id, const Usage& usage) {
+  const format::Holder& holder = snapshot.holders[index_of(id)];
+  return {usage, holder.root, holder.path, id != HolderId::unnamed};
+}
+
+// For each holder, the first that has the same root.
+std::vector<HolderId> first_of_each_root(const Snapshot& snapshot) {
+  std::map<std::string, HolderId> first;
+  std::vector<HolderId> ids;
+  ids.reserve(snapshot.holders.size());
+  for (const format::Holder& holder : snapshot.holders)
+    ids.push_back(first.try_emplace(holder.root, static_cast<HolderId>(ids.size())).first->second);
+  return ids;
+}
+
+}  // namespace
+
+std::vector<RootUsage> usage_by_root(const Snapshot& snapshot, const Selection& selection) {
+  if (snapshot.holders.empty()) return {};
+  const std::vector<HolderId> root_of = first_of_each_root(snapshot);
+  const auto by_path = [](const Page&, const HeldShare& share) { return share.holder; };
+  const auto by_root = [&](const Page&, const HeldShare& share) {
+    return root_of[index_of(share.holder)];
+  };
+  const auto by_root_and_type = [&](const Page& page, const HeldShare& share) {
+    return std::pair(by_root(page, share), share.type);
+  };
+
+  std::map<HolderId, RootUsage> roots;
+  for (const auto& [id, usage] : usage_by(snapshot, selection, by_root))
+    roots[id] = {holder_usage(snapshot, id, usage), {}, {}};
+  for (const auto& [id, usage] : usage_by(snapshot, selection, by_path))
+    roots[root_of[index_of(id)]].paths.push_back(holder_usage(snapshot, id, usage));
+  for (const auto& [key, usage] : usage_by(snapshot, selection, by_root_and_type))
+    roots[key.first].types.push_back({usage, snapshot.types.names()[index_of(key.second)]});
+
+  std::vector<RootUsage> rows = values_of(std::move(roots));
+  for (RootUsage& root : rows) {
+    root.path = root.root;
+    sort_heaviest_first(root.types);
+    sort_heaviest_first(root.paths);
+  }
+  sort_heaviest_first(rows);
+  return rows;
+}
+
+std::vector<std::vector<HolderUsage>> holders_by_type(const Snapshot& snapshot,
+                                                      const Selection& selection) {
+  std::vector<std::vector<HolderUsage>> types(snapshot.types.names().size());
+  if (snapshot.holders.empty()) return types;
+  const auto by_type_and_path = [](const Page&, const HeldShare& share) {
+    return std::pair(share.type, share.holder);
+  };
+  for (const auto& [key, usage] : usage_by(snapshot, selection, by_type_and_path))
+    types[index_of(key.first)].push_back(holder_usage(snapshot, key.second, usage));
+  for (std::vector<HolderUsage>& holders : types) sort_heaviest_first(holders);
+  return types;
+}
+
+}  // namespace pagescope

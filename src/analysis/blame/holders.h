@@ -1,0 +1,24 @@
+// What each root holds, and along which paths.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/blame/selection.h"
+#include "analysis/blame/usage.h"
+
+namespace pagescope {
+
+// Its own `path` is the root. Each list adds up to it, except in pages and reclaimable bytes.
+struct RootUsage : HolderUsage {
+  std::vector<TypeShare> types;
+  std::vector<HolderUsage> paths;
+};
+
+// Every list has the most live and pinned bytes first, and is empty if holders were not traced.
+std::vector<RootUsage> usage_by_root(const Snapshot& snapshot, const Selection& selection = {});
+// By TypeId.
+std::vector<std::vector<HolderUsage>> holders_by_type(const Snapshot& snapshot,
+                                                      const Selection& selection = {});
+
+}  // namespace pagescope

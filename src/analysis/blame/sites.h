@@ -1,0 +1,41 @@
+// Which lines made the survivors, and everything else that was allocated.
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "analysis/blame/selection.h"
+#include "analysis/blame/usage.h"
+
+namespace pagescope {
+
+// A sum of scaled samples, as a whole number.
+inline uint64_t rounded(double sum) { return static_cast<uint64_t>(std::round(sum)); }
+
+struct LineUsage : SiteUsage {
+  std::vector<TypeShare> types;
+};
+
+struct Allocated {
+  std::string type;
+  Site site;  // only in Allocations::by_line
+  uint64_t count = 0;
+  Bytes bytes = 0;
+};
+
+// Dead or alive, since sampling began. The lists have the most bytes first.
+struct Allocations {
+  uint64_t count = 0;
+  Bytes bytes = 0;
+  std::vector<Allocated> by_type;
+  std::vector<Allocated> by_line;  // and type
+};
+
+// All are empty if there are no samples. Samples have no holder, so only the selection's type
+// applies. The first two have the most live and pinned bytes first.
+std::vector<LineUsage> usage_by_site(const Snapshot& snapshot, const Selection& selection = {});
+std::vector<std::vector<SiteUsage>> sites_by_type(const Snapshot& snapshot);  // by TypeId
+Allocations allocations_of(const Snapshot& snapshot, const Selection& selection = {});
+
+}  // namespace pagescope

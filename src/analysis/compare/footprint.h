@@ -1,0 +1,32 @@
+// One snapshot, reduced to the figures that can be held against a budget or another snapshot.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/blame/sites.h"
+#include "analysis/blame/types.h"
+#include "model/context.h"
+
+namespace pagescope {
+
+struct Footprint : SnapshotContext {
+  std::optional<Bytes> rss;
+  // These two are unknown, and there are no types, if the snapshot lists no pages.
+  std::optional<Bytes> live;
+  std::optional<Bytes> waste;
+  TypeTable type_table;
+  std::vector<TypeUsage> types;
+  bool has_holders = false;
+  bool has_regions = false;  // its waste is then no part of RSS
+  std::optional<uint64_t> sites_rate;
+  std::vector<LineUsage> sites;
+};
+
+Footprint footprint_of(SnapshotContext context, Snapshot snapshot);
+
+// As in "heap.pgs@2".
+std::string describe(const Footprint& footprint);
+
+}  // namespace pagescope

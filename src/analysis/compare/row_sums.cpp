@@ -1,0 +1,99 @@
+#include "analysis/compare/row_sums.h"
+
+namespace pagescope {
+
+void RowSums::combine(Usage& sum, const Usage& more) {
+  sum.live += more.live;
+  sum.live_bytes += more.live_bytes;
+  sum.pinned_bytes += more.pinned_bytes;
+  sum.reclaimable_bytes += more.reclaimable_bytes;
+  sum.pages += more.pages;
+  sum.nonresident_bytes += more.nonresident_bytes;
+}
+
+void RowSums::combine(PageTotals& sum, const PageTotals& more) {
+  sum.count += more.count;
+  sum.bytes += more.bytes;
+  sum.live_bytes += more.live_bytes;
+  sum.garbage_bytes += more.garbage_bytes;
+  sum.empty_bytes += more.empty_bytes;
+  sum.waste_bytes += more.waste_bytes;
+}
+
+void RowSums::combine(TypeUsage& sum, TypeUsage more) {
+  combine(static_cast<Usage&>(sum), more);
+  sum.garbage += more.garbage;
+  sum.garbage_bytes += more.garbage_bytes;
+  add(sum.holders, std::move(more.holders));
+  add(sum.sites, std::move(more.sites));
+}
+
+void RowSums::combine(RootUsage& sum, RootUsage more) {
+  combine(static_cast<Usage&>(sum), more);
+  add(sum.types, std::move(more.types));
+  add(sum.paths, std::move(more.paths));
+}
+
+void RowSums::combine(SiteUsage& sum, const SiteUsage& more) {
+  combine(static_cast<Usage&>(sum), more);
+  sum.rate = std::max(sum.rate, more.rate);
+}
+
+void RowSums::combine(LineUsage& sum, LineUsage more) {
+  combine(static_cast<SiteUsage&>(sum), more);
+  add(sum.types, std::move(more.types));
+}
+
+void RowSums::combine(Allocated& sum, const Allocated& more) {
+  sum.count += more.count;
+  sum.bytes += more.bytes;
+}
+
+void RowSums::combine(FunctionBytes& sum, const FunctionBytes& more) {
+  sum.allocated_bytes += more.allocated_bytes;
+  sum.live_bytes += more.live_bytes;
+}
+
+void RowSums::combine(FunctionUsage& sum, FunctionUsage more) {
+  combine(static_cast<FunctionBytes&>(sum), more);
+  sum.own_allocated_bytes += more.own_allocated_bytes;
+  sum.own_live_bytes += more.own_live_bytes;
+  add(sum.callers, std::move(more.callers));
+  add(sum.callees, std::move(more.callees));
+}
+
+void RowSums::combine(SizeClass& sum, const SizeClass& more) {
+  combine(sum.pages, more.pages);
+  sum.live += more.live;
+  for (size_t bucket = 0; bucket < kOccupancyBuckets; ++bucket)
+    sum.occupancy[bucket] += more.occupancy[bucket];
+}
+
+void RowSums::combine(FixTogether& sum, const FixTogether& more) {
+  sum.reclaimable_bytes += more.reclaimable_bytes;
+  sum.separately_bytes += more.separately_bytes;
+}
+
+void RowSums::combine(format::Amount& sum, const format::Amount& more) {
+  sum.value += more.value;
+  sum.estimated |= more.estimated;
+}
+
+void RowSums::finish_inside(TypeUsage& row) {
+  finish(row.holders);
+  finish(row.sites);
+}
+
+void RowSums::finish_inside(RootUsage& row) {
+  finish(row.types);
+  finish(row.paths);
+}
+
+void RowSums::finish_inside(LineUsage& row) { finish(row.types); }
+
+void RowSums::finish_inside(FunctionUsage& row) {
+  finish(row.callers);
+  finish(row.callees);
+}
+
+}  // namespace pagescope

@@ -1,0 +1,22 @@
+// What filled the process at its highest RSS, where a later snapshot no longer shows it.
+#pragma once
+
+#include <optional>
+
+#include "analysis/pages/regions.h"
+#include "analysis/verdict/verdict.h"
+#include "model/context.h"
+
+namespace pagescope {
+
+struct Peak {
+  size_t snapshot_index = 0;
+  format::Commit commit;
+  Verdict verdict;
+  std::optional<RegionHeap> heap;
+};
+
+// Nothing if it is healthy.
+std::optional<Peak> peak_in(const SnapshotOrigin& origin, const Snapshot& snapshot);
+
+}  // namespace pagescope

@@ -1,0 +1,88 @@
+// Why a process holds the memory it does. Every rule and threshold is in verdict.cpp.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "analysis/blame/types.h"
+#include "format/events.h"
+#include "format/records.h"
+
+namespace pagescope {
+
+enum class Cause : uint8_t {
+  healthy,
+  unknown,
+  fragmentation,
+  humongous,
+  live,
+  garbage,
+  malloc,
+  stacks,
+  finalizers,
+  code,
+  native,
+};
+
+// As scripts see it.
+const char* name_of(Cause cause);
+
+// The bytes by which a type, holder or site answers for that cause.
+template <class Row>
+Bytes blame_of(const Row& usage, Cause cause) {
+  return cause == Cause::live ? resident_bytes_of(usage) : usage.pinned_bytes;
+}
+
+struct Finding {
+  Cause cause = Cause::unknown;
+  Bytes bytes = 0;
+  Bytes precedence = 0;  // added to `bytes` when the causes are put in order
+  bool estimated = false;
+  bool in_heap = false;  // the cause is unknown because no page was looked into
+  // The type with most of those bytes. Its holders and sites are ranked by them too.
+  std::optional<TypeUsage> type;
+  std::optional<format::Amount> finalized;  // the commonest type whose finalizers ran
+  std::optional<uint64_t> tasks;
+  // What the remedy would return, if the capture shows that to be worth having.
+  std::optional<Bytes> saving;
+};
+
+struct Verdict : Finding {
+  std::vector<Finding> next;  // the other causes that matter, largest first
+};
+
+// `types` are all those of the snapshot.
+Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
+              const std::vector<TypeUsage>& types);
+
+// For a snapshot of a program that went on to run out of memory. It is never healthy: if nothing
+// in the snapshot is large beside the limit, the cause is unknown.
+Verdict judge_death(const format::Ending& death, const format::Commit& commit,
+                    const Snapshot& snapshot, const std::vector<TypeUsage>& types);
+
+// The verdict on many processes. Each is judged alone, and only the causes that matter in it are
+// added up: so small amounts never add up to a problem, and healthy processes never hide one.
+class VerdictSum {
+ public:
+  void add(const Verdict& verdict);
+  Verdict finish() &&;
+
+ private:
+  struct CauseSum {
+    Finding finding;
+    std::vector<TypeUsage> types;
+    std::vector<format::Amount> finalized;
+  };
+  void add_finding(const Finding& found);
+
+  std::map<Cause, CauseSum> by_cause_;
+  bool all_healthy_ = true;
+};
+
+// Whether RSS or live bytes were so far above those at `end` that the peak needs explaining.
+bool stands_out(const format::Commit& peak, const format::Commit& end);
+// Whether the garbage at the end is just what was in use at the peak, which is then the answer.
+bool is_left_from(const Verdict& peak, const Verdict& end);
+
+}  // namespace pagescope

@@ -1,0 +1,27 @@
+// How long `snap` waits.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+namespace pagescope {
+
+// From now on, Ctrl-C, TERM and HUP end the wait with an Error, so that temporary files are
+// removed.
+class Deadline {
+ public:
+  // As in "30s".
+  explicit Deadline(const std::string& timeout);
+
+  // Throws Error, giving `obstacle` as the cause, once the time is up.
+  void wait_a_moment(pid_t pid, std::string_view obstacle) const;
+
+ private:
+  std::string timeout_;
+  std::chrono::steady_clock::time_point end_;
+};
+
+}  // namespace pagescope

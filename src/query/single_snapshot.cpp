@@ -1,0 +1,27 @@
+#include "query/single_snapshot.h"
+
+#include <fmt/core.h>
+
+#include "base/error.h"
+
+namespace pagescope {
+
+void write_single_snapshot(const Capture& capture, size_t index, Output& output) try {
+  using format::ChunkKind;
+  constexpr uint32_t kNumber = 1;
+  const SnapshotEntry& entry = capture.snapshot(index);
+  if (entry.damage) throw format::Malformed(*entry.damage);
+  output.write(format::encode_file_header());
+  output.write(format::encode_chunk(ChunkKind::process, 0, format::encode(capture.process())));
+  for (const Chunk& chunk : capture.stack_chunks())
+    output.write(format::encode_chunk(ChunkKind::stacks, 0, capture.file().payload(chunk)));
+  for (const Chunk& chunk : entry.chunks)
+    output.write(format::encode_chunk(chunk.header.kind, kNumber, capture.file().payload(chunk)));
+  output.write(format::encode_chunk(ChunkKind::commit, kNumber, format::encode(entry.commit)));
+  output.write(format::encode_chunk(ChunkKind::end, 0, ""));
+} catch (const format::Malformed& cause) {
+  throw Damaged(
+      fmt::format("snapshot {} of {} is damaged ({})", index, capture.path(), cause.what()));
+}
+
+}  // namespace pagescope

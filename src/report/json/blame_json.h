@@ -1,0 +1,15 @@
+// JSON for who holds the objects, and which code made them.
+#pragma once
+
+#include "report/model/report.h"
+#include "text/json_writer.h"
+
+namespace pagescope {
+
+void write(Writer& json, const HolderUsage& holder);
+void write(Writer& json, const SiteUsage& site);
+
+// The report's members `holders`, `sites`, `allocated`, `functions`, `sizes` and `fix_together`.
+void write_blame_members(Writer& json, const Report& report);
+
+}  // namespace pagescope

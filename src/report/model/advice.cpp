@@ -1,0 +1,51 @@
+// doc/advice.md says what each piece of advice gained when it was tried.
+#include "report/model/advice.h"
+
+#include "runtimes/profile.h"
+
+namespace pagescope {
+namespace {
+
+std::string generic_advice(const Finding& finding) {
+  switch (finding.cause) {
+    case Cause::healthy:
+    case Cause::unknown:
+      return {};
+    case Cause::fragmentation:
+      return "Copy the survivors once the batch is done, so that they share fewer pages.";
+    case Cause::humongous:
+      return "Make these objects smaller, or size them to fill whole pages.";
+    case Cause::live:
+      return "Drop what you no longer need, put a bound on the container, or work in batches.";
+    case Cause::garbage:
+      return "Run a full collection once the work is done.";
+    case Cause::malloc:
+      return finding.saving ? "Call malloc_trim(0) after each batch."
+                            : "Trimming would return little: the holes lie between blocks in use.";
+    case Cause::stacks:
+      return "Keep fewer tasks waiting at once.";
+    case Cause::finalizers:
+      return "Release each one when you are done with it.";
+    case Cause::code:
+      return "Look for code that is generated again and again.";
+    case Cause::native:
+      return "Look at C libraries and the compiler with a malloc profiler, such as heaptrack.";
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string advice_for(const Finding& finding, const format::Commit& commit,
+                       const std::optional<RegionHeap>& heap, const format::Process& process) {
+  const RuntimeProfile* profile = profile_of(process);
+  const std::string advice = profile ? profile->advice(finding, commit, heap) : "";
+  return advice.empty() ? generic_advice(finding) : advice;
+}
+
+std::string command_for_sites(const format::Process& process) {
+  const RuntimeProfile* profile = profile_of(process);
+  return profile ? "pagescope run --sites -- " + profile->command + " …" : "";
+}
+
+}  // namespace pagescope

@@ -1,0 +1,37 @@
+// The parts of a ledger, in words.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "format/heap.h"
+#include "format/ledger.h"
+
+namespace pagescope {
+
+inline std::string label_of(const std::string& key, const std::vector<format::HeapTraits>& heaps) {
+  namespace part = format::part;
+  static const std::map<std::string, const char*> labels{
+      {part::kLive, "live objects"},
+      {part::kWaste, "waste in partly used pages"},
+      {part::kGarbage, "garbage not yet collected"},
+      {part::kHeap, "heap"},
+      {part::kFreePages, "free pages kept for reuse"},
+      {part::kLarge, "big objects and array data"},
+      {part::kMallocUsed, "malloc, in use"},
+      {part::kMallocFree, "malloc, freed but not returned"},
+      {part::kStacks, "task and thread stacks"},
+      {part::kCode, "compiled code"},
+      {part::kMetaspace, "metaspace (classes)"},
+      {part::kFiles, "system image and libraries"},
+      {part::kProfiler, "this profiler"},
+      {part::kOther, "unexplained"},
+  };
+  for (const format::HeapTraits& heap : heaps)
+    for (const format::PartLabel& own : heap.labels)
+      if (own.key == key) return own.text;
+  const auto label = labels.find(key);
+  return label == labels.end() ? key : label->second;
+}
+
+}  // namespace pagescope

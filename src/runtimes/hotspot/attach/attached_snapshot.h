@@ -1,0 +1,11 @@
+// One snapshot of a running JVM.
+#pragma once
+
+#include "runtimes/profile.h"
+
+namespace pagescope::hotspot {
+
+// Throws Error.
+void snapshot_by_attaching(const AttachRequest& request);
+
+}  // namespace pagescope::hotspot

@@ -1,0 +1,72 @@
+#include "runtimes/profile.h"
+
+#include "analysis/verdict/verdict.h"
+#include "runtimes/julia/julia_json.h"
+#include "runtimes/julia/page_profile_file.h"
+#include "runtimes/julia/page_profile_import.h"
+
+namespace pagescope {
+
+namespace {
+
+// doc/advice.md says what each piece of advice gained when it was tried.
+std::string julia_advice(const Finding& finding) {
+  switch (finding.cause) {
+    case Cause::fragmentation:
+      if (finding.type && finding.type->name == "String")
+        return "Keep a copy of each survivor, made once the batch is done: "
+               "String(collect(codeunits(s))).";
+      return "Copy the survivors once the batch is done (deepcopy), or store them inline in an "
+             "immutable struct.";
+    case Cause::garbage:
+      return "Call GC.gc() once the work is done.";
+    case Cause::malloc:
+      if (!finding.saving) break;
+      return "Call ccall(:malloc_trim, Cint, (Csize_t,), 0) after each batch.";
+    case Cause::stacks:
+      if (finding.saving)
+        return "Finished tasks left their stacks for reuse. Call GC.gc() a few times.";
+      return "Keep fewer tasks waiting at once: let a fixed number of them take jobs from a "
+             "Channel.";
+    case Cause::finalizers:
+      return "Call finalize(x) when you are done with each: the collector does not see their C "
+             "memory.";
+    default:
+      break;
+  }
+  return {};
+}
+
+class JuliaProfile final : public RuntimeProfile {
+ public:
+  JuliaProfile() {
+    rank = 1;
+    name = command = "julia";
+    trivial_program = {"--startup-file=no", "-e", "1"};
+    how_to_get = "use Julia 1.10 or 1.12 with its symbols intact, such as conda-forge's";
+    how_to_listen = "call `PageScope.enable(path; at=:signal)` in it";
+    examples = {{"run", "-- julia app.jl"},
+                {"run", "-o heap.pgs -- julia --project -t 4 app.jl input.csv"},
+                {"doctor", "~/julia-1.10/bin/julia"}};
+    before_counter = {"#"};  // var"#3#4"
+    importable = "a Julia page profile";
+    exports = {{"julia-json", export_julia_json}};
+  }
+
+  std::string advice(const Finding& finding, const format::Commit& /*commit*/,
+                     const std::optional<RegionHeap>& /*heap*/) const override {
+    return julia_advice(finding);
+  }
+
+  FILE* import(const std::string& path, FILE* file, uint64_t size,
+               std::string_view start) const override {
+    return page_profile::starts_like_json(start) ? page_profile::open_as_capture(path, file, size)
+                                                 : nullptr;
+  }
+};
+
+const JuliaProfile kJulia;
+
+}  // namespace
+
+}  // namespace pagescope

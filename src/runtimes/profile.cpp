@@ -1,0 +1,42 @@
+#include "runtimes/profile.h"
+
+#include <algorithm>
+
+namespace pagescope {
+
+namespace {
+
+std::vector<const RuntimeProfile*>& registered() {
+  static std::vector<const RuntimeProfile*> profiles;
+  return profiles;
+}
+
+}  // namespace
+
+RuntimeProfile::RuntimeProfile() { registered().push_back(this); }
+
+RuntimeProfile::~RuntimeProfile() {
+  registered().erase(std::find(registered().begin(), registered().end(), this));
+}
+
+std::vector<const RuntimeProfile*> runtime_profiles() {
+  std::vector<const RuntimeProfile*> profiles = registered();
+  std::sort(profiles.begin(), profiles.end(),
+            [](const auto* a, const auto* b) { return a->rank < b->rank; });
+  return profiles;
+}
+
+const RuntimeProfile* profile_of(const format::Process& process) {
+  for (const RuntimeProfile* profile : registered())
+    if (profile->name == process.runtime) return profile;
+  return nullptr;
+}
+
+std::string each_runtimes(std::string RuntimeFacts::*fact, const char* separator) {
+  std::string text;
+  for (const RuntimeFacts* profile : runtime_profiles())
+    if (!(profile->*fact).empty()) text += (text.empty() ? "" : separator) + profile->*fact;
+  return text;
+}
+
+}  // namespace pagescope

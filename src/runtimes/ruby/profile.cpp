@@ -1,0 +1,89 @@
+#include "runtimes/profile.h"
+
+#include <fmt/core.h>
+
+#include "analysis/pages/compaction.h"
+#include "analysis/pages/ledger.h"
+#include "analysis/verdict/verdict.h"
+#include "text/escape.h"
+
+namespace pagescope {
+
+namespace {
+
+constexpr uint64_t kManyArenas = 4;
+
+// doc/advice.md says what each piece of advice gained when it was tried.
+std::string ruby_packing_advice(const std::optional<format::Compaction>& forecast) {
+  std::string compact = "Call GC.compact once the batch is done.";
+  if (!forecast) return compact + " `pagescope run --compaction` shows what it would free.";
+  if (!frees_little(*forecast)) return compact;
+  if (forecast->blockers.empty() || forecast->blocked_pages * 2 < forecast->pages_after)
+    return "GC.compact would free little. Work in smaller batches, so that fewer pages are needed.";
+  const format::Blocker& worst = forecast->blockers.front();
+  return fmt::format(
+      "GC.compact would free little: it cannot move {}{}. Keys of compare_by_identity hashes "
+      "cannot move, nor can what some C extensions hold. Key such a hash by an id, then compact.",
+      printable(worst.type), worst.holder.empty() ? "" : " in " + printable(worst.holder));
+}
+
+std::string ruby_malloc_advice(const std::optional<format::Ledger>& ledger) {
+  const auto arenas =
+      ledger ? find_amount(ledger->facts, format::fact::kMallocArenas) : std::nullopt;
+  const std::string jemalloc = "with jemalloc (LD_PRELOAD=libjemalloc.so.2).";
+  if (!arenas || arenas->value < kManyArenas) return "Try starting Ruby " + jemalloc;
+  return "Threads each keep freed memory in an arena of their own. Start Ruby with "
+         "MALLOC_ARENA_MAX=2, or " +
+         jemalloc;
+}
+
+std::string ruby_advice(const Finding& finding, const format::Commit& commit) {
+  switch (finding.cause) {
+    case Cause::fragmentation:
+      return ruby_packing_advice(commit.compaction);
+    case Cause::live:
+      return "Put a bound on the Hash or Array that holds it, or work in batches.";
+    case Cause::garbage:
+      return "Call GC.start once the work is done.";
+    case Cause::malloc:
+      return ruby_malloc_advice(commit.ledger);
+    case Cause::stacks:
+      return "Keep fewer threads and fibers waiting at once: let a fixed number of them take jobs "
+             "from a Queue.";
+    case Cause::native:
+      return "Long strings, arrays and hashes keep their contents in malloc: see "
+             "ObjectSpace.memsize_of_all. For C extensions, use a malloc profiler, such as "
+             "heaptrack.";
+    default:
+      return {};
+  }
+}
+
+class RubyProfile final : public RuntimeProfile {
+ public:
+  RubyProfile() {
+    rank = 2;
+    name = command = "ruby";
+    trivial_program = {"-e", "1"};
+    how_to_get = "use CRuby 3.1, 3.3, 3.4 or 4.0, with its headers installed";
+    examples = {{"doctor", "ruby"}};
+    before_address = {":0x"};  // #<Class:0x00007f3a1c0a8b10>
+  }
+
+  // The folder goes in RUBYLIB because RUBYOPT cannot hold a path with spaces.
+  std::vector<ListEntry> launch_variables(const std::filesystem::path& folder) const override {
+    if (!std::filesystem::exists(folder / "ruby/pagescope/autostart.rb")) return {};
+    return {{"RUBYLIB", folder / "ruby"}, {"RUBYOPT", "-rpagescope/autostart", ' '}};
+  }
+
+  std::string advice(const Finding& finding, const format::Commit& commit,
+                     const std::optional<RegionHeap>& /*heap*/) const override {
+    return ruby_advice(finding, commit);
+  }
+};
+
+const RubyProfile kRuby;
+
+}  // namespace
+
+}  // namespace pagescope
