@@ -6,7 +6,7 @@
 #include "hotspot/heap/region_walk.h"
 #include "hotspot/heap/safepoint.h"
 #include "hotspot/shared/traits.h"
-#include "hotspot/snapshot_thread.h"
+#include "recorder/session/serving_thread.h"
 #include "recorder/session/session.h"
 
 namespace pagescope::gc::hotspot {
@@ -77,7 +77,7 @@ void HotSpotAdapter::pause(const std::shared_ptr<Recording>& recording) {
   with_stopped_world(jvm, jni, recording->snapshot, {on_stop, on_marked});
 }
 
-void HotSpotAdapter::request_safepoint() { wake_snapshot_thread(); }
+void HotSpotAdapter::request_safepoint() { wake_serving_thread(); }
 
 void HotSpotAdapter::sketch_memory(Ledger& ledger) { sketch_runtime_memory(jvm.layout, ledger); }
 

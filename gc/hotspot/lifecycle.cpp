@@ -10,8 +10,8 @@
 #include "hotspot/layout/self_test.h"
 #include "hotspot/options.h"
 #include "hotspot/shutdown.h"
-#include "hotspot/snapshot_thread.h"
 #include "recorder/session/output_path.h"
+#include "recorder/session/serving_thread.h"
 #include "recorder/session/session.h"
 
 namespace pagescope::gc::hotspot {
@@ -44,7 +44,7 @@ void on_exit_without_death(int status, void* /*unused*/) {
 void finish() noexcept {
   const std::lock_guard lock(agent.mutex);
   agent.is_dying = true;
-  stop_snapshot_thread();
+  stop_serving_thread();
   Session::finish(recent_out_of_memory());
 }
 
@@ -74,7 +74,7 @@ const Jvm& checked_jvm(JNIEnv* jni) {
 
 void follow_session(const Jvm& jvm, JNIEnv* jni, Session* session) {
   const Triggers at = session ? session->settings.at : Triggers{};
-  if (at.follow_collections() || at.need_a_safepoint()) start_snapshot_thread();
+  if (at.follow_collections() || at.need_a_safepoint()) start_serving_thread();
   for (const jvmtiEvent event :
        {JVMTI_EVENT_GARBAGE_COLLECTION_START, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
         JVMTI_EVENT_NATIVE_METHOD_BIND, JVMTI_EVENT_THREAD_END})

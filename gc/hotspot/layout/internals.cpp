@@ -1,7 +1,6 @@
 #include "hotspot/layout/internals.h"
 
-#include <exception>
-
+#include "recorder/guard.h"
 #include "recorder/host/local_symbols.h"
 
 namespace pagescope::gc::hotspot {
@@ -45,23 +44,17 @@ class ReferenceClosure {
   virtual bool wants_metadata() noexcept { return false; }
 
   // An exception must not pass through the JVM's frames, so it waits for this.
-  void finish() const {
-    if (failure_) std::rethrow_exception(failure_);
-  }
+  void finish() const { relay_.rethrow(); }
 
  private:
   void pass_on(Address object) noexcept {
-    try {
-      if (object && !failure_) visit_(object);
-    } catch (...) {
-      failure_ = std::current_exception();
-    }
+    if (object) relay_.run([&] { visit_(object); });
   }
 
   [[maybe_unused]] void* discoverer_ = nullptr;  // the JVM's class starts with this
   const Compression references_;
   const Internals::Visit& visit_;
-  std::exception_ptr failure_;
+  Relay relay_;
 };
 
 struct LoaderClosure {

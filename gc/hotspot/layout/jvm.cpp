@@ -8,25 +8,24 @@ namespace {
 
 struct Traversal {
   const std::function<jint(const Reference&)>& visit;
-  std::exception_ptr failure;
+  Relay relay;
 };
 
 jint JNICALL on_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo* info,
                           jlong /*class_tag*/, jlong /*referrer_class_tag*/, jlong size, jlong* tag,
                           jlong* referrer_tag, jint /*length*/, void* data) {
   auto& traversal = *static_cast<Traversal*>(data);
-  try {
+  jint flags = JVMTI_VISIT_ABORT;
+  traversal.relay.run([&] {
     // HotSpot keeps the object and its size just before its tag. The self-test confirms it.
     if (tag[-1] != size) refuse_layout("JVMTI does not show where an object is");
     jlong thread_id = 0;
     if (kind == JVMTI_HEAP_REFERENCE_STACK_LOCAL) thread_id = info->stack_local.thread_id;
     if (kind == JVMTI_HEAP_REFERENCE_JNI_LOCAL) thread_id = info->jni_local.thread_id;
-    return traversal.visit({kind, static_cast<Address>(tag[-2]), static_cast<uint64_t>(size), tag,
-                            referrer_tag, thread_id});
-  } catch (...) {
-    traversal.failure = std::current_exception();
-    return JVMTI_VISIT_ABORT;
-  }
+    flags = traversal.visit({kind, static_cast<Address>(tag[-2]), static_cast<uint64_t>(size), tag,
+                             referrer_tag, thread_id});
+  });
+  return flags;
 }
 
 }  // namespace
@@ -59,11 +58,11 @@ std::vector<jthread> all_threads(const Jvm& jvm, JNIEnv* jni) {
 
 void follow_references(const Jvm& jvm, jobject start,
                        const std::function<jint(const Reference&)>& visit) {
-  Traversal traversal{visit, nullptr};
+  Traversal traversal{visit, {}};
   jvmtiHeapCallbacks callbacks{};
   callbacks.heap_reference_callback = on_reference;
   check(jvm.jvmti->FollowReferences(0, nullptr, start, &callbacks, &traversal), "walk its heap");
-  if (traversal.failure) std::rethrow_exception(traversal.failure);
+  traversal.relay.rethrow();
 }
 
 }  // namespace pagescope::gc::hotspot

@@ -8,17 +8,11 @@
 #include <optional>
 #include <string>
 
+#include "base/load.h"
+
 namespace pagescope::gc::hotspot {
 
 using Address = uint64_t;
-
-// For addresses that are known to be good. The others go through ReadableMemory.
-template <class T>
-T load(Address address) {
-  T value;
-  std::memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
-  return value;
-}
 
 // A JVM's memory: this process's own, or another's. Each of these throws Error if it cannot be
 // read.

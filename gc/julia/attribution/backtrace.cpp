@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "recorder/host/subprocess.h"
+
 namespace pagescope::gc::julia {
 namespace {
 
@@ -129,7 +131,7 @@ std::vector<FramesAt> frames_at(const Runtime& julia, const FrameNames& names,
     if (locations[i] & kInterpreted) {
       const format::Frame frame = names.frame(locations[i] & ~kInterpreted);
       frames[i] = {make_frame(frame.function, frame.file, static_cast<int>(frame.line))};
-    } else if (const LoadedFile file = find_loaded_at(locations[i]); file.extent.end) {
+    } else if (const LoadedFile file = loaded_file_at(locations[i])) {
       by_file[file.path][locations[i] - file.base] = &frames[i];
     } else {
       frames[i] = ask_julia(julia, locations[i]);

@@ -1,9 +1,7 @@
 #include "julia/layout/library.h"
 
 #include <dlfcn.h>
-#include <link.h>
 
-#include <cstdlib>
 #include <sstream>
 
 #include "recorder/guard.h"
@@ -11,22 +9,6 @@
 
 namespace pagescope::gc::julia {
 namespace {
-
-template <class Matches>
-LoadedFile find_loaded(Matches matches) {
-  std::pair<Matches&, LoadedFile> search{matches, {}};
-  const auto look = [](dl_phdr_info* file, size_t, void* data) -> int {
-    auto& [is_wanted, found] = *static_cast<decltype(search)*>(data);
-    Range extent{file->dlpi_addr, file->dlpi_addr};
-    for (const auto* part = file->dlpi_phdr; part != file->dlpi_phdr + file->dlpi_phnum; ++part)
-      extent.end = std::max(extent.end, extent.start + part->p_vaddr + part->p_memsz);
-    if (!is_wanted(file->dlpi_name, extent)) return 0;
-    guarded([&, &found = found] { found = {file->dlpi_name, file->dlpi_addr, extent}; }, say);
-    return 1;
-  };
-  dl_iterate_phdr(look, &search);
-  return search.second;
-}
 
 Error missing(const std::string& name) {
   return Error{"this Julia build has no " + name + "; use a build that the README lists"};
@@ -42,22 +24,9 @@ Value first_of(const std::map<std::string, Value>& table, Library::Names names) 
 }  // namespace
 
 LoadedFile find_internals() {
-  LoadedFile found = find_loaded(
-      [](const char* path, Range /*extent*/) { return std::strstr(path, "/libjulia-internal"); });
-  if (found.path.empty()) throw Error("this process has not loaded libjulia-internal");
+  LoadedFile found = loaded_file_named("/libjulia-internal");
+  if (!found) throw Error("this process has not loaded libjulia-internal");
   return found;
-}
-
-LoadedFile find_loaded_at(Address address) {
-  // A program that is not position-independent has a base of 0, and no code of Julia's.
-  return find_loaded(
-      [&](const char* /*path*/, Range extent) { return extent.start && extent.contains(address); });
-}
-
-std::string run_probe(const std::string& path, std::vector<std::string> query) {
-  const char* probe = getenv("PAGESCOPE_PROBE");
-  query.insert(query.begin(), {probe ? probe : beside_library("pagescope-probe"), path});
-  return run_subprocess(query);
 }
 
 void* find_export(const std::string& name) {

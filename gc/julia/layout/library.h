@@ -8,18 +8,12 @@
 #include <string>
 #include <vector>
 
-#include "recorder/ledger/residency.h"
+#include "base/load.h"
+#include "recorder/host/loaded_files.h"
 
 namespace pagescope::gc::julia {
 
 using Address = uintptr_t;
-
-template <class T = Address>
-T load(Address address) {
-  T value;
-  std::memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
-  return value;
-}
 
 // A member of one of the runtime's structs. It is false if this Julia has no such member.
 struct Field {
@@ -42,15 +36,7 @@ struct Field {
   }
 };
 
-struct LoadedFile {
-  std::string path;  // empty if no such file is loaded
-  Address base = 0;
-  Range extent;
-};
 LoadedFile find_internals();  // throws if libjulia-internal is not loaded
-LoadedFile find_loaded_at(Address address);
-
-std::string run_probe(const std::string& path, std::vector<std::string> query);
 
 // A symbol that libjulia or libjulia-internal exports, under `jl_x` or `ijl_x`; else null.
 void* find_export(const std::string& name);

@@ -8,37 +8,13 @@
 #include <utility>
 
 #include "recorder/guard.h"
+#include "recorder/host/loaded_files.h"
 #include "recorder/ledger/residency.h"
 
 namespace pagescope::gc {
 namespace {
 
-struct Segments {
-  uint64_t base = 0, dynamic = 0;
-  Range read_only;  // once the loader has filled it in
-};
-
-Segments segments_around(const void* inside) {
-  std::pair<uint64_t, Segments> search{reinterpret_cast<uint64_t>(inside), {}};
-  const auto look = [](dl_phdr_info* file, size_t, void* data) -> int {
-    auto& [address, found] = *static_cast<decltype(search)*>(data);
-    Segments segments{file->dlpi_addr, 0, {}};
-    bool is_wanted = false;
-    for (const auto* part = file->dlpi_phdr; part != file->dlpi_phdr + file->dlpi_phnum; ++part) {
-      const uint64_t start = segments.base + part->p_vaddr;
-      const Range range{start, start + part->p_memsz};
-      if (part->p_type == PT_LOAD) is_wanted |= range.contains(address);
-      if (part->p_type == PT_DYNAMIC) segments.dynamic = start;
-      if (part->p_type == PT_GNU_RELRO) segments.read_only = range;
-    }
-    if (is_wanted) found = segments;
-    return is_wanted;
-  };
-  dl_iterate_phdr(look, &search);
-  return search.second;
-}
-
-void write_slot(const Segments& library, uint64_t slot, void* value) {
+void write_slot(const LoadedFile& library, uint64_t slot, void* value) {
   const uint64_t page_size = getpagesize();
   const uint64_t page = slot / page_size * page_size;
   // The loader leaves a last, partial page writable.
@@ -53,7 +29,7 @@ void write_slot(const Segments& library, uint64_t slot, void* value) {
 }  // namespace
 
 bool redirect_import(const void* inside, std::string_view name, void* replacement) {
-  const Segments library = segments_around(inside);
+  const LoadedFile library = loaded_file_at(reinterpret_cast<uint64_t>(inside));
   std::map<int64_t, uint64_t> tags;  // glibc has already added the base to their addresses
   for (auto* tag = reinterpret_cast<const Elf64_Dyn*>(library.dynamic); tag && tag->d_tag; ++tag)
     tags[tag->d_tag] = tag->d_un.d_val;

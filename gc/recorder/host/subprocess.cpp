@@ -101,6 +101,12 @@ std::string run_subprocess(const std::vector<std::string>& command) {
   throw Error(complaint.empty() ? command[0] + " failed" : complaint);
 }
 
+std::string run_probe(const std::string& path, std::vector<std::string> query) {
+  const char* probe = getenv("PAGESCOPE_PROBE");
+  query.insert(query.begin(), {probe ? probe : beside_library("pagescope-probe"), path});
+  return run_subprocess(query);
+}
+
 std::string run_pagescope(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), beside_library("../../bin/pagescope"));
   return run_subprocess(arguments);

@@ -14,5 +14,7 @@ std::string run_subprocess(const std::vector<std::string>& command);
 
 // Runs the `pagescope` command.
 std::string run_pagescope(std::vector<std::string> arguments);
+// Asks `pagescope-probe` about the library at `path`.
+std::string run_probe(const std::string& path, std::vector<std::string> query);
 
 }  // namespace pagescope::gc

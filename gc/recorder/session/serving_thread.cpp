@@ -1,4 +1,4 @@
-#include "hotspot/snapshot_thread.h"
+#include "recorder/session/serving_thread.h"
 
 #include <pthread.h>
 
@@ -8,11 +8,11 @@
 #include "recorder/host/own_thread.h"
 #include "recorder/session/session.h"
 
-namespace pagescope::gc::hotspot {
+namespace pagescope::gc {
 namespace {
 
 struct Requests {
-  std::mutex mutex;  // never held across a call into the JVM
+  std::mutex mutex;  // never held across a call into the runtime
   std::condition_variable changed;
   bool is_asked = false, is_busy = false, is_stopped = false;
 };
@@ -35,22 +35,22 @@ void serve_until_stopped() noexcept {
 
 }  // namespace
 
-void start_snapshot_thread() {
+void start_serving_thread() {
   static bool is_started = false;
   if (!is_started) start_own_thread(serve_until_stopped);
   is_started = true;
 }
 
-void wake_snapshot_thread() {
+void wake_serving_thread() {
   const std::lock_guard lock(requests.mutex);
   requests.is_asked = true;
   requests.changed.notify_all();
 }
 
-void stop_snapshot_thread() {
+void stop_serving_thread() {
   std::unique_lock lock(requests.mutex);
   requests.is_stopped = true;
   requests.changed.wait(lock, [] { return !requests.is_busy; });
 }
 
-}  // namespace pagescope::gc::hotspot
+}  // namespace pagescope::gc
