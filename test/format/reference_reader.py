@@ -74,8 +74,8 @@ def record(message, data):
 
 def chunks(data):
     cursor = Cursor(data)
-    assert cursor.take(16) in [
-        struct.pack("<8sII", MAGIC, version, xxhash.xxh32_intdigest(data[:12])) for version in (1, 2)]
+    checksum = xxhash.xxh32_intdigest(data[:12])
+    assert cursor.take(16) in [struct.pack("<8sII", MAGIC, version, checksum) for version in (1, 2)]
     while cursor:
         header = cursor.take(24)
         kind, snapshot, stored_size, size, checksum, header_checksum = struct.unpack("<6I", header)
