@@ -22,9 +22,11 @@ def compare(ruby, folder, objects):
     yield Figure(f"{ruby.version}: size", "KiB", ours, "dump_all", theirs, 1 / 200)
 
     recording = milliseconds("sites")
-    assert types(report(folder / "sites"))["Order"]["sites"][0]["live"] == objects
+    # Every stack is taken, but the memory budget keeps only some samples, so this is an estimate.
+    estimate = types(report(folder / "sites"))["Order"]["sites"][0]["live"]
+    assert abs(estimate - objects) <= objects / 20
     for peer in ["trace_object_allocations", *["ruby_prof"] * (ruby.version == DEBIAN_RUBY)]:
-        yield Figure(f"{ruby.version}: allocating with every site", "ms", recording,
+        yield Figure(f"{ruby.version}: allocating with sites: 1", "ms", recording,
                      peer, milliseconds(peer), 1)
 
 
