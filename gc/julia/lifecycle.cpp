@@ -67,7 +67,8 @@ void enable(const Settings& settings, bool from_environment) {
     return true;
   }();
   if (settings.at.need_a_safepoint()) prepare_for_safepoints(julia);
-  sample_into(julia, Session::start(settings, adapter(), {from_environment, is_worker})->sites());
+  Session::start(settings, adapter(), {from_environment, is_worker},
+                 [&](Session& session) { sample_into(julia, session.sites()); });
 }
 
 void enable_from_environment() noexcept {

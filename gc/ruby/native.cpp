@@ -53,10 +53,11 @@ class RubyAdapter final : public Adapter {
 std::optional<Settings>& inherited = *new std::optional<Settings>;
 
 void start(const Settings& settings, Origin origin) {
-  Session::start(settings, adapter, origin);
-  // A child may start after the program has changed its folder.
-  inherited.emplace(settings).out = std::filesystem::absolute(settings.out);
-  follow_session();
+  Session::start(settings, adapter, origin, [&](Session&) {
+    // A child may start after the program has changed its folder.
+    inherited.emplace(settings).out = std::filesystem::absolute(settings.out);
+    follow_session();
+  });
 }
 
 Value has_setting(bool (*test)(const Settings&)) {

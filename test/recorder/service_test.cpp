@@ -105,16 +105,26 @@ TEST(SizeCap, KeepsTheFirstTheNewestAndThePeakWithinTheCap) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path), {}), 1);
 }
 
+struct Idle final : Adapter {
+  RuntimeName name() const override { return {"vm", "1"}; }
+  void pause(const std::shared_ptr<Recording>& /*recording*/) override {}
+} adapter;
+
+TEST(Session, OneThatFailsAsItStartsIsOffAndItsCaptureSaysWhy) {
+  const Folder folder;
+  Settings settings;
+  settings.out = folder.path / "heap.pgs";
+  EXPECT_THROW(Session::start(settings, adapter, {}, [](Session&) { throw Error("no hook"); }),
+               Error);
+  EXPECT_EQ(Session::current(), nullptr);
+  EXPECT_EQ(Capture(settings.out).failure().value_or(format::Ending{}).reason, "no hook");
+}
+
 TEST(Session, ThreadsMaySwitchItWhileOthersRecordAndTheWatcherFires) {
   const Folder folder;
   Settings settings;
   settings.out = folder.path / "heap.pgs";
   settings.set("at", "gc,every=1ms,signal");
-  struct Idle final : Adapter {
-    RuntimeName name() const override { return {"vm", "1"}; }
-    void pause(const std::shared_ptr<Recording>& /*recording*/) override {}
-  };
-  static Idle adapter;
   std::vector<std::thread> threads(4);
   for (std::thread& thread : threads) {
     thread = std::thread([&] {

@@ -45,12 +45,23 @@ void forget_parents_session() {
   registry = new Registry;
 }
 
+// Tells `pagescope run`, and any later reader, why the capture stops here.
+void record_failure(CaptureWriter& capture, const char* reason) noexcept {
+  guarded(
+      [&] {
+        const format::Ending ending{capture.elapsed_us(), format::Ending::kFailed, reason};
+        format::tell_run_of_failure(capture.path(), ending);
+        capture.end_with(ending);
+      },
+      [](const char* /*`run` has been told, and tries again*/) {});
+}
+
 }  // namespace
 
-Session::Session(const Settings& wanted, Adapter& adapter, Origin origin)
+Session::Session(const Settings& wanted, Adapter& adapter, Origin origin,
+                 std::shared_ptr<CaptureWriter> opened)
     : settings(wanted),
-      capture(
-          open_capture(wanted.out, adapter.name(), origin.is_from_environment, origin.is_forked)),
+      capture(std::move(opened)),
       watcher(settings.at, adapter, *capture),
       adapter_(adapter),
       is_helper_(origin.is_from_environment && has_profiled_ancestor() && !origin.is_worker &&
@@ -66,22 +77,33 @@ std::shared_ptr<Session> Session::current() {
   return registry->session;
 }
 
-std::shared_ptr<Session> Session::start(const Settings& settings, Adapter& adapter, Origin origin) {
+std::shared_ptr<Session> Session::start(const Settings& settings, Adapter& adapter, Origin origin,
+                                        const std::function<void(Session&)>& follow) {
   static const int registered = pthread_atfork(nullptr, nullptr, forget_parents_session);
   if (registered != 0) throw system_failure("cannot prepare for a fork", registered);
   memory_limit();  // refuses a misspelt limit before it ends the session that is running
 
-  const std::lock_guard lock(registry->switching);
+  std::unique_lock lock(registry->switching);
   stop_locked();
-  auto session = std::make_shared<Session>(settings, adapter, origin);
-  session->capture->on_failure([weak = session->weak_from_this()](const char* reason) {
-    if (const auto self = weak.lock()) self->fail(reason);
-  });
-  registry->capture = session->capture;
-  registry->exchange(session);
-  if (settings.at.gc || settings.at.need_a_safepoint())
-    session->attempt([&] { start_own_thread([session] { session->watch(); }); });
-  return session;
+  const auto capture = registry->capture =
+      open_capture(settings.out, adapter.name(), origin.is_from_environment, origin.is_forked);
+  try {
+    auto session = std::make_shared<Session>(settings, adapter, origin, capture);
+    capture->on_failure([weak = session->weak_from_this()](const char* reason) {
+      if (const auto self = weak.lock()) self->fail(reason);
+    });
+    registry->exchange(session);
+    if (settings.at.gc || settings.at.need_a_safepoint())
+      session->attempt([&] { start_own_thread([session] { session->watch(); }); });
+    lock.unlock();  // the runtime may have to stop its threads
+    if (follow) follow(*session);
+    return session;
+  } catch (...) {
+    guarded([] { throw; }, [&](const char* reason) { record_failure(*capture, reason); });
+    if (!lock) lock.lock();
+    if (registry->capture == capture) stop_locked();
+    throw;
+  }
 }
 
 void Session::watch() {
@@ -125,13 +147,7 @@ void Session::fail(const char* reason) noexcept {
   const std::shared_ptr<Session> self = current();
   if (self.get() != this || has_failed_.exchange(true)) return;
   say_profiling_is_off(reason);
-  guarded(
-      [&] {
-        const format::Ending ending{capture->elapsed_us(), format::Ending::kFailed, reason};
-        format::tell_run_of_failure(capture->path(), ending);
-        capture->end_with(ending);
-      },
-      [](const char* /*`run` has been told, and tries again*/) {});
+  record_failure(*capture, reason);
   guarded([&] { end(reason); }, [](const char*) {});
   const std::lock_guard lock(registry->reading);
   if (registry->session == self) registry->session = nullptr;

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -27,14 +28,17 @@ struct Origin {
 
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  Session(const Settings& wanted, Adapter& adapter, Origin origin);
+  Session(const Settings& wanted, Adapter& adapter, Origin origin,
+          std::shared_ptr<CaptureWriter> opened);
 
   // Null when profiling is off. No lock is held on return, so a collector's hook may call it.
   static std::shared_ptr<Session> current();
 
   // The next three wait for the disk, so they are never for a pause.
-  // Ends the session before it, if there is one.
-  static std::shared_ptr<Session> start(const Settings& settings, Adapter& adapter, Origin origin);
+  // Ends the session before it, if there is one. `follow` sets the runtime's hooks to match the new
+  // one. If anything throws, profiling stays off, and the capture says why.
+  static std::shared_ptr<Session> start(const Settings& settings, Adapter& adapter, Origin origin,
+                                        const std::function<void(Session&)>& follow = {});
   static void stop();
   // As the program ends in good order. A brief, small helper of another process removes its
   // capture. `out_of_memory` names the runtime's error, if that is why the program ends, and
