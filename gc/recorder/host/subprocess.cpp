@@ -51,6 +51,7 @@ pid_t start_helper(Launch& launch, const Reservation& stack) {
 }
 
 }  // namespace
+
 std::string beside_library(const std::string& relative) {
   Dl_info library{};
   dladdr(reinterpret_cast<void*>(&beside_library), &library);
@@ -62,7 +63,7 @@ std::string run_subprocess(const std::vector<std::string>& command) {
   const Reservation stack(kHelperStackBytes);
   std::array<int, 2> ends{-1, -1};
   const bool piped = pipe2(ends.data(), O_CLOEXEC) == 0;
-  const Descriptor from_tool(ends[0]);
+  Descriptor from_tool(ends[0]);
   Descriptor out(ends[1]);
   const Descriptor errors(memfd_create("pagescope", MFD_CLOEXEC));
   if (!piped || !errors) throw system_failure("cannot run " + command[0]);
@@ -87,10 +88,15 @@ std::string run_subprocess(const std::vector<std::string>& command) {
   const pid_t helper = start_helper(launch, stack);
   const int clone_error = errno;
   out = Descriptor();
-  std::string output = helper > 0 ? read_all(from_tool.get()) : "";
+  // The helper uses `stack` and `launch`, so no exception may leave here before it has ended.
+  std::string output;
+  Relay reading;
+  if (helper > 0) reading.run([&] { output = read_all(from_tool.get()); });
+  from_tool = Descriptor();  // a tool that has more to say then gives up
   if (helper > 0) TEMP_FAILURE_RETRY(waitpid(helper, nullptr, __WCLONE));
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
+  reading.rethrow();
   if (helper < 0 || launch.error)
     throw system_failure("cannot run " + command[0], helper < 0 ? clone_error : launch.error);
 

@@ -1,4 +1,7 @@
 # Overflows its stack and is interrupted, at moments that SEED chooses.
+const WNOHANG, WALL = Cint(1), Cint(0x40000000)
+ccall(:waitpid, Cint, (Cint, Ptr{Cint}, Cint), -1, C_NULL, WNOHANG | WALL) == -1 ||
+    println("the profiler left a child behind")
 Base.exit_on_sigint(false)
 const SEED = parse(Int, get(ENV, "SEED", "1"))
 const KEPT = [string(i) for i in 1:50_000]
