@@ -1,5 +1,7 @@
 #include "hotspot/layout/internals.h"
 
+#include <array>
+
 #include "recorder/guard.h"
 #include "recorder/host/local_symbols.h"
 
@@ -8,6 +10,7 @@ namespace {
 
 constexpr std::string_view kThread = "_ZN6Thread7oops_doEP10OopClosureP15CodeBlobClosure";
 constexpr std::string_view kThreadSince23 = "_ZN6Thread7oops_doEP10OopClosureP14NMethodClosure";
+constexpr std::string_view kEvaluate = "_ZN12VM_Operation8evaluateEv";
 constexpr std::string_view kNarrowChunk =
     "_ZN21OopOopIterateDispatchI17OopIterateClosureE5Table15oop_oop_iterateI23InstanceStackChunk"
     "Klass9narrowOopEEvPS0_P7oopDescP5Klass";
@@ -71,6 +74,22 @@ struct LoaderClosure {
 
 namespace {
 
+// Passes for a VM_Operation, because the JVM frees its scratch memory after evaluating one. Of its
+// virtual functions, the first does the work, and the JVM calls another only to log its name.
+struct ThreadOperation {
+  using Method = void (*)(const ThreadOperation*);
+
+  static void run(const ThreadOperation* self) {
+    call(self->each_of_thread, self->thread, &self->references, Address{0});
+  }
+  static void skip(const ThreadOperation* /*self*/) {}
+  static constexpr std::array<Method, 8> kMethods{run, skip, skip, skip, skip, skip, skip, skip};
+
+  const Method* methods;
+  const Address each_of_thread, thread;
+  ReferenceClosure& references;
+};
+
 // An OopStorage is its name and then an array of blocks. A block starts with its slots, and one
 // that is not in use is null. The self-test finds a reference of its own this way.
 void each_in_storage(const ReadableMemory& memory, Address storage, const Internals::Visit& visit) {
@@ -90,11 +109,14 @@ void each_in_storage(const ReadableMemory& memory, Address storage, const Intern
 
 std::optional<Internals> Internals::find(const void* code, const Layout& layout) {
   const std::string_view chunk = layout.object.reference_size == 4 ? kNarrowChunk : kWideChunk;
-  auto symbols = find_local_symbols(code, {kThread, kThreadSince23, chunk, kPermanentLoaders,
-                                           kLoader, kJniGlobals, kVmGlobals, kSpareErrors});
+  auto symbols =
+      find_local_symbols(code, {kThread, kThreadSince23, kEvaluate, chunk, kPermanentLoaders,
+                                kLoader, kJniGlobals, kVmGlobals, kSpareErrors});
   Internals found;
   found.references_ = layout.object.references;
   found.thread_ = symbols[kThread] ? symbols[kThread] : symbols[kThreadSince23];
+  // JDK 17, which has no virtual threads, leaves 16 bytes of scratch for each compiled frame.
+  if (!layout.thread.mounted) found.evaluate_ = symbols[kEvaluate];
   found.stack_chunk_ = symbols[chunk];
   found.permanent_loaders_ = symbols[kPermanentLoaders];
   found.loader_ = symbols[kLoader];
@@ -109,7 +131,11 @@ std::optional<Internals> Internals::find(const void* code, const Layout& layout)
 
 void Internals::each_of_thread(Address thread, const Visit& visit) const {
   ReferenceClosure closure(references_, visit);
-  call(thread_, thread, &closure, Address{0});
+  const ThreadOperation operation{ThreadOperation::kMethods.data(), thread_, thread, closure};
+  if (evaluate_)
+    call(evaluate_, &operation);
+  else
+    ThreadOperation::run(&operation);
   closure.finish();
 }
 
