@@ -6,14 +6,15 @@ $(BUILD)/recorder-tests: $(RECORDER_TESTS)
 	$(call link,-lgmock_main -lgmock -lgtest -lrapidcheck $(CORE_LIBS))
 
 .PHONY: test-sanitized
-# The quarantine of freed memory is kept small, or it would be the verdict in tests that expect another.
+# MadeUpRuntime has a process of its own: what other tests leave in quarantine would be its verdict.
 test-all: test-sanitized
 test-sanitized:
 	@for sanitizer in thread address,undefined; do \
 	  flags="-fsanitize=$$sanitizer -fno-sanitize-recover=all"; folder=$(BUILD)/$${sanitizer%,*}; \
 	  $(MAKE) $$folder/recorder-tests BUILD=$$folder OPTIMIZE="-O1 -g1" WARNINGS= \
 	    CXXFLAGS="$$flags" CFLAGS="$$flags" LDFLAGS="$$flags" && \
-	  ASAN_OPTIONS=quarantine_size_mb=32 setarch -R $$folder/recorder-tests --gtest_brief=1 || exit; \
+	  setarch -R $$folder/recorder-tests --gtest_brief=1 --gtest_filter='-MadeUpRuntime.*' && \
+	  setarch -R $$folder/recorder-tests --gtest_brief=1 --gtest_filter='MadeUpRuntime.*' || exit; \
 	done
 
 # The adapters, for test/harm/test_sanitized.py to load into real runtimes. They use malloc there, so
