@@ -11,6 +11,8 @@ class HotSpotAdapter final : public Adapter {
   HotSpotAdapter(const Jvm& checked, JNIEnv* jni);
 
   RuntimeName name() const override { return jvm.name; }
+  // On the heap, on classes and on direct buffers.
+  bool has_own_limits() const override { return true; }
   // The world stops once, and nothing is collected.
   void pause(const std::shared_ptr<Recording>& recording) override;
   void request_safepoint() override;

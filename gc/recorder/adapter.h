@@ -50,6 +50,8 @@ class Heap {
 class Adapter {
  public:
   virtual RuntimeName name() const = 0;
+  // Whether it can run out of memory that the system would still have given it.
+  virtual bool has_own_limits() const { return false; }
 
   // Stops the world, adds the heaps to `recording`, and tells it of each step. It may throw
   // CannotCollect.

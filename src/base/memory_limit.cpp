@@ -1,5 +1,7 @@
 #include "base/memory_limit.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
@@ -63,6 +65,14 @@ MemoryLimit memory_limit() {
   }();
   tighten(tightest, own, less(own, resident_bytes().value_or(0)));
   return tightest;
+}
+
+bool has_address_space_limit() {
+  const auto is_set = [](auto resource) {
+    rlimit limit{};
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+  };
+  return is_set(RLIMIT_AS) || is_set(RLIMIT_DATA);
 }
 
 }  // namespace pagescope

@@ -14,8 +14,12 @@ struct MemoryLimit {
 // PAGESCOPE_MEMORY_LIMIT stands in for a limit on this process alone. Throws if it is no size.
 MemoryLimit memory_limit();
 
-// The same for the cgroups that `membership`, the text of /proc/self/cgroup, names under `root`.
-// The limit is UINT64_MAX if they have none.
+// Whether `ulimit -v` or `-d` is set. They count memory that is not resident, so RSS does not show
+// how near the process is to them.
+bool has_address_space_limit();
+
+// The limit of the cgroups that `membership`, the text of /proc/self/cgroup, names under `root`.
+// It is UINT64_MAX if they have none.
 MemoryLimit cgroup_limit(const std::string& membership, const std::string& root);
 
 }  // namespace pagescope

@@ -73,7 +73,7 @@ struct Ending {
   uint64_t time_us = 0;
   std::string kind;
   std::string reason;  // the failure's message, or the name of the runtime's error
-  std::optional<uint64_t> limit = std::nullopt;  // that it was killed at
+  std::optional<uint64_t> limit = std::nullopt;  // on RSS, if no other can have been the cause
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {

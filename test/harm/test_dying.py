@@ -101,7 +101,24 @@ def test_julia_blames_no_holder_for_one_huge_request(julia, tmp_path):
     check_no_culprit(tmp_path / "heap.pgs", "OutOfMemoryError")
 
 
-def test_ruby_blames_no_holder_for_one_huge_request(ruby, tmp_path):
-    ruby.run(PAGESCOPE, "run", "-o", tmp_path / "heap.pgs", "--", ruby.stock, "-e", "'x' * 2**50",
-             status=1)
+@pytest.mark.parametrize("kept_mib", [0, 200])
+def test_ruby_blames_no_holder_for_one_huge_request(ruby, tmp_path, kept_mib):
+    ruby.run(PAGESCOPE, "run", "-o", tmp_path / "heap.pgs", "--", ruby.stock, "-e",
+             f"KEPT = 'k' * ({kept_mib} << 20); 'x' * 2**50", status=1,
+             env={"PAGESCOPE_MEMORY_LIMIT": "2GiB"})
     check_no_culprit(tmp_path / "heap.pgs", "NoMemoryError")
+
+
+def test_ruby_out_of_address_space_names_its_holder(ruby, tmp_path):
+    capture = tmp_path / "heap.pgs"
+    program = """
+      KEPT = Array.new(200) { 'k' * 2**20 }
+      mapped = File.read('/proc/self/statm').to_i * 4096
+      Process.setrlimit(:AS, mapped + 400 * 2**20)
+      loop { KEPT << 'k' * 2**27 }
+    """
+    ruby.run(PAGESCOPE, "run", "-o", capture, "--", ruby.stock, "-e", program, status=1)
+    summary = report(capture)
+    assert summary["ending"]["kind"] == "out_of_memory" and "limit" not in summary["ending"]
+    assert summary["verdict"]["cause"] == "live"
+    assert summary["verdict"]["holder"].startswith("KEPT")

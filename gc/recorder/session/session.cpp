@@ -199,7 +199,10 @@ bool Session::is_slight_helper() const {
 
 void Session::take_last_snapshot(const char* out_of_memory, const char* obstacle) {
   if (out_of_memory) {
-    capture->end_with({capture->elapsed_us(), format::Ending::kOutOfMemory, out_of_memory});
+    format::Ending ending{capture->elapsed_us(), format::Ending::kOutOfMemory, out_of_memory};
+    if (!adapter_.has_own_limits() && !has_address_space_limit())
+      ending.limit = memory_limit().limit;
+    capture->end_with(ending);
   } else if (is_slight_helper()) {
     capture->remove();
     return format::tell_run_left_out("it ended within 5 s and grew by less than 64 MiB");
