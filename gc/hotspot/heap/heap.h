@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "hotspot/layout/classes.h"
@@ -32,7 +33,7 @@ class Heap {
   std::vector<Address> threads() const;
 
   // As Classes::find. The header must lie in a region.
-  const Class& class_at(Address object) {
+  [[gnu::always_inline]] const Class& class_at(Address object) {
     const auto& header = layout.object;
     if (!header.classes) return classes.find(load<Address>(object + header.class_word));
     const uint32_t narrow = load<uint32_t>(object + header.class_word) >> header.class_word_shift;
@@ -48,13 +49,18 @@ class Heap {
   }
 
   // For an address that the JVM holds as a reference. Throws if no whole object is there.
-  Object object_at(Address address) {
+  // A loop over every object is quicker without a copy of the class, which the next call may drop.
+  [[gnu::always_inline]] std::pair<const Class&, uint64_t> class_and_size_at(Address address) {
     const Address limit = top_of(address);
     if (address >= limit || (address & alignment_mask_))
       refuse_layout("a reference leads outside the heap's objects");
     const Class& type = class_at(address);
     const uint64_t size = size_at(address, type, limit);
     if (!size) refuse_layout("a reference leads to no object");
+    return {type, size};
+  }
+  Object object_at(Address address) {
+    const auto [type, size] = class_and_size_at(address);
     return {address, type, size};
   }
 

@@ -8,7 +8,11 @@ void Liveness::trace_from(Address root) {
 }
 
 void Liveness::scan(Address address, uint32_t piece) {
-  const Object object = heap_.object_at(address);
+  const auto [type, size] = heap_.class_and_size_at(address);
+  // Boxes and arrays of numbers are much of a heap, and keep only their class alive.
+  const bool is_ordinary = type.kind == Class::Kind::plain || type.is_array();
+  if (is_ordinary && !type.has_references()) return keep(type.loader);
+  const Object object{address, type, size};
   if (object.type.kind != Class::Kind::plain) scan_slots(object, piece);
   if (piece == 0) scan_fields(object);
 }

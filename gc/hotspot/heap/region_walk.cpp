@@ -47,8 +47,11 @@ class RegionWalk {
   }
 
  private:
-  void write_live(const Object& object, uint32_t flags) {
-    pagescope_write_live(&serializer_, object.type.name, object.size, flags);
+  // Returns the object's size.
+  uint64_t write_live(Address object, uint32_t flags) {
+    const auto [type, size] = heap_.class_and_size_at(object);
+    pagescope_write_live(&serializer_, type.name, size, flags);
+    return size;
   }
 
   // Writes one dead object. If its class has been unloaded, its size is lost, and so is where any
@@ -64,9 +67,7 @@ class RegionWalk {
   void write_objects(Range range) {
     for (Address next = range.start; next < range.end;) {
       if (liveness_.is_live(next)) {
-        const Object object = heap_.object_at(next);
-        write_live(object, flags_);
-        next += object.size;
+        next += write_live(next, flags_);
         continue;
       }
       const Address live = liveness_.next_live({next, range.end});
@@ -77,7 +78,7 @@ class RegionWalk {
   // The filler that follows the object is left as empty.
   void write_humongous(Range range) {
     if (liveness_.is_live(range.start))
-      write_live(heap_.object_at(range.start), PAGESCOPE_OLD | PAGESCOPE_IMMOVABLE);
+      write_live(range.start, PAGESCOPE_OLD | PAGESCOPE_IMMOVABLE);
     else
       write_garbage(range);
   }
