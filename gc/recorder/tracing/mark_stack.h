@@ -40,6 +40,7 @@ class MarkStack {
     const uint64_t span = object / AddressSet::kSpanBytes;
     if ((object + 8) / AddressSet::kSpanBytes != span) return last_in_spans_.push_back(object);
     reached_.insert(object + 8);
+    if (!spans_.empty() && spans_.back() == span) return;  // as most of a long array's elements are
     if (!std::exchange(is_listed_[span + 1], true)) spans_.push_back(span);
   }
 

@@ -18,7 +18,8 @@ class Marker {
 
   void mark(uint64_t object) {
     if (!object || !marks_.insert(object)) return;
-    if (stack_.is_full()) return set_aside(object);
+    if (stack_.is_full())
+      return graph_.can_be_deferred(object) ? stack_.defer(object) : scan_now(object);
     __builtin_prefetch(reinterpret_cast<const void*>(object));
     stack_.push({object, 0, 0});
   }
@@ -39,9 +40,7 @@ class Marker {
   }
 
  private:
-  [[gnu::noinline]] void set_aside(uint64_t object) {
-    graph_.can_be_deferred(object) ? stack_.defer(object) : graph_.scan(object, 0);
-  }
+  [[gnu::noinline]] void scan_now(uint64_t object) { graph_.scan(object, 0); }
 
   Graph& graph_;
   AddressSet& marks_;
