@@ -45,7 +45,9 @@ def test_ends_as_its_program_does(script, status):
 
 @pytest.mark.parametrize("launcher", [[], ["nohup"]])
 def test_command_that_cannot_start_exits_as_in_a_shell(launcher):
-    assert "not found" in run(*launcher, PAGESCOPE, "run", "--", "./absent", status=127).stderr
+    [line] = run(*launcher, PAGESCOPE, "run", "--", "./absent", status=127).stderr.splitlines()
+    assert "not found" in line
+    assert "not found" in run(*launcher, PAGESCOPE, "doctor", "./absent", status=2).stderr
     assert "denied" in run(*launcher, PAGESCOPE, "run", "--", ROOT / "Makefile", status=126).stderr
 
 
@@ -56,6 +58,11 @@ def test_sites_with_a_space_says_how_to_write_it():
 
 def test_ignored_signals_stay_ignored():
     assert run("nohup", PAGESCOPE, "run", "sh", "-c", "kill -HUP $$; echo on").stdout == "on\n"
+
+
+def test_program_under_nohup_inherits_no_descriptor_of_ours():
+    listing = ["ls", "/proc/self/fd"]
+    assert run("nohup", PAGESCOPE, "run", *listing).stdout == run("nohup", *listing).stdout
 
 
 def test_each_signal_arrives_once():

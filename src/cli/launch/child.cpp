@@ -36,7 +36,7 @@ class Supervisor {
  public:
   // In this order a signal that arrives early is at worst delivered twice, and never lost.
   Ending run(const Command& command) {
-    Launch launch = keeping_ignored_signals(command.words);
+    const Launch launch(command.words);
     for (size_t i = 0; i < kForwarded.size(); ++i) {
       uv_signal_init(loop_.get(), &signals_[i]);
       uv_signal_start(&signals_[i], on_signal, kForwarded[i]);
@@ -48,14 +48,16 @@ class Supervisor {
       uv_timer_start(&timer_, on_timeout, std::chrono::milliseconds(command.time_limit).count(), 0);
     }
     uv_run(loop_.get(), UV_RUN_DEFAULT);
+    if (const int error = launch.failure()) throw CannotStart(command.words.front(), error);
     return ending_;
   }
 
  private:
-  void spawn(Launch& launch, const Command& command) {
+  void spawn(const Launch& launch, const Command& command) {
     std::vector<std::string> environment = environment_with(command.variables);
     std::vector<char*> environment_pointers = null_terminated(environment);
-    std::vector<char*> argument_pointers = null_terminated(launch.arguments);
+    std::vector<std::string> arguments = launch.arguments();
+    std::vector<char*> argument_pointers = null_terminated(arguments);
     const std::array descriptors{STDIN_FILENO, command.output, command.errors};
     std::array<uv_stdio_container_t, descriptors.size()> streams{};
     for (size_t i = 0; i < streams.size(); ++i) {
@@ -64,7 +66,7 @@ class Supervisor {
     }
     uv_process_options_t options{};
     options.exit_cb = on_exit;
-    options.file = launch.file.c_str();
+    options.file = launch.file().c_str();
     options.args = argument_pointers.data();
     options.env = environment_pointers.data();
     options.stdio_count = streams.size();

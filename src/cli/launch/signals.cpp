@@ -1,5 +1,6 @@
 #include "cli/launch/signals.h"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -39,12 +40,14 @@ int serve_as_witness() {
 }
 
 // `signals` holds one signal number in each byte.
-int exec_ignoring(std::string_view signals, char** command) {
+int exec_ignoring(std::string_view signals, int failure_pipe, char** command) {
   for (const char signal : signals) std::signal(signal, SIG_IGN);
+  fcntl(failure_pipe, F_SETFD, FD_CLOEXEC);
   execvp(command[0], command);
-  const CannotStart failure(command[0], errno);
-  tell(failure.what());
-  return failure.status();
+  const int failure = errno;
+  const CannotStart error(command[0], failure);
+  if (write(failure_pipe, &failure, sizeof failure) < 0) tell(error.what());
+  return error.status();
 }
 
 }  // namespace
@@ -92,22 +95,37 @@ void GroupWitness::dismiss() {
   pid_ = 0;
 }
 
-Launch keeping_ignored_signals(const std::vector<std::string>& command) {
+Launch::Launch(const std::vector<std::string>& command)
+    : file_(command.front()), arguments_(command) {
   std::string ignored;
   for (int signal = 1; signal <= kLastStandardSignal; ++signal) {
     struct sigaction action {};
     if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
       ignored += static_cast<char>(signal);
   }
-  if (ignored.empty()) return {command.front(), command};
-  Launch launch{own_executable(), {std::string(kIgnorerName), ignored}};
-  launch.arguments.insert(launch.arguments.end(), command.begin(), command.end());
-  return launch;
+  if (ignored.empty()) return;
+  if (pipe2(failure_pipe_.data(), O_CLOEXEC | O_NONBLOCK) != 0) throw CannotStart(file_, errno);
+  fcntl(failure_pipe_[1], F_SETFD, 0);
+  file_ = own_executable();
+  arguments_.insert(arguments_.begin(),
+                    {std::string(kIgnorerName), ignored, std::to_string(failure_pipe_[1])});
+}
+
+Launch::~Launch() {
+  for (const int end : failure_pipe_)
+    if (end >= 0) close(end);
+}
+
+int Launch::failure() const {
+  int failure = 0;
+  return failure_pipe_[0] >= 0 && read(failure_pipe_[0], &failure, sizeof failure) > 0 ? failure
+                                                                                       : 0;
 }
 
 std::optional<int> serve_as_signal_helper(int argc, char** argv) {
   if (argv[0] == kWitnessName) return serve_as_witness();
-  if (argv[0] == kIgnorerName && argc > 2) return exec_ignoring(argv[1], argv + 2);
+  if (argv[0] == kIgnorerName && argc > 3)
+    return exec_ignoring(argv[1], std::stoi(argv[2]), argv + 3);
   return std::nullopt;
 }
 
