@@ -36,7 +36,7 @@ class Supervisor {
  public:
   // In this order a signal that arrives early is at worst delivered twice, and never lost.
   Ending run(const Command& command) {
-    const Launch launch(command.words);
+    Launch launch = keeping_ignored_signals(command.words);
     for (size_t i = 0; i < kForwarded.size(); ++i) {
       uv_signal_init(loop_.get(), &signals_[i]);
       uv_signal_start(&signals_[i], on_signal, kForwarded[i]);
@@ -53,11 +53,10 @@ class Supervisor {
   }
 
  private:
-  void spawn(const Launch& launch, const Command& command) {
+  void spawn(Launch& launch, const Command& command) {
     std::vector<std::string> environment = environment_with(command.variables);
     std::vector<char*> environment_pointers = null_terminated(environment);
-    std::vector<std::string> arguments = launch.arguments();
-    std::vector<char*> argument_pointers = null_terminated(arguments);
+    std::vector<char*> argument_pointers = null_terminated(launch.arguments);
     const std::array descriptors{STDIN_FILENO, command.output, command.errors};
     std::array<uv_stdio_container_t, descriptors.size()> streams{};
     for (size_t i = 0; i < streams.size(); ++i) {
@@ -66,7 +65,7 @@ class Supervisor {
     }
     uv_process_options_t options{};
     options.exit_cb = on_exit;
-    options.file = launch.file().c_str();
+    options.file = launch.file.c_str();
     options.args = argument_pointers.data();
     options.env = environment_pointers.data();
     options.stdio_count = streams.size();

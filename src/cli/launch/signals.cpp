@@ -56,9 +56,10 @@ int exec_ignoring(std::string_view signals, int failure_pipe, char** command) {
 GroupWitness::GroupWitness() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
-  socket_ = ends[0];
+  socket_ = Descriptor(ends[0]);
+  const Descriptor witness_end(ends[1]);
   const timeval patience{1, 0};
-  setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+  setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
 
   sigset_t all;
   sigfillset(&all);
@@ -68,7 +69,7 @@ GroupWitness::GroupWitness() {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, witness_end.get(), STDIN_FILENO);
   std::string name(kWitnessName);
   const std::array<char*, 2> arguments{name.data(), nullptr};
   if (posix_spawn(&pid_, own_proc("exe").c_str(), &actions, &attributes, arguments.data(),
@@ -76,50 +77,43 @@ GroupWitness::GroupWitness() {
     pid_ = 0;
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
-  close(ends[1]);
 }
 
 bool GroupWitness::also_received(int signal) {
   const auto question = static_cast<char>(signal);
   char answer = 0;
-  if (send(socket_, &question, 1, MSG_NOSIGNAL) != 1 ||
-      TEMP_FAILURE_RETRY(recv(socket_, &answer, 1, 0)) != 1)
+  if (send(socket_.get(), &question, 1, MSG_NOSIGNAL) != 1 ||
+      TEMP_FAILURE_RETRY(recv(socket_.get(), &answer, 1, 0)) != 1)
     dismiss();
   return answer != 0;
 }
 
 void GroupWitness::dismiss() {
-  if (socket_ >= 0) close(socket_);
+  socket_ = Descriptor();
   if (pid_ > 0 && kill(pid_, SIGKILL) == 0) waitpid(pid_, nullptr, 0);
-  socket_ = -1;
   pid_ = 0;
 }
 
-Launch::Launch(const std::vector<std::string>& command)
-    : file_(command.front()), arguments_(command) {
+Launch keeping_ignored_signals(const std::vector<std::string>& command) {
   std::string ignored;
   for (int signal = 1; signal <= kLastStandardSignal; ++signal) {
     struct sigaction action {};
     if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
       ignored += static_cast<char>(signal);
   }
-  if (ignored.empty()) return;
-  if (pipe2(failure_pipe_.data(), O_CLOEXEC | O_NONBLOCK) != 0) throw CannotStart(file_, errno);
-  fcntl(failure_pipe_[1], F_SETFD, 0);
-  file_ = own_executable();
-  arguments_.insert(arguments_.begin(),
-                    {std::string(kIgnorerName), ignored, std::to_string(failure_pipe_[1])});
-}
-
-Launch::~Launch() {
-  for (const int end : failure_pipe_)
-    if (end >= 0) close(end);
+  if (ignored.empty()) return {command.front(), command};
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) throw CannotStart(command.front(), errno);
+  Launch launch{own_executable(), command, Descriptor(ends[0]), Descriptor(ends[1])};
+  fcntl(launch.to_us.get(), F_SETFD, 0);
+  launch.arguments.insert(launch.arguments.begin(),
+                          {std::string(kIgnorerName), ignored, std::to_string(launch.to_us.get())});
+  return launch;
 }
 
 int Launch::failure() const {
-  int failure = 0;
-  return failure_pipe_[0] >= 0 && read(failure_pipe_[0], &failure, sizeof failure) > 0 ? failure
-                                                                                       : 0;
+  int error = 0;
+  return from_helper && read(from_helper.get(), &error, sizeof error) > 0 ? error : 0;
 }
 
 std::optional<int> serve_as_signal_helper(int argc, char** argv) {

@@ -3,10 +3,11 @@
 
 #include <sys/types.h>
 
-#include <array>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "base/descriptor.h"
 
 namespace pagescope::cli {
 
@@ -26,29 +27,21 @@ class GroupWitness {
   void dismiss();
 
   pid_t pid_ = 0;
-  int socket_ = -1;
+  Descriptor socket_;
+};
+
+struct Launch {
+  std::string file;
+  std::vector<std::string> arguments;  // from the 0th
+  Descriptor from_helper{}, to_us{};   // a pipe, if there is a helper
+
+  // Once the child has ended: the errno with which the helper failed to start the command, or 0.
+  int failure() const;
 };
 
 // libuv resets a child's signals to their defaults, which would undo `nohup`. If we were started
 // with any ignored, the command goes through a helper that ignores them again.
-class Launch {
- public:
-  explicit Launch(const std::vector<std::string>& command);
-  Launch(const Launch&) = delete;
-  Launch& operator=(const Launch&) = delete;
-  ~Launch();
-
-  const std::string& file() const { return file_; }
-  // From the 0th.
-  const std::vector<std::string>& arguments() const { return arguments_; }
-  // Once the child has ended: the errno with which the helper failed to start the command, or 0.
-  int failure() const;
-
- private:
-  std::string file_;
-  std::vector<std::string> arguments_;
-  std::array<int, 2> failure_pipe_{-1, -1};
-};
+Launch keeping_ignored_signals(const std::vector<std::string>& command);
 
 // Both helpers are this executable under another name. Nothing if this process is neither.
 std::optional<int> serve_as_signal_helper(int argc, char** argv);
