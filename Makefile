@@ -13,7 +13,7 @@ objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
 objects_under = $(call objects,$(sort $(shell find $(1) -name '*.cpp')))
 # What both sides use: the profiled process, and the command.
 COMMON := $(call objects_under,src/base src/format)
-RECORDER := $(call objects_under,gc/recorder)
+RECORDER := $(call objects_under,gc/recorder gc/malloc)
 
 $(BUILD)/%.cpp.o: %.cpp
 	@mkdir -p $(@D)

@@ -15,7 +15,7 @@ $(BUILD)/help/pagescope.%: packaging/help/%.awk packaging/help/pagescope.%.in \
 
 HOTSPOT_AGENT := $(LIB)/libpagescope-hotspot.so
 INSTALLED := $(PROGRAMS) $(JULIA_ADAPTER) $(LIB)/ruby/pagescope/native.so $(RUBY_FILES) \
-  $(LIB)/libpagescope.so $(LIB)/include/page_profiler.h \
+  $(LIB)/libpagescope-native.so $(LIB)/libpagescope.so $(LIB)/include/page_profiler.h \
   $(if $(JVMTI_FOLDER),$(HOTSPOT_AGENT)) $(FROM_HELP) $(JULIA_PACKAGE) \
   LICENSE README.md $(shell find doc -type f)
 

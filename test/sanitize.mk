@@ -23,7 +23,7 @@ test-sanitized:
 sanitized = flags="-fsanitize=$(1) -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"; \
   folder=$(BUILD)/adapters-$(firstword $(subst $(COMMA), ,$(1))); \
   $(MAKE) $(BUILD)/sanitized/$(2) LIB=$(BUILD)/sanitized BUILD=$$folder OPTIMIZE="-O1 -g1" WARNINGS= \
-    RECORDER='$$(filter-out %/own_memory.cpp.o,$$(call objects_under,gc/recorder))' \
+    RECORDER='$$(filter-out %/own_memory.cpp.o,$$(call objects_under,gc/recorder gc/malloc))' \
     CXXFLAGS="$$flags" LDFLAGS="$$flags"
 COMMA := ,
 

@@ -1,6 +1,7 @@
 #include "hotspot/adapter.h"
 
 #include "hotspot/attribution/holders.h"
+#include "hotspot/attribution/native_calls.h"
 #include "hotspot/attribution/sites.h"
 #include "hotspot/heap/memory_ledger.h"
 #include "hotspot/heap/region_walk.h"
@@ -22,7 +23,12 @@ class G1Heap final : public gc::Heap {
   }
   void claim_memory(Ledger& ledger) override { claim_runtime_memory(world_.heap, ledger); }
   void walk() override {
-    walk_regions(world_.heap, *world_.liveness, out.pages);
+    std::optional<NativeOffers> offers;
+    if (out.snapshot.offers()) {
+      offers.emplace(world_.heap, *world_.liveness, *out.snapshot.offers());
+      offer_compiler_arenas(jvm_.layout, out.snapshot);
+    }
+    walk_regions(world_.heap, *world_.liveness, out.pages, offers ? &*offers : nullptr);
     settle_unused_tops(world_.heap, *out.snapshot.ledger());
   }
   std::unique_ptr<SampleLocator> sample_locator() override {
@@ -75,6 +81,12 @@ void HotSpotAdapter::pause(const std::shared_ptr<Recording>& recording) {
     recording->on_traceable();
   };
   with_stopped_world(jvm, jni, recording->snapshot, {on_stop, on_marked});
+}
+
+ResolveFrames HotSpotAdapter::frame_resolver() {
+  return [this](const FrameNames& /*names*/, const std::vector<uint64_t>& locations) {
+    return frames_of_native_calls(jvm, attach_this_thread(), locations);
+  };
 }
 
 void HotSpotAdapter::request_safepoint() { wake_serving_thread(); }

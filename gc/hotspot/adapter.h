@@ -17,6 +17,7 @@ class HotSpotAdapter final : public Adapter {
   void pause(const std::shared_ptr<Recording>& recording) override;
   void request_safepoint() override;
   void sketch_memory(Ledger& ledger) override;
+  ResolveFrames frame_resolver() override;
 
   const Jvm& jvm;
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "hotspot/adapter.h"
+#include "hotspot/attribution/native_calls.h"
 #include "hotspot/attribution/sites.h"
 #include "hotspot/heap/memory_ledger.h"
 #include "hotspot/layout/self_test.h"
@@ -177,6 +178,8 @@ void connect(JavaVM* vm) {
   callbacks.ThreadEnd = on_thread_end;
   callbacks.GarbageCollectionStart = on_collection_start;
   callbacks.GarbageCollectionFinish = on_collection_finish;
+  callbacks.ClassLoad = [](jvmtiEnv*, JNIEnv*, jthread, jclass) {};
+  callbacks.ClassPrepare = give_methods_ids;
   callbacks.SampledObjectAlloc = on_allocation;
   check(agent.jvmti->SetEventCallbacks(&callbacks, sizeof callbacks), "send events");
 }

@@ -9,10 +9,10 @@
 #include "julia/heap/julia_heap.h"
 #include "julia/heap/memory_ledger.h"
 #include "julia/own_time.h"
+#include "malloc/survey.h"
 #include "recorder/host/detour.h"
 #include "recorder/host/own_stack.h"
 #include "recorder/host/stopwatch.h"
-#include "recorder/ledger/malloc_survey.h"
 #include "recorder/session/session.h"
 
 namespace pagescope::gc::julia {

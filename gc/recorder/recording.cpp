@@ -1,5 +1,7 @@
 #include "recorder/recording.h"
 
+#include "malloc/native_memory.h"
+#include "recorder/session/family.h"
 #include "recorder/tracing/holder_chunks.h"
 
 namespace pagescope::gc {
@@ -18,6 +20,7 @@ void Recording::on_stop() noexcept {
       heap->claim_memory(ledger);
     }
     ledger.freeze();
+    if (request.holders) snapshot.open_offers();
   });
 }
 
@@ -34,23 +37,31 @@ void Recording::on_marked(bool exact) noexcept {
       if (const auto locator = sites_ ? heaps_[id]->sample_locator() : nullptr)
         sites_->add_survivors(*locator);
     }
+    // A snapshot of every collection has to be quick.
+    if (request.trigger != Trigger::gc || request.holders)
+      native_ = read_native_memory(snapshot, sites_ ? &*sites_ : nullptr, owned_);
+    snapshot.close_offers();
   });
 }
 
 void Recording::on_traceable() noexcept {
   attempt([&] {
     if (!request.holders) return;
-    HolderChunks holders(snapshot);
+    HolderChunks holders(snapshot, owned_);
     for (const auto& heap : heaps_)
       if (heap->trace(holders)) holders.end_trace();
   });
   heaps_.clear();
   serializers_.clear();
+  owned_ = {};
 }
 
 bool Recording::finish() {
   attempt([&] {
     if (sites_) sites_->finish(*request.capture, adapter_.frame_resolver());
+    if (!native_) return;
+    snapshot.add(format::ChunkKind::native, format::encode(*std::exchange(native_, {})));
+    snapshot.ledger()->note_family(read_family());
   });
   const Stopwatch stopwatch(cost_);
   return snapshot.hand_over(exact_);

@@ -1,5 +1,5 @@
-// The one sequence that every snapshot follows: the ledger, then pages and samples, then holders,
-// then stacks and the commit.
+// The one sequence that every snapshot follows: the ledger, then pages and samples, then malloc,
+// then holders, then stacks and the commit.
 #pragma once
 
 #include <chrono>
@@ -79,6 +79,8 @@ class Recording {
  private:
   Adapter& adapter_;
   std::optional<SiteChunks> sites_;
+  std::optional<format::Native> native_;
+  OwnedBytes owned_;
   std::deque<Serializer> serializers_;
   std::vector<std::unique_ptr<Heap>> heaps_;
   bool has_stopped_ = false, has_walked_ = false, has_failed_ = false, exact_ = false;

@@ -5,7 +5,7 @@
 require "mkmf"
 
 root = File.expand_path("../..", __dir__)
-sources = Dir.glob("{gc/ruby,gc/recorder,src/base,src/format}/**/*.cpp", base: root)
+sources = Dir.glob("{gc/ruby,gc/recorder,gc/malloc,src/base,src/format}/**/*.cpp", base: root)
 $srcs = sources.map { |source| File.join(root, source) }
 $VPATH.concat(sources.map { |source| "$(srcdir)/../../#{File.dirname(source)}" }.uniq)
 $INCFLAGS.prepend("-I$(srcdir)/.. -I$(srcdir)/../../src ")

@@ -9,7 +9,7 @@ Gem::Specification.new do |spec|
   spec.license = "MIT"
   spec.required_ruby_version = ">= 3.1"
   spec.files = Dir["LICENSE", "gc/{adapter.map,page_profiler.h}", "gc/ruby/**/*.rb",
-                   "{gc/ruby,gc/recorder,src/base,src/format}/**/*.{h,cpp}"]
+                   "{gc/ruby,gc/recorder,gc/malloc,src/base,src/format}/**/*.{h,cpp}"]
   spec.require_paths = ["gc/ruby/lib"]
   spec.extensions = ["gc/ruby/extconf.rb"]
 end

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace pagescope {
@@ -21,5 +22,17 @@ bool has_address_space_limit();
 // The limit of the cgroups that `membership`, the text of /proc/self/cgroup, names under `root`.
 // It is UINT64_MAX if they have none.
 MemoryLimit cgroup_limit(const std::string& membership, const std::string& root);
+
+// What the cgroup with the tightest limit is charged for.
+struct ContainerUsage {
+  uint64_t limit = 0, usage = 0;
+  uint64_t page_cache = 0;  // of files that no process has mapped
+  uint64_t tmpfs = 0;       // and other shared memory
+  std::optional<uint64_t> kernel;
+};
+// Both give nothing if there is no limit. The first is of this process.
+std::optional<ContainerUsage> container_usage();
+std::optional<ContainerUsage> container_usage(const std::string& membership,
+                                              const std::string& root);
 
 }  // namespace pagescope

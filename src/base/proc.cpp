@@ -55,12 +55,14 @@ void parse_mapping(std::string_view line, ProcMapping& mapping) {
   mapping.end = number_in(range.substr(range.find('-') + 1), 16);
   const std::string_view permissions = take_word(line);
   mapping.is_readable = permissions.find('r') != std::string_view::npos;
+  mapping.is_writable = permissions.find('w') != std::string_view::npos;
+  mapping.is_shared = permissions.find('s') != std::string_view::npos;
   mapping.is_executable = permissions.find('x') != std::string_view::npos;
   for (int skipped = 0; skipped < 3; ++skipped) take_word(line);
   mapping.is_deleted =
       line.size() > kDeleted.size() && line.substr(line.size() - kDeleted.size()) == kDeleted;
   mapping.name = line.substr(0, line.size() - (mapping.is_deleted ? kDeleted.size() : 0));
-  mapping.resident = mapping.swapped = 0;
+  mapping.resident = mapping.proportional = mapping.swapped = 0;
 }
 
 }  // namespace
@@ -107,16 +109,24 @@ std::optional<uint64_t> highest_resident_bytes() {
   return kib ? std::optional(*kib << 10) : std::nullopt;
 }
 
-std::vector<uint64_t> waiting_stack_pointers() {
-  std::vector<uint64_t> pointers;
-  std::error_code error;
-  for (const auto& thread : fs::directory_iterator(own_proc("task"), error)) {
-    // The line ends with the stack pointer and the program counter, or is "running".
-    const std::string line = read_file(thread.path() / "syscall");
-    if (const size_t last_space = line.rfind(' '); last_space != std::string::npos)
-      pointers.push_back(std::strtoull(&line[line.rfind(' ', last_space - 1) + 1], nullptr, 16));
+ThreadState own_thread(pid_t id) {
+  ThreadState thread{id, std::nullopt};
+  // The line is "running", or the call, its arguments, the stack pointer and the program counter.
+  const std::string line = read_file(own_proc("task") / std::to_string(id) / "syscall");
+  if (const size_t last_space = line.rfind(' '); last_space != std::string::npos) {
+    thread.system_call = std::strtol(line.c_str(), nullptr, 10);
+    thread.stack_pointer = std::strtoull(&line[line.rfind(' ', last_space - 1) + 1], nullptr, 16);
   }
-  return pointers;
+  return thread;
+}
+
+std::vector<ThreadState> own_threads() {
+  std::vector<ThreadState> threads;
+  for (const fs::path& task : entries_of(own_proc("task"))) {
+    const ThreadState thread = own_thread(static_cast<pid_t>(number_in(task.filename().native())));
+    if (!thread.system_call || thread.stack_pointer) threads.push_back(thread);
+  }
+  return threads;
 }
 
 std::vector<std::string> status_fields(const fs::path& task, std::string_view label) {
@@ -180,6 +190,8 @@ bool for_each_mapping(const fs::path& file, const std::function<void(const ProcM
       parse_mapping(line, mapping);
     } else if (const std::string_view label = take_word(line); label == "Rss:") {
       mapping.resident = number_in(line) << 10;
+    } else if (label == "Pss:") {
+      mapping.proportional = number_in(line) << 10;
     } else if (label == "Swap:") {
       mapping.swapped = number_in(line) << 10;
     }

@@ -31,8 +31,16 @@ std::optional<uint64_t> machine_number(const char* file, const std::string& labe
 // Of this process.
 std::optional<uint64_t> resident_bytes();
 std::optional<uint64_t> highest_resident_bytes();
-// The stack pointer of each of its threads that is waiting in the kernel.
-std::vector<uint64_t> waiting_stack_pointers();
+
+struct ThreadState {
+  pid_t id = 0;
+  // If it is waiting in the kernel. A call of -1 is a wait for something else, such as a page.
+  std::optional<long> system_call;
+  uint64_t stack_pointer = 0;
+};
+ThreadState own_thread(pid_t id);
+// Without those that have ended.
+std::vector<ThreadState> own_threads();
 
 // The fields after `label` in the status file of a process or thread.
 std::vector<std::string> status_fields(const std::filesystem::path& task, std::string_view label);
@@ -49,10 +57,10 @@ std::vector<pid_t> descendants_of(pid_t ancestor);
 
 struct ProcMapping {
   uint64_t start = 0, end = 0;
-  bool is_readable = false, is_executable = false;
+  bool is_readable = false, is_writable = false, is_executable = false, is_shared = false;
   std::string name;  // a path as the process sees it, a word in brackets, or nothing
   bool is_deleted = false;
-  uint64_t resident = 0, swapped = 0;  // only in smaps
+  uint64_t resident = 0, proportional = 0, swapped = 0;  // only in smaps
 };
 // `file` is a process's maps or smaps. Returns false if it cannot be read.
 bool for_each_mapping(const std::filesystem::path& file,

@@ -150,6 +150,12 @@ void attach_holders(Snapshot& snapshot, std::vector<format::Holders> chunks) {
   auto cursor = snapshot.pages.begin();
   for (const format::Held& held : entries_by_page(std::move(chunks))) {
     if (held.holder >= ids.size()) throw Malformed("an object's holder is not listed");
+    if (snapshot.native && held.page - 1 < snapshot.native->owners.size()) {
+      const auto owner = static_cast<uint32_t>(held.page - 1);
+      const Bytes bytes = std::min(held.bytes, snapshot.native->owners[owner].blocks.resident);
+      snapshot.native->held.push_back({owner, ids[held.holder], held.count, bytes});
+      continue;
+    }
     const TypeId type = snapshot.types.resolve(held.type);
     while (cursor != snapshot.pages.end() && cursor->header.address < held.page) ++cursor;
     Page* page = page_with_live(snapshot, cursor, held.page, type);

@@ -10,6 +10,7 @@
 #include "capture/attribution.h"
 #include "capture/left_out.h"
 #include "capture/limits.h"
+#include "capture/native.h"
 #include "capture/repeated_text.h"
 #include "capture/shared_stacks.h"
 #include "capture/snapshot_builder.h"
@@ -331,8 +332,10 @@ Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
   Snapshot snapshot = std::move(builder).finish();
   attach_absent_bytes(snapshot,
                       records_of<format::NotResident>(file_, entry, ChunkKind::not_resident));
+  attach_native(snapshot, records_of<format::Native>(file_, entry, ChunkKind::native));
   attach_holders(snapshot, records_of<format::Holders>(file_, entry, ChunkKind::holders));
   add_sites(snapshot, records_of<format::Sites>(file_, entry, ChunkKind::sites));
+  check_native_stacks(snapshot);
   check_repeated_text(snapshot);
   return snapshot;
 }

@@ -16,6 +16,7 @@ using format::ChunkKind;
 using format::Commit;
 using format::field_number;
 using format::Malformed;
+using format::Native;
 using format::Sites;
 using format::Stacks;
 
@@ -49,6 +50,14 @@ const std::array kListLimits{
               "33,554,432 entries for holders"},
     ListLimit{ChunkKind::not_resident, field_number(&format::NotResident::pages), kMaxPages,
               "16,777,216 pages that are not resident"},
+    ListLimit{ChunkKind::native, field_number(&Native::sizes), 64, "64 sizes of blocks"},
+    ListLimit{ChunkKind::native, field_number(&Native::pages), 1U << 20,
+              "1,048,576 pages of malloc"},
+    ListLimit{ChunkKind::native, field_number(&Native::owners), format::kMaxOwners,
+              "65,535 owners"},
+    ListLimit{ChunkKind::native, field_number(&Native::sites), 1U << 17, "131,072 sites of malloc"},
+    ListLimit{ChunkKind::native, field_number(&Native::mappings), 1U << 12,
+              "4,096 rows of mappings"},
     ListLimit{ChunkKind::sites, field_number(&Sites::frames), 1U << 22, "4,194,304 frames"},
     ListLimit{ChunkKind::sites, field_number(&Sites::stacks), 1U << 24, "16,777,216 stacks"},
     ListLimit{ChunkKind::sites, field_number(&Sites::survivors), 1U << 25,
@@ -135,7 +144,7 @@ void check_lists(const ChunkFile& file, const std::vector<Chunk>& chunks, ChunkK
   for (const ListLimit& limit : kListLimits)
     if (limit.kind == kind) lowest = std::min(lowest, limit.most);
   if (!could_exceed(chunks, kind, lowest * kLeastFieldBytes)) return;
-  std::array<uint64_t, 8> counts{};  // by field
+  std::array<uint64_t, 16> counts{};  // by field
   for (const Chunk& chunk : chunks) {
     if (chunk.header.kind != kind) continue;
     each_field(file.payload(chunk), [&](uint32_t field, std::string_view) {
@@ -168,8 +177,8 @@ void FileLimits::add(const format::ChunkHeader& header) {
 
 void check_snapshot_limits(const ChunkFile& file, const std::vector<Chunk>& chunks, uint64_t rss) {
   check_pages(file, chunks, rss);
-  for (const ChunkKind kind :
-       {ChunkKind::names, ChunkKind::holders, ChunkKind::sites, ChunkKind::not_resident})
+  for (const ChunkKind kind : {ChunkKind::names, ChunkKind::holders, ChunkKind::sites,
+                               ChunkKind::not_resident, ChunkKind::native})
     check_lists(file, chunks, kind);
 }
 

@@ -39,8 +39,8 @@ void add_sites(const Snapshot& snapshot, const Samples& samples, Excess& excess)
   for (size_t stack = 0; stack < samples.stacks.size(); ++stack) {
     for (const uint32_t index : samples.stacks[stack].frames) {
       const format::Frame& frame = samples.frames[index];
-      longest_frame[stack] =
-          std::max(longest_frame[stack], frame.function.size() + frame.file.size());
+      longest_frame[stack] = std::max(
+          longest_frame[stack], frame.function.size() + frame.file.size() + frame.library.size());
     }
     excess.add(longest_frame[stack]);
   }
@@ -50,6 +50,12 @@ void add_sites(const Snapshot& snapshot, const Samples& samples, Excess& excess)
                       share.type);
   };
   add_each(samples.allocated);
+  if (snapshot.native) {
+    for (const format::NativeSite& site : snapshot.native->sites)
+      if (site.stack) excess.add(2 * longest_frame[site.stack]);
+    for (const format::Mappings& row : snapshot.native->mappings)
+      if (row.stack) excess.add(longest_frame[row.stack]);
+  }
   for (const Page& page : snapshot.pages) add_each(page.sampled);
 }
 
@@ -58,6 +64,14 @@ void add_sites(const Snapshot& snapshot, const Samples& samples, Excess& excess)
 void check_repeated_text(const Snapshot& snapshot) {
   Excess excess(snapshot.types);
   if (snapshot.samples) add_sites(snapshot, *snapshot.samples, excess);
+  if (const auto& native = snapshot.native) {
+    for (const TypeId type : native->owner_types)
+      excess.add(snapshot.types.names()[index_of(type)].size());
+    for (const NativeShare& share : native->held) {
+      const format::Holder& holder = snapshot.holders[index_of(share.holder)];
+      excess.add(holder.root.size() + holder.path.size());
+    }
+  }
   if (snapshot.holders.empty()) return;
   for (const Page& page : snapshot.pages) {
     for (const HeldShare& share : page.held) {

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <string_view>
 
 #include "analysis/blame/types.h"
+#include "analysis/native/owners.h"
 #include "analysis/pages/totals.h"
 #include "text/escape.h"
 
@@ -14,10 +16,6 @@ namespace pagescope {
 namespace {
 
 constexpr const char* kOriginColumns = "capture,host,process,snapshot,seconds,exact";
-constexpr const char* kTypeColumns =
-    "type,live,live_bytes,garbage,garbage_bytes,pinned_bytes,reclaimable_bytes,pages";
-constexpr const char* kPageColumns =
-    "address,kind,slot_size,bytes,live,live_bytes,garbage_bytes,empty_bytes,waste_bytes,top_type";
 
 std::string cell(std::string_view bytes) {
   const std::string text = printable(bytes);
@@ -63,16 +61,49 @@ void write_pages(const std::string& origin, const Snapshot& snapshot, Output& ou
   }
 }
 
+std::string top_holder_and_site(const OwnerUsage& owner) {
+  return cell(owner.holders.empty() ? "" : owner.holders.front().path) + ',' +
+         cell(owner.sites.empty() ? "" : describe(owner.sites.front()));
+}
+
+void write_owners(const std::string& origin, const Snapshot& snapshot, Output& output) {
+  for (const OwnerUsage& owner : native_usage_of(snapshot).value_or(NativeUsage()).owners)
+    output.write(fmt::format("{},{},{},{},{},{},{},{}\n", origin, cell(owner.name),
+                             cell(owner.kind), owner.blocks.count, owner.blocks.resident,
+                             owner.blocks.bytes, owner.blocks.pinned, top_holder_and_site(owner)));
+}
+
+void write_mappings(const std::string& origin, const Snapshot& snapshot, Output& output) {
+  for (const OwnerUsage& row : native_usage_of(snapshot).value_or(NativeUsage()).mappings)
+    output.write(fmt::format("{},{},{},{},{},{},{},{}\n", origin, cell(row.path),
+                             cell(row.mapping_kind), row.blocks.count, row.blocks.resident, row.pss,
+                             cell(row.name), top_holder_and_site(row)));
+}
+
+struct Table {
+  const char* columns;
+  void (*write)(const std::string& origin, const Snapshot& snapshot, Output& output);
+};
+
+// By CsvTable.
+constexpr std::array kTables{
+    Table{"type,live,live_bytes,garbage,garbage_bytes,pinned_bytes,reclaimable_bytes,pages",
+          write_types},
+    Table{"address,kind,slot_size,bytes,live,live_bytes,garbage_bytes,empty_bytes,waste_bytes,"
+          "top_type",
+          write_pages},
+    Table{"owner,kind,blocks,bytes,allocated_bytes,pinned_bytes,top_holder,top_site", write_owners},
+    Table{"mapping,kind,count,rss,pss,owner,top_holder,top_site", write_mappings}};
+
 }  // namespace
 
 void write_csv_header(CsvTable table, Output& output) {
-  output.write(fmt::format("{},{}\n", kOriginColumns,
-                           table == CsvTable::types ? kTypeColumns : kPageColumns));
+  output.write(
+      fmt::format("{},{}\n", kOriginColumns, kTables.at(static_cast<size_t>(table)).columns));
 }
 
 void write_csv_rows(CsvTable table, const ExportRequest& request, Output& output) {
-  const auto write = table == CsvTable::types ? write_types : write_pages;
-  write(origin_of(request), request.snapshot, output);
+  kTables.at(static_cast<size_t>(table)).write(origin_of(request), request.snapshot, output);
 }
 
 }  // namespace pagescope

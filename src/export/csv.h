@@ -8,7 +8,7 @@
 
 namespace pagescope {
 
-enum class CsvTable : uint8_t { types, pages };
+enum class CsvTable : uint8_t { types, pages, owners, mappings };
 
 // One header serves the rows of any number of snapshots.
 void write_csv_header(CsvTable table, Output& output);

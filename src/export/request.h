@@ -17,7 +17,7 @@ struct ExportRequest {
   StackSource source;
 };
 
-// A sentence, if the stacks are scaled up from samples.
+// A sentence, if the stacks are estimated.
 std::optional<std::string> sampling_note(const ExportRequest& request);
 
 }  // namespace pagescope

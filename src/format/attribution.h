@@ -56,6 +56,7 @@ struct Frame {
   std::string file;
   uint32_t line = 0;
   bool is_user_code = false;  // not the standard library or a constructor, and it has a line
+  std::string library{};      // the file that a function in C or the like was loaded from
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
@@ -63,6 +64,7 @@ struct Frame {
     visit(2, self.file);
     visit(3, self.line);
     visit(4, self.is_user_code);
+    visit(5, self.library);
   }
 };
 

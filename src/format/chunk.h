@@ -41,6 +41,7 @@ enum class ChunkKind : uint32_t {
   other_processes = 13,
   not_resident = 14,
   stacks = 15,
+  native = 16,
 };
 
 struct ChunkHeader {

@@ -21,7 +21,9 @@ constexpr const char* kMallocFree = "malloc_free";
 constexpr const char* kStacks = "stacks";
 constexpr const char* kCode = "code";
 constexpr const char* kMetaspace = "metaspace";  // what the runtime knows about its classes
-constexpr const char* kFiles = "files";          // system image, libraries, other mapped files
+constexpr const char* kFiles = "files";          // the system image and libraries
+constexpr const char* kMapped = "mapped";    // other files, and mappings with an owner or a site
+constexpr const char* kSymbols = "symbols";  // interned names, which are never freed
 constexpr const char* kProfiler = "profiler";
 constexpr const char* kOther = "other";
 }  // namespace part
@@ -36,6 +38,12 @@ constexpr const char* kFinalizerBytes = "finalizer_bytes";  // of kMallocUsed; a
 constexpr const char* kRegionSize = "region_size";          // of a heap made of regions
 constexpr const char* kHeapLimit = "heap_limit";            // the most that the heap may grow to
 constexpr const char* kProfilerPeak = "profiler_peak";      // the most that it has taken at once
+// What the process's container is charged for, if that has a limit. They are not of one process.
+constexpr const char* kContainerLimit = "container_limit";
+constexpr const char* kContainerUsage = "container_usage";
+constexpr const char* kContainerPageCache = "container_page_cache";  // that no process has mapped
+constexpr const char* kContainerTmpfs = "container_tmpfs";
+constexpr const char* kContainerKernel = "container_kernel";
 }  // namespace fact
 
 struct Amount {
@@ -51,6 +59,17 @@ struct Amount {
   }
 };
 
+struct ProcessShare {
+  uint64_t pid = 0;
+  uint64_t pss = 0;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.pid);
+    visit(2, self.pss);
+  }
+};
+
 struct Ledger {
   uint64_t rss = 0;           // before the collection
   std::vector<Amount> parts;  // they add up to `rss`
@@ -61,6 +80,10 @@ struct Ledger {
   // These two are only there if we forced the collection.
   std::optional<uint64_t> rss_after;
   std::vector<Amount> finalized;  // objects whose finalizers it ran, by type name
+  // RSS, with each shared page divided among the processes that have it.
+  std::optional<uint64_t> pss = std::nullopt;
+  // The same for every process of its family, at one moment. Empty if none of them has forked.
+  std::vector<ProcessShare> family{};
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
@@ -71,6 +94,8 @@ struct Ledger {
     visit(5, self.swapped);
     visit(6, self.rss_after);
     visit(7, self.finalized);
+    visit(8, self.pss);
+    visit(9, self.family);
   }
 };
 

@@ -16,7 +16,11 @@ namespace {
 constexpr const char* kFailed = "failed";
 constexpr const char* kLeftOut = "left out";
 
-const char* manifest_path() { return getenv("PAGESCOPE_MANIFEST"); }
+// Read once: the host may change its environment while a thread of ours has something to tell.
+const std::string* const known_path =
+    getenv("PAGESCOPE_MANIFEST") ? new std::string(getenv("PAGESCOPE_MANIFEST")) : nullptr;
+
+const char* manifest_path() { return known_path ? known_path->c_str() : nullptr; }
 
 // In one write, so that the entries of several processes do not mix.
 void append(std::initializer_list<std::string> fields) {

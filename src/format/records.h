@@ -12,6 +12,7 @@
 #include "format/heap.h"
 #include "format/ledger.h"
 #include "format/message.h"
+#include "format/native.h"
 #include "format/trigger.h"
 
 namespace pagescope::format {

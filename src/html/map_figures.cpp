@@ -64,6 +64,24 @@ void write_labels(Writer& json, const Report& report) {
   });
 }
 
+void write_malloc_pages(Writer& json, const Snapshot& snapshot) {
+  const format::Native none;
+  const format::Native& native = snapshot.native ? *snapshot.native : none;
+  json.Key("malloc");
+  object(json, [&] {
+    field(json, "page_size", native.page_size);
+    json.Key("pages");
+    json.StartArray();
+    for (const format::MallocPage& page : native.pages) {
+      json.StartArray();
+      for (const uint64_t figure : {page.address, page.used, page.free, page.resident})
+        write(json, figure);
+      json.EndArray();
+    }
+    json.EndArray();
+  });
+}
+
 }  // namespace
 
 std::string encode_map_figures(const Report& report, const Snapshot& snapshot,
@@ -99,6 +117,7 @@ std::string encode_map_figures(const Report& report, const Snapshot& snapshot,
       if (snapshot.samples)
         flames.write_stacks(json, "sites", stacks_of(snapshot, measure, StackSource::sites));
     });
+    write_malloc_pages(json, snapshot);
     list(json, "frames", flames.frames);
     field(json, "packed_bytes", usage_of(snapshot, {}).reclaimable_bytes);
     list(json, "notes", notes);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "format/attribution.h"
+#include "format/native.h"
 #include "format/pages.h"
 #include "model/page_kind.h"
 #include "model/type_table.h"
@@ -71,6 +72,19 @@ struct Page {
   std::vector<SampledShare> sampled;  // survivors
 };
 
+// What the objects of one owner, with one holder, keep in malloc or in mappings.
+struct NativeShare {
+  uint32_t owner = 0;  // its place in the list of owners
+  HolderId holder = HolderId::unnamed;
+  uint64_t objects = 0;
+  Bytes bytes = 0;
+};
+
+struct NativeMemory : format::Native {
+  std::vector<TypeId> owner_types;  // one for each owner
+  std::vector<NativeShare> held;
+};
+
 enum class Detail : uint8_t { tallies, slots };
 
 struct Snapshot {
@@ -81,6 +95,7 @@ struct Snapshot {
   // The number of each size, of the live objects that some region size would make humongous.
   std::map<Bytes, uint64_t> big_objects;
   std::vector<std::string> warnings{};  // a sentence for each kind of detail that could not be read
+  std::optional<NativeMemory> native = std::nullopt;
 };
 
 }  // namespace pagescope

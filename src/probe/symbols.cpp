@@ -1,6 +1,7 @@
 #include "probe/symbols.h"
 
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/Object/SymbolSize.h>
 
 #include <map>
@@ -49,7 +50,8 @@ std::vector<std::string> functions_at(const llvm::object::ObjectFile& object,
     if (value_or_fail(symbol.getType()) != llvm::object::SymbolRef::ST_Function) continue;
     const uint64_t start = value_or_fail(symbol.getAddress());
     for (auto at = wanted.lower_bound(start); at != wanted.end() && at->first - start < size; ++at)
-      names[at->second] = value_or_fail(symbol.getName()).drop_front(object.isMachO()).str();
+      names[at->second] =
+          llvm::demangle(value_or_fail(symbol.getName()).drop_front(object.isMachO()).str());
   }
   return names;
 }

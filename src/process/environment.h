@@ -1,8 +1,12 @@
 // Where pagescope finds itself.
 #pragma once
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
+#include <sstream>
 #include <string>
 
 #include "base/proc.h"
@@ -22,6 +26,16 @@ inline std::filesystem::path own_executable() {
 
 inline std::filesystem::path library_folder() {
   return own_executable().parent_path().parent_path() / "lib/pagescope";
+}
+
+// Where a shell would find the program.
+inline std::optional<std::string> find_program(const std::string& name) {
+  if (name.find('/') != std::string::npos) return name;
+  std::istringstream folders(variable("PATH"));
+  for (std::string folder; std::getline(folders, folder, ':');)
+    if (const auto path = std::filesystem::path(folder) / name; access(path.c_str(), X_OK) == 0)
+      return path;
+  return std::nullopt;
 }
 
 }  // namespace pagescope

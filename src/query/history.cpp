@@ -35,15 +35,20 @@ Timeline timeline_without_growth(const Capture& capture) {
 Timeline timeline_of(const Capture& capture) {
   Timeline timeline = timeline_without_growth(capture);
   GrowthSearch search;
+  GrowthSearch native_search;
   for (const TimePoint& point : points_for_growth(timeline.points)) {
     try {
-      search.add(point, usage_by_type(capture.load(point.index)));
+      const Snapshot snapshot = capture.load(point.index);
+      search.add(point, usage_by_type(snapshot));
+      if (snapshot.native && !snapshot.native->owners.empty())
+        native_search.add(point, outside_heap(native_usage_of(snapshot)));
     } catch (const Damaged&) {
       timeline.warnings.push_back("snapshot " + std::to_string(point.index) +
                                   " is damaged, so the search for growing types leaves it out");
     }
   }
   std::move(search).finish(timeline);
+  std::move(native_search).finish(timeline);
   return timeline;
 }
 

@@ -51,6 +51,8 @@ struct RuntimeFacts {
   int rank = 0;      // lists are in this order, and the first is the default runtime
   std::string name;  // as its captures give it
 
+  bool is_fallback = false;  // it is for any program that no other profile is for
+
   std::string command;
   std::vector<std::string> trivial_program;  // arguments that make it start and exit
   std::string how_to_get;                    // a version that we can profile

@@ -33,8 +33,8 @@ def test_arguments_and_streams_pass_through_from_a_path_with_spaces(environment,
     assert variables["LD_PRELOAD"] == "libm.so.6:libpagescope-preload.so"
     assert variables["PAGESCOPE_OUT"] == f"{tmp_path}/100%% my tools/pagescope-%p.pgs"
     assert not os.path.exists(variables["PAGESCOPE_MANIFEST"])
-    [line] = result.stderr.splitlines()
-    assert "no capture was written" in line
+    [capture] = prefix.glob("pagescope-*.pgs")
+    assert result.stderr.endswith(f"the capture is in {capture}\n")
 
 
 @pytest.mark.parametrize("script, status", [("exit 3", 3), ("kill -TERM $$", -signal.SIGTERM),

@@ -5,14 +5,14 @@ from support.process import PAGESCOPE, run
 
 
 @pytest.mark.parametrize("options, cause", [
-    ("--format pprof --bytes dead", "live, garbage, pinned or allocated"),
+    ("--format pprof --bytes dead", "live, garbage, pinned, allocated or native"),
     ("--format pprof --stacks types", "sites or holders"),
     ("--format pprof --bytes garbage --stacks sites", "garbage has only a type"),
     ("--format pprof --bytes allocated --stacks holders", "no holders"),
     ("--format pprof --snapshot all", "use --format csv"),
     ("other.pgs --format collapsed", "use --format csv"),
     ("--format collapsed --table pages", "--table goes with --format csv"),
-    ("--format csv --table slots", "types or pages"),
+    ("--format csv --table slots", "types, pages, owners or mappings"),
     ("--format csv --bytes pinned", "csv has no stacks"),
     ("missing.pgs --format csv", "missing.pgs"),
 ])

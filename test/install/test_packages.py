@@ -26,7 +26,7 @@ def make(*arguments, env=None, **options):
 def test_the_tarball_needs_only_the_glibc_that_the_manual_states(unpacked):
     binaries = [path for path in unpacked.rglob("*")
                 if path.is_file() and path.read_bytes().startswith(b"\x7fELF")]
-    assert len(binaries) == 7
+    assert len(binaries) == 8
     headers = run("objdump", "--private-headers", *binaries).stdout
     assert set(re.findall(r"NEEDED +(\S+)", headers)) <= GLIBC
     assert not re.search("RPATH|RUNPATH", headers)

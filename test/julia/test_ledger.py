@@ -17,12 +17,12 @@ def test_the_remainder_is_small_after_loading_packages(julia, tmp_path):
     check_ledger(profile(julia, tmp_path, "-e", "using Pkg, LinearAlgebra").summary)
 
 
-def test_jemalloc_makes_the_malloc_parts_unknown(julia, tmp_path):
-    code = 'println("loaded=", any(contains("libjemalloc"), Libc.Libdl.dllist()))'
-    # Julia's BLAS frees jemalloc's blocks with glibc as it exits, profiled or not.
-    profiled = profile(julia, tmp_path, "-e", code, env={"LD_PRELOAD": "libjemalloc.so.2"},
+def test_another_allocator_makes_the_malloc_parts_unknown(julia, tmp_path):
+    code = 'println("loaded=", any(contains("libmimalloc"), Libc.Libdl.dllist()))'
+    # Julia's BLAS frees its blocks with glibc as it exits, profiled or not.
+    profiled = profile(julia, tmp_path, "-e", code, env={"LD_PRELOAD": "libmimalloc.so.2"},
                        status=None)
-    assert facts(profiled)["loaded"] == "true", "install libjemalloc2"
+    assert facts(profiled)["loaded"] == "true", "install libmimalloc2.0"
     ledger = profiled.summary["ledger"]
     assert {"malloc_used", "malloc_free"} <= set(ledger["unknown"])
     assert not set(ledger["unknown"]) & set(ledger["parts"])

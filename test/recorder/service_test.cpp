@@ -60,6 +60,19 @@ TEST(MemoryLimit, TheTightestGroupBindsAndItsIdleCacheIsRoom) {
   EXPECT_EQ(cgroup_limit("0::/\n", root.path).limit, UINT64_MAX);
 }
 
+TEST(MemoryLimit, AContainerIsChargedForCacheThatNoProcessHasMapped) {
+  const Folder root;
+  fs::create_directories(root.path / "pod");
+  std::ofstream(root.path / "pod/memory.max") << "1000\n";
+  std::ofstream(root.path / "pod/memory.current") << "900\n";
+  std::ofstream(root.path / "pod/memory.stat")
+      << "anon 300\nfile 550\nkernel 50\nkernel_stack 5\nshmem 100\nfile_mapped 70\n";
+  const ContainerUsage usage = container_usage("0::/pod\n", root.path).value();
+  EXPECT_EQ(std::tuple(usage.limit, usage.usage, usage.page_cache, usage.tmpfs, usage.kernel),
+            std::tuple(1000U, 900U, 380U, 100U, std::optional<uint64_t>(50)));
+  EXPECT_FALSE(container_usage("0::/\n", root.path));
+}
+
 TEST(Ledger, AVastReservationIsNotScanned) {
   constexpr size_t kSize = size_t{1} << 37;
   void* vast = mmap(nullptr, kSize, PROT_READ | PROT_WRITE,

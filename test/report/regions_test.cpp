@@ -116,8 +116,9 @@ TEST(Regions, AdviceFollowsTheCauseAndTheAgeOfGarbage) {
   EXPECT_THAT(Jvm().full(PAGESCOPE_PAGE_EDEN, 300, false).advice(), HasSubstr("this is normal"));
   EXPECT_EQ(Jvm().arrays(400, kOverHalf, false).cause(), "garbage");
   EXPECT_EQ(Jvm().part("metaspace", 40 * kMiB).part("code", 40 * kMiB).cause(), "code");
-  for (const char* part : {"metaspace", "malloc_free", "malloc_used"})
+  for (const char* part : {"metaspace", "malloc_free"})
     EXPECT_THAT(Jvm().part(part, 300 * kMiB).advice(), HasSubstr("jcmd PID"));
+  EXPECT_THAT(Jvm().part("malloc_used", 300 * kMiB).advice(), HasSubstr("--by native"));
 }
 
 TEST(Regions, GarbageLeadsEvenIfItWasLiveAtThePeak) {

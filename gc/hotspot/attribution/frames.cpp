@@ -26,7 +26,9 @@ bool is_jdks(const Jvm& jvm, JNIEnv* jni, jclass type) {
   return !loader || class_name(jvm, jni->GetObjectClass(loader)) == kPlatformLoader;
 }
 
-format::Frame describe(const Jvm& jvm, JNIEnv* jni, const jvmtiFrameInfo& frame) {
+}  // namespace
+
+format::Frame describe_frame(const Jvm& jvm, JNIEnv* jni, const jvmtiFrameInfo& frame) {
   const LocalFrame references(jni);
   jclass type = nullptr;
   Answer<char> method(jvm.jvmti);
@@ -39,8 +41,6 @@ format::Frame describe(const Jvm& jvm, JNIEnv* jni, const jvmtiFrameInfo& frame)
   return {class_name(jvm, type) + "." + method.value, file.value ? file.value : "", line,
           line && !is_constructor && !is_jdks(jvm, jni, type)};
 }
-
-}  // namespace
 
 size_t Frames::current_stack(const Jvm& jvm, JNIEnv* jni, FrameNames& names, Locations& locations) {
   std::array<jvmtiFrameInfo, kMaxStackDepth> frames;
@@ -60,7 +60,7 @@ uint64_t Frames::location_of(const Jvm& jvm, JNIEnv* jni, FrameNames& names,
   std::unique_lock lock(mutex_);
   if (const uint64_t* known = known_.find(key)) return *known;
   lock.unlock();
-  const format::Frame named = describe(jvm, jni, frame);
+  const format::Frame named = describe_frame(jvm, jni, frame);
   const uint64_t packed = names.pack(named.function, named.file, named.line, named.is_user_code);
   lock.lock();
   return known_.remember(key) = packed;

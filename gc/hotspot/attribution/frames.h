@@ -22,6 +22,8 @@ class Frames {
   AddressMap<uint64_t> known_;  // a cache, by method and bytecode
 };
 
+// Throws if its class has been unloaded.
+format::Frame describe_frame(const Jvm& jvm, JNIEnv* jni, const jvmtiFrameInfo& frame);
 std::string class_name(const Jvm& jvm, jclass type);
 
 }  // namespace pagescope::gc::hotspot

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "hotspot/shared/traits.h"
+
 namespace pagescope::gc::hotspot {
 namespace {
 
@@ -30,6 +32,7 @@ void claim_metaspace(Heap& heap, Ledger& ledger) {
   });
   for (const Address block : blocks)
     ledger.claim(part::kMetaspace, {block, block + kMetaspaceBlock});
+  ledger.claim(part::kFiles, archive);
   ledger.estimate(part::kMetaspace, 0);  // a block of nothing but profiles of methods is missed
 }
 
@@ -39,11 +42,12 @@ void claim_stacks(const Heap& heap, Ledger& ledger) {
     ledger.claim(part::kStacks,
                  {base - heap.memory.read(thread + heap.layout.thread.stack_size), base});
   }
-  ledger.claim_thread_stacks();  // of the collector's threads, and native code's
 }
 
 void describe_heap(const Layout& layout, Ledger& ledger) {
   ledger.expect_pages_in({layout.heap.start, layout.heap.end});
+  ledger.claim(kCardTable, layout.card_table);
+  for (const Range bitmap : layout.mark_bitmaps) ledger.claim(kMarkBitmaps, bitmap);
   ledger.note(format::fact::kRegionSize, layout.heap.region_size);
   ledger.note(format::fact::kHeapLimit, layout.heap.limit);
 }

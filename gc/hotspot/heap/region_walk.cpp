@@ -20,8 +20,8 @@ std::vector<Range> unused_buffers(const Heap& heap) {
 
 class RegionWalk {
  public:
-  RegionWalk(Heap& heap, Liveness& liveness, Serializer& pages)
-      : heap_(heap), liveness_(liveness), serializer_(pages) {}
+  RegionWalk(Heap& heap, Liveness& liveness, Serializer& pages, NativeOffers* offers)
+      : heap_(heap), liveness_(liveness), serializer_(pages), offers_(offers) {}
 
   void walk() {
     const std::vector<Range> gaps = unused_buffers(heap_);
@@ -51,6 +51,7 @@ class RegionWalk {
   uint64_t write_live(Address object, uint32_t flags) {
     const auto [type, size] = heap_.class_and_size_at(object);
     pagescope_write_live(&serializer_, type.name, size, flags);
+    if (offers_) offers_->add_live(object, type, size);
     return size;
   }
 
@@ -86,13 +87,14 @@ class RegionWalk {
   Heap& heap_;
   Liveness& liveness_;
   Serializer& serializer_;
+  NativeOffers* const offers_;
   uint32_t flags_ = 0;
 };
 
 }  // namespace
 
-void walk_regions(Heap& heap, Liveness& liveness, Serializer& pages) {
-  RegionWalk(heap, liveness, pages).walk();
+void walk_regions(Heap& heap, Liveness& liveness, Serializer& pages, NativeOffers* offers) {
+  RegionWalk(heap, liveness, pages, offers).walk();
 }
 
 }  // namespace pagescope::gc::hotspot

@@ -1,9 +1,11 @@
 #include "hotspot/layout/layout.h"
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 
 #include "recorder/guard.h"
+#include "recorder/ledger/own_address_space.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
@@ -59,6 +61,7 @@ Layout::Layout(const VmStructs& structs) {
   refuse_other_collectors(structs);
   refuse_other_versions(structs);
   read_heap(structs);
+  find_side_tables(structs);
   read_objects(structs);
   read_classes(structs);
   read_threads(structs);
@@ -90,6 +93,33 @@ void Layout::read_heap(const VmStructs& structs) {
   region.survivor = tag("Surv");
   region.starts_humongous = tag("StartsHumongous");
   region.continues_humongous = tag("ContinuesHumongous");
+}
+
+// No table describes a mark bitmap. It is in something that the collector points to, as the heap's
+// start and length in words, a shift, and then its own address and length in bits.
+void Layout::find_side_tables(const VmStructs& structs) {
+  const OwnAddressSpace memory;
+  const auto field = [&](Address base, const char* name) -> Address {
+    const std::optional<int64_t> offset = structs.find(name);
+    return offset ? memory.read<Address>(base + *offset).value_or(0) : 0;
+  };
+  const Address cards =
+      field(field(0, "BarrierSet::_barrier_set"), "CardTableBarrierSet::_card_table");
+  card_table.start = field(cards, "CardTable::_byte_map");
+  card_table.end = card_table.start + field(cards, "CardTable::_byte_map_size");
+
+  const Address collector = field(0, "Universe::_collectedHeap");
+  const uint64_t heap_words = (heap.end - heap.start) / kWord;
+  for (Address at = collector; at < collector + structs.find("G1CollectedHeap").value_or(0);
+       at += kWord) {
+    const auto words = memory.read<std::array<uint64_t, 32>>(load(at));
+    for (size_t first = 0; words && first + 4 < words->size(); ++first) {
+      const uint64_t* bitmap = &(*words)[first];
+      if (bitmap[0] == heap.start && bitmap[1] == heap_words &&
+          bitmap[4] == heap_words >> (bitmap[2] & 7))
+        mark_bitmaps.push_back({bitmap[3], bitmap[3] + bitmap[4] / 8});
+    }
+  }
 }
 
 void Layout::read_objects(const VmStructs& structs) {

@@ -3,8 +3,10 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "hotspot/shared/vm_structs.h"
+#include "recorder/ledger/residency.h"
 
 namespace pagescope::gc::hotspot {
 
@@ -82,12 +84,17 @@ struct Layout {
     Address non_daemons;            // where their number is kept
   } thread{};
 
+  // Empty where they were not found.
+  Range card_table;
+  std::vector<Range> mark_bitmaps;
+
   // The count of full collections; 0 if the JVM keeps no performance counters.
   Address full_collections = 0;
   bool exits_on_out_of_memory = false;  // -XX:+ExitOnOutOfMemoryError
 
  private:
   void read_heap(const VmStructs& structs);
+  void find_side_tables(const VmStructs& structs);
   void read_objects(const VmStructs& structs);
   void read_classes(const VmStructs& structs);
   void read_threads(const VmStructs& structs);

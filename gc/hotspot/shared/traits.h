@@ -11,6 +11,10 @@
 
 namespace pagescope::gc::hotspot {
 
+// Parts of the ledger.
+constexpr const char* kCardTable = "card_table";
+constexpr const char* kMarkBitmaps = "mark_bitmaps";
+
 inline format::HeapTraits g1_traits(uint64_t region_size, std::optional<uint64_t> limit,
                                     const std::string& version) {
   constexpr long kFirstJdkWithLargerRegions = 18;
@@ -20,7 +24,9 @@ inline format::HeapTraits g1_traits(uint64_t region_size, std::optional<uint64_t
   traits.labels = {{format::part::kWaste, "humongous waste that is resident"},
                    {format::part::kFreePages, "free heap that is resident"},
                    {format::part::kStacks, "thread stacks"},
-                   {format::part::kFiles, "libraries and mapped files"}};
+                   {format::part::kFiles, "libraries"},
+                   {kCardTable, "the collector's card table"},
+                   {kMarkBitmaps, "the collector's mark bitmaps"}};
   traits.limit = limit;
   traits.limit_name = "-Xmx";
   traits.largest_page_size = uint64_t{has_larger_regions ? 512U : 32U} << 20;

@@ -4,8 +4,10 @@
 
 #include <cctype>
 #include <cstdlib>
-#include <sstream>
+#include <utility>
 
+#include "malloc/sites/native_frames.h"
+#include "malloc/survey.h"
 #include "recorder/host/subprocess.h"
 
 namespace pagescope::gc::julia {
@@ -80,45 +82,38 @@ bool is_image(const char* path) {
 
 // In this process, reading an image's debug information would take up to 100 MiB for good. The
 // probe needs seconds for the stock image, which has no user's code, so there the symbols will do.
-void ask_probe(const std::string& image, const std::map<uint64_t, FramesAt*>& by_offset) {
+void ask_probe(const std::string& image, const std::multimap<uint64_t, FramesAt*>& by_offset) {
   const bool is_stock = image.find("/julia/sys.so") != std::string::npos;
   std::vector<std::string> query;
   query.reserve(by_offset.size());
-  for (const auto& entry : by_offset)
-    query.push_back((is_stock ? "at:" : "lines:") + std::to_string(entry.first));
-  std::istringstream lines(run_probe(image, query));
-  std::string kind;
-  std::string name;
-  std::string file;
-  for (uint64_t offset = 0; lines >> kind >> offset;) {
-    if (int line = 0; kind == "line" && lines >> line) {
-      std::getline(std::getline(lines.ignore(), name, '\t'), file);
-      by_offset.at(offset)->push_back(make_frame(name, file, line));
-    } else if (std::getline(lines >> std::ws, name) && !function_of_symbol(name).empty()) {
-      by_offset.at(offset)->push_back(make_frame(function_of_symbol(name), "", 0));
-    }
+  for (auto entry = by_offset.begin(); entry != by_offset.end();
+       entry = by_offset.upper_bound(entry->first))
+    query.push_back((is_stock ? "at:" : "lines:") + std::to_string(entry->first));
+  for (const ProbedCall& call : probe_calls(image, query)) {
+    const std::string name = call.has_source ? call.function : function_of_symbol(call.function);
+    for (auto [entry, end] = by_offset.equal_range(call.offset); entry != end && !name.empty();
+         ++entry)
+      entry->second->push_back(make_frame(name, call.file, static_cast<int>(call.line)));
   }
 }
 
 }  // namespace
 
-size_t take_backtrace(const Runtime& julia, Address frame, FrameNames& names,
+size_t take_backtrace(const Runtime& julia, Address call, Address frame, FrameNames& names,
                       Locations& locations) {
   const Range stack = julia.current_stack();
-  const Address top = stack.end;
   size_t count = 0;
-  // C code that keeps no frame pointer leaves rubbish in the chain, so stay on this stack.
-  if (!stack.contains(frame)) return count;
-  while (count < locations.size() && frame + 2 * sizeof(Address) <= top) {
-    const Address call = load(frame + sizeof(Address)) - 1;
+  for (Address inner = 0; count < locations.size(); inner = std::exchange(frame, load(frame))) {
     if (julia.symbol.interpreter.contains(call))
       locations[count++] = top_level_location(julia, names);
     if (julia.symbol.interpreter.contains(call) || julia.symbol.top_level.contains(call)) break;
-    if (call & kInterpreted) break;
-    if (!julia.symbol.internals.contains(call)) locations[count++] = call;
-    const Address caller = load(frame);
-    if (caller <= frame || caller >= top || caller % sizeof(Address)) break;
-    frame = caller;
+    if (call >> kNativeBit) break;
+    if (call && !julia.symbol.internals.contains(call)) locations[count++] = call;
+    // C code that keeps no frame pointer leaves rubbish in the chain, so stay on this stack.
+    if (frame <= inner || frame % sizeof(Address) || !stack.contains(frame) ||
+        frame + 2 * sizeof(Address) > stack.end)
+      break;
+    call = load(frame + sizeof(Address)) - 1;
   }
   return count;
 }
@@ -126,16 +121,22 @@ size_t take_backtrace(const Runtime& julia, Address frame, FrameNames& names,
 std::vector<FramesAt> frames_at(const Runtime& julia, const FrameNames& names,
                                 const std::vector<uint64_t>& locations) {
   std::vector<FramesAt> frames(locations.size());
-  std::map<std::string, std::map<uint64_t, FramesAt*>> by_file;
+  // Julia keeps the debug information that it reads for us. That is our cost, not the program's.
+  const uint64_t before = malloc_bytes_in_use().value_or(0);
+  std::map<std::string, std::multimap<uint64_t, FramesAt*>> by_file;
   for (size_t i = 0; i < locations.size(); ++i) {
     if (locations[i] & kInterpreted) {
       const format::Frame frame = names.frame(locations[i] & ~kInterpreted);
       frames[i] = {make_frame(frame.function, frame.file, static_cast<int>(frame.line))};
-    } else if (const LoadedFile file = loaded_file_at(locations[i])) {
-      by_file[file.path][locations[i] - file.base] = &frames[i];
-    } else {
+    } else if (const LoadedFile file = loaded_file_at(call_at(locations[i]))) {
+      by_file[file.path].emplace(call_at(locations[i]) - file.base, &frames[i]);
+    } else if (!is_native(locations[i])) {
       frames[i] = ask_julia(julia, locations[i]);
     }
+  }
+  if (const uint64_t after = malloc_bytes_in_use().value_or(0); after > before) {
+    budget::borrowed += after - before;
+    budget::take(after - before);
   }
   for (const auto& [path, by_offset] : by_file)
     if (!path.empty() && is_image(path.c_str())) ask_probe(path, by_offset);

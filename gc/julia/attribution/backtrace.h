@@ -10,8 +10,9 @@ namespace pagescope::gc::julia {
 
 // Follows frame pointers from `frame` up to the statement being evaluated at top level. Julia keeps
 // them in its own code and in all that it compiles. Returns how many locations it wrote.
-// It takes no lock and allocates nothing.
-size_t take_backtrace(const Runtime& julia, Address frame, FrameNames& names, Locations& locations);
+// `call` is where the function with that frame is, or 0. It takes no lock and allocates nothing.
+size_t take_backtrace(const Runtime& julia, Address call, Address frame, FrameNames& names,
+                      Locations& locations);
 
 // Innermost first; none for C code. Not inside a collection.
 std::vector<FramesAt> frames_at(const Runtime& julia, const FrameNames& names,

@@ -8,7 +8,7 @@
 
 #include "julia/attribution/backtrace.h"
 #include "julia/patch/allocation_hook.h"
-#include "recorder/ledger/malloc_survey.h"
+#include "malloc/sites/native_stack.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -27,8 +27,13 @@ void take_sample(Address address, size_t size, double weight, Address frame) noe
   SiteTable* table = sampled_table;
   if (!table) return;
   Locations locations;
-  const size_t depth = take_backtrace(*runtime, frame, table->frames, locations);
+  const size_t depth = take_backtrace(*runtime, 0, frame, table->frames, locations);
   table->samples.add(address, table->stacks.add(locations.data(), depth), size, weight);
+}
+
+size_t unwind_from(const CallerFrame& from, FrameNames& names, Locations& locations) noexcept {
+  if (!runtime->call.current_task()) return 0;  // not one of Julia's threads
+  return take_backtrace(*runtime, from.call, from.frame_pointer, names, locations);
 }
 
 bool has_size_of(const Sample& sample, const LargeObject& large) {
@@ -100,6 +105,7 @@ void sample_into(const Runtime& julia, std::shared_ptr<SiteTable> table) {
   if (sampled_table == table.get()) return;
   hook_allocations(julia);
   runtime = &julia;
+  use_program_stacks({julia.symbol.internals, unwind_from});
   const uint64_t rate = table ? table->rate : 0;
   retired.push_back(shared_sampled_table());
   switch_sampling(std::move(table));

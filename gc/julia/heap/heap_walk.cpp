@@ -22,7 +22,7 @@ SlotMeaning HeapWalk::Pass::meaning_of(uint64_t key) {
   if (is_live && is_only_for_garbage_) return {};
   const TypeInfo type = walk_.types_[key & ~kHeaderBits];
   return {format::slot_code(type.name, is_live ? PAGESCOPE_SLOT_LIVE : PAGESCOPE_SLOT_GARBAGE),
-          type.is_array || (type.is_root && is_live)};
+          type.is_array || ((type.is_root || type.may_point_outside()) && is_live)};
 }
 
 void HeapWalk::Pass::look_at(uint64_t slot) {
@@ -30,6 +30,8 @@ void HeapWalk::Pass::look_at(uint64_t slot) {
   const TypeInfo type = walk_.types_[tag_of(object)];
   if (type.is_root) walk_.live_roots_.push_back(object);
   if (type.is_array) walk_.large_.claim_storage(object);
+  if (walk_.offers_ && type.may_point_outside() && is_marked(object))
+    walk_.offers_->add(object, type);
 }
 
 format::PageHeader HeapWalk::header_of_page(const PoolPage& page) const {
@@ -88,6 +90,9 @@ void HeapWalk::write_large_objects(bool only_dead) {
   large_.for_each([&](const LargeObject& large) {
     const bool live = is_marked(large.object);
     if (live && only_dead) return;
+    if (offers_ && live && large.object - large.start < large.size)
+      if (const TypeInfo type = types_[tag_of(large.object)]; type.may_point_outside())
+        offers_->add(large.object, type);
     pagescope_begin_page(&serializer_, {large.start, large.size, large.kind, 0, 0});
     if (live)
       pagescope_write_live(&serializer_, types_[large.tag].name, large.size, 0);
@@ -113,6 +118,7 @@ void HeapWalk::first_of_two_passes() {
 
 void HeapWalk::last_pass() {
   large_.list();
+  if (snapshot_.offers()) offers_.emplace(julia_, snapshot_).add_symbols();
   Pass pass(*this, false);
   SlotReader slots(pass);
   for_each_pool_page(julia_, [&](const PoolPage& page) {
@@ -122,6 +128,7 @@ void HeapWalk::last_pass() {
   });
   while (earlier_) write_earlier_page();
   write_large_objects(false);
+  offers_.reset();
 }
 
 }  // namespace pagescope::gc::julia

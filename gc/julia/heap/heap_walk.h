@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "julia/heap/large_objects.h"
+#include "julia/heap/native_offers.h"
 #include "julia/heap/pool_pages.h"
 #include "julia/heap/type_cache.h"
 #include "recorder/output/serializer.h"
@@ -57,6 +58,7 @@ class HeapWalk {
   Serializer& serializer_;
   std::deque<Address> live_roots_;
   LargeObjects large_;
+  std::optional<NativeOffers> offers_;  // during the last pass, if they are wanted
 
   format::PageEncoder first_pass_;
   std::deque<std::string> earlier_pieces_;  // of what the first pass remembered

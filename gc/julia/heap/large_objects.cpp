@@ -44,20 +44,32 @@ LargeObject data_of(const Runtime& julia, Address object) {
           PAGESCOPE_PAGE_DATA, tag};
 }
 
+template <class Visit>
+void for_each_data(const Runtime& julia, Address thread, Visit visit) {
+  if (julia.malloced.next) {
+    for (Address node = julia.thread.malloced(thread); node; node = julia.malloced.next(node))
+      visit(data_of(julia, julia.malloced.array(node)));
+  } else {
+    for (const Address entry : items_of(julia.thread.malloced.in(thread), julia.small_list))
+      visit(data_of(julia, entry & ~Address{1}));  // the low bit says how the block was aligned
+  }
+}
+
 }  // namespace
 
 void for_each_large_object_of(const Runtime& julia, Address thread, const VisitLarge& visit) {
   for_each_big(julia, julia.thread.big_objects(thread), visit);
-  const auto add_data = [&](Address object) {
-    if (const LargeObject data = data_of(julia, object); data.size) visit(data);
-  };
-  if (julia.malloced.next) {
-    for (Address node = julia.thread.malloced(thread); node; node = julia.malloced.next(node))
-      add_data(julia.malloced.array(node));
-  } else {
-    for (const Address entry : items_of(julia.thread.malloced.in(thread), julia.small_list))
-      add_data(entry & ~Address{1});  // the low bit says how the block was aligned
-  }
+  for_each_data(julia, thread, [&](const LargeObject& data) {
+    if (data.size) visit(data);
+  });
+}
+
+void for_each_emptied_array(const Runtime& julia, const VisitLarge& visit) {
+  for (const Address thread : julia.threads())
+    if (thread)
+      for_each_data(julia, thread, [&](const LargeObject& data) {
+        if (!data.size) visit(data);
+      });
 }
 
 void for_each_large_object(const Runtime& julia, const VisitLarge& visit) {

@@ -21,6 +21,8 @@ struct LargeObject {
 using VisitLarge = std::function<void(const LargeObject&)>;
 void for_each_large_object_of(const Runtime& julia, Address thread, const VisitLarge& visit);
 void for_each_large_object(const Runtime& julia, const VisitLarge& visit);
+// String(bytes) sets their length to 0, but they keep their block until they are swept.
+void for_each_emptied_array(const Runtime& julia, const VisitLarge& visit);
 
 // All of them, at 18 bytes each. The world must stay stopped while it is used.
 class LargeObjects {

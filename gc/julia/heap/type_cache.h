@@ -1,6 +1,7 @@
 // Each type's interned name. It is keyed by address, so it must not outlive one pause.
 #pragma once
 
+#include "julia/layout/shapes.h"
 #include "julia/layout/type_names.h"
 #include "recorder/memory/address_map.h"
 #include "recorder/output/snapshot_writer.h"
@@ -11,6 +12,11 @@ struct TypeInfo {
   pagescope_name name = 0;
   bool is_array = false;
   bool is_root = false;  // a task or a method
+  // Only in a snapshot that looks for the owners of native memory.
+  bool has_raw_pointers = false;
+  bool has_elements = false;  // it is a Memory, or before 1.11 an Array
+
+  bool may_point_outside() const { return has_raw_pointers || has_elements; }
 };
 
 class TypeCache {
@@ -33,6 +39,12 @@ class TypeCache {
                       julia_.type.name(julia_.type_for_tag(tag)) == julia_.builtin.array_name;
       const Address type = julia_.type_for_tag(tag);
       info.is_root = type == julia_.builtin.task || type == julia_.builtin.method;
+      if (snapshot_.offers() && tag != julia_.builtin.buffer_tag) {
+        info.has_raw_pointers = has_raw_pointers(julia_, type);
+        info.has_elements = julia_.array.memory
+                                ? julia_.type.name(type) == julia_.builtin.memory_name
+                                : info.is_array;
+      }
     }
     if (tag) known_.remember(tag) = info;
     return info;

@@ -110,6 +110,7 @@ void read_types(const Library& library, Layout& layout) {
   auto& type = layout.type;
   type.name = library.field({"jl_datatype_t.name"});
   type.parameters = library.field({"jl_datatype_t.parameters"});
+  type.field_types = library.field({"jl_datatype_t.types"});
   type.layout = library.field({"jl_datatype_t.layout"});
   type.hash = library.field({"jl_datatype_t.hash"});
   type.size = library.field({"jl_datatype_layout_t.size"});
@@ -254,6 +255,7 @@ Builtins::Builtins()
       array_name(global("jl_array_typename")),
       memory_name(find_export("jl_genericmemory_typename") ? global("jl_genericmemory_typename")
                                                            : 0),
+      pointer_name(global("jl_pointer_typename")),
       tuple_name(global("jl_tuple_typename")),
       named_tuple_name(global("jl_namedtuple_typename")),
       main(global("jl_main_module")),

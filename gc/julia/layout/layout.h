@@ -56,7 +56,7 @@ struct Layout {
   } malloced;
 
   struct {
-    Field name, parameters, layout, hash;
+    Field name, parameters, field_types, layout, hash;
     Field size, field_count, pointer_count, first_pointer, descriptor_kind;
     Field elements_boxed, elements_union;  // since 1.11
     uint64_t layout_size = 0;
@@ -101,7 +101,7 @@ struct Builtins {
   Address data_type, union_type, union_all, type_var, vararg, bottom_type, any;
   Address symbol, module, string, simple_vector, task, method, binding, weak_ref;
   Address int64, boolean, load_error, out_of_memory;
-  Address array_name, memory_name, tuple_name, named_tuple_name;
+  Address array_name, memory_name, pointer_name, tuple_name, named_tuple_name;
   Address main, core, base, bottom;
   Address buffer_tag;  // in the header of a buffer, in place of a type
   std::vector<Address> compiler_types;

@@ -23,6 +23,7 @@ class Descriptors {
   uint32_t reference_offset(size_t index) const {
     return number(2 * fields_ + index) * sizeof(Address);
   }
+  bool is_reference(size_t field) const { return number(2 * field) & 1; }
   // Fields are in order of offset. An empty one shares its offset with the next.
   size_t field_at(uint32_t offset) const {
     size_t low = 0;
@@ -80,7 +81,35 @@ Shape old_array_shape(const Runtime& julia, Address type) {
           has_fields ? references_in(julia, layout) : std::vector<uint32_t>(), 0};
 }
 
+bool has_inline_pointer(const Runtime& julia, Address type, int depth) {
+  constexpr int kDeepest = 4;
+  constexpr size_t kMostFields = 256;
+  if (depth > kDeepest || julia.type_of(type) != julia.builtin.data_type) return false;
+  if (julia.type.name(type) == julia.builtin.pointer_name) return true;
+  const Address layout = julia.type.layout(type);
+  const Address types = julia.type.field_types(type);
+  if (!layout || !types || julia.type.descriptor_kind(layout) == kForeignDescriptors) return false;
+  const Descriptors descriptors(julia, layout);
+  const size_t count =
+      std::min({julia.type.field_count(layout), elements_of(types).count, kMostFields});
+  for (size_t field = 0; field < count; ++field)
+    if (!descriptors.is_reference(field) &&
+        has_inline_pointer(julia, elements_of(types)[field], depth + 1))
+      return true;
+  return false;
+}
+
 }  // namespace
+
+bool has_raw_pointers(const Runtime& julia, Address type) {
+  const Address name = julia.type.name(type);
+  if (name == julia.builtin.memory_name)
+    return !julia.type.elements_boxed(julia.type.layout(type)) &&
+           has_inline_pointer(julia, julia.parameters_of(type)[1], 0);
+  if (name == julia.builtin.array_name)  // since 1.11, its own pointer leads into its Memory
+    return !julia.array.memory && has_inline_pointer(julia, julia.parameters_of(type)[0], 0);
+  return has_inline_pointer(julia, type, 0);
+}
 
 std::vector<uint32_t> references_of(const Runtime& julia, Address type) {
   const Address layout = julia.type.layout(type);

@@ -29,6 +29,9 @@ Shape shape_of(const Runtime& julia, Address tag);
 // The offsets of a plain struct's references, whatever its kind.
 std::vector<uint32_t> references_of(const Runtime& julia, Address type);
 
+// Whether such an object, or each element of such an array, has a Ptr in it.
+bool has_raw_pointers(const Runtime& julia, Address type);
+
 // For one of those: ".name", or empty for a step that users never write.
 std::string label_of_reference(const Runtime& julia, Address type, size_t index);
 

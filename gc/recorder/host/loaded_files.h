@@ -1,8 +1,10 @@
 // The program and the libraries that are loaded in this process.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "recorder/ledger/residency.h"
 
@@ -10,13 +12,23 @@ namespace pagescope::gc {
 
 struct LoadedFile {
   explicit operator bool() const { return extent.end != 0; }
+  // Without its folder.
+  std::string name() const;
+  // One that can be opened, even for the program itself.
+  std::string openable_path() const;
 
   std::string path;   // empty for the program itself
   uint64_t base = 0;  // what the loader added to the file's addresses
   Range extent;
   uint64_t dynamic = 0;  // its dynamic section
   Range read_only;       // once the loader has filled it in
+  std::vector<Range> writable{};
+  Range thread_local_data{};  // this thread's copy, if it has one yet
 };
+
+// In the order of loading. None can be unloaded meanwhile.
+void for_each_loaded_file(const std::function<void(const LoadedFile&)>& visit);
+std::vector<LoadedFile> loaded_files();
 
 // Both are false if there is none.
 LoadedFile loaded_file_at(uint64_t address);

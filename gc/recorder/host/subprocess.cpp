@@ -13,6 +13,8 @@
 #include <climits>
 #include <csignal>
 #include <filesystem>
+#include <sstream>
+#include <utility>
 
 #include "base/descriptor.h"
 #include "recorder/guard.h"
@@ -23,6 +25,10 @@ namespace pagescope::gc {
 namespace {
 
 constexpr size_t kHelperStackBytes = 256U << 10;
+
+// Read once: the host may change its environment from another thread.
+const std::string* const chosen_probe =
+    getenv("PAGESCOPE_PROBE") ? new std::string(getenv("PAGESCOPE_PROBE")) : nullptr;
 
 struct Launch {
   char** argv;
@@ -108,9 +114,23 @@ std::string run_subprocess(const std::vector<std::string>& command) {
 }
 
 std::string run_probe(const std::string& path, std::vector<std::string> query) {
-  const char* probe = getenv("PAGESCOPE_PROBE");
-  query.insert(query.begin(), {probe ? probe : beside_library("pagescope-probe"), path});
+  query.insert(query.begin(),
+               {chosen_probe ? *chosen_probe : beside_library("pagescope-probe"), path});
   return run_subprocess(query);
+}
+
+std::vector<ProbedCall> probe_calls(const std::string& path, std::vector<std::string> query) {
+  std::istringstream lines(run_probe(path, std::move(query)));
+  std::vector<ProbedCall> calls;
+  std::string kind;
+  for (ProbedCall call; lines >> kind >> call.offset; calls.push_back(std::exchange(call, {}))) {
+    call.has_source = kind == "line";
+    if (call.has_source)
+      std::getline(std::getline((lines >> call.line).ignore(), call.function, '\t'), call.file);
+    else
+      std::getline(lines >> std::ws, call.function);
+  }
+  return calls;
 }
 
 std::string run_pagescope(std::vector<std::string> arguments) {

@@ -1,6 +1,7 @@
 // pagescope's own programs, run from inside the profiled process.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -16,5 +17,14 @@ std::string run_subprocess(const std::vector<std::string>& command);
 std::string run_pagescope(std::vector<std::string> arguments);
 // Asks `pagescope-probe` about the library at `path`.
 std::string run_probe(const std::string& path, std::vector<std::string> query);
+
+// An answer to `at:`, or one of those to `lines:`, which come innermost first.
+struct ProbedCall {
+  uint64_t offset = 0;
+  bool has_source = false;
+  std::string function, file;
+  uint32_t line = 0;
+};
+std::vector<ProbedCall> probe_calls(const std::string& path, std::vector<std::string> query);
 
 }  // namespace pagescope::gc

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "base/descriptor.h"
+#include "base/memory_limit.h"
 #include "base/proc.h"
+#include "format/native.h"
 #include "page_profiler.h"
 
 // The linker's names for the two ends of the library that holds this code.
@@ -13,15 +15,10 @@ extern "C" [[gnu::visibility("hidden")]] char __ehdr_start[], _end[];
 namespace pagescope::gc {
 namespace {
 
+namespace kind = format::mapping_kind;
 namespace part = format::part;
 
 constexpr size_t kMaxFinalizedTypes = 100;
-
-bool is_inside(const std::vector<Range>& sorted, uint64_t address) {
-  const auto range = std::partition_point(sorted.begin(), sorted.end(),
-                                          [&](const Range& r) { return r.end <= address; });
-  return range != sorted.end() && range->contains(address);
-}
 
 // Takes up to `wanted` out of `pool`.
 uint64_t take(uint64_t& pool, uint64_t wanted) {
@@ -40,19 +37,14 @@ Ledger::Ledger() {
 }
 
 uint64_t Ledger::claim(const char* part, Range range) {
-  const uint64_t bytes = residency_.claim(range);
-  parts_[part] += bytes;
+  const std::string_view key = part;
+  const bool is_heap = key == part::kFreePages || key == part::kHeap;
+  const uint64_t bytes = residency_.claim(range, is_heap ? kind::kHeap : key);
+  parts_[key] += bytes;
+  if (key == part::kStacks && bytes &&
+      task_stacks_.size() * sizeof range < budget::for_detail() / 8)
+    task_stacks_.push_back(range);
   return bytes;
-}
-
-void Ledger::claim_thread_stacks() {
-  constexpr uint64_t kMostAbovePointer = 2U << 20;  // the kernel may join a stack to its neighbour
-  for (const uint64_t pointer : waiting_stack_pointers()) {
-    for (const Mapping& mapping : residency_.mappings())
-      if (mapping.range.contains(pointer))
-        claim(part::kStacks,
-              {mapping.range.start, std::min(mapping.range.end, pointer + kMostAbovePointer)});
-  }
 }
 
 void Ledger::note(const char* fact, uint64_t value, bool estimated) {
@@ -61,26 +53,33 @@ void Ledger::note(const char* fact, uint64_t value, bool estimated) {
 
 void Ledger::freeze() {
   for (const Mapping& mapping : residency_.mappings()) {
-    if (mapping.kind == Mapping::Kind::file) claim(part::kFiles, mapping.range);
+    if (mapping.kind == Mapping::Kind::library) claim(part::kFiles, mapping.range);
+    if (mapping.kind == Mapping::Kind::file || mapping.kind == Mapping::Kind::shared)
+      claim(part::kMapped, mapping.range);
     if (mapping.kind == Mapping::Kind::code) claim(part::kCode, mapping.range);
-    if (mapping.kind == Mapping::Kind::main_stack) claim(part::kStacks, mapping.range);
   }
+  threads_ = find_thread_stacks(residency_);
+  for (const ThreadStack& stack : threads_.stacks)
+    parts_[part::kStacks] += residency_.claim(stack.range, part::kStacks);
   residency_.freeze();
   malloc_ = survey_malloc(residency_);
   if (!malloc_) return;
-  for (const Range range : malloc_->arenas) arena_resident_ += residency_.claim(range);
-  for (const Range range : malloc_->mapped_chunks) chunks_resident_ += residency_.claim(range);
+  for (const Range range : malloc_->arenas)
+    arena_resident_ += residency_.claim(range, kind::kMalloc);
+  for (const Range range : malloc_->mapped_chunks)
+    chunks_resident_ += residency_.claim(range, kind::kMalloc);
 }
 
 // The resident bytes of a block of the collector's, taken from whichever part would have had them.
 uint64_t Ledger::take_resident(Range range) {
   const uint64_t resident = residency_.resident_in(range);
   if (malloc_ && is_inside(malloc_->arenas, range.start)) {
-    take(malloc_->used_in_arenas, range.end - range.start);
+    take(malloc_->used_in_arenas, range.size());
+    absent_data_ += range.size() - resident;
     return take(arena_resident_, resident);
   }
   // A small block shares its kernel pages with its neighbours, so what it claims goes to a pool.
-  chunks_resident_ += residency_.claim(range);
+  chunks_resident_ += residency_.claim(range, kind::kHeap);
   return take(chunks_resident_, resident);
 }
 
@@ -120,17 +119,31 @@ void Ledger::note_released(const std::map<std::string, uint64_t>& finalized) {
   result_.finalized.resize(std::min(result_.finalized.size(), kMaxFinalizedTypes));
 }
 
-// malloc knows what is in use but not what is resident. Blocks in use are taken to be resident,
-// which holds unless native code has large ones that it never touched.
+// malloc knows what is in use but not what is resident. Unless its heap was walked, blocks in use
+// are taken to be resident, which holds unless native code has large ones that it never touched.
 void Ledger::settle_malloc() {
+  take(absent_blocks_, absent_data_);
+  take(malloc_->used_in_arenas, absent_blocks_);
   uint64_t used = take(arena_resident_, malloc_->used_in_arenas) + chunks_resident_;
   parts_[part::kProfiler] += take(used, borrowed_);
   if (unplaced_data_) parts_[part::kLarge] += take(used, unplaced_data_);
   parts_[part::kMallocUsed] = used;
   parts_[part::kMallocFree] = arena_resident_;
-  take(arena_resident_, malloc_->untrimmable);
-  note(format::fact::kMallocTrimmable, arena_resident_, true);
-  note(format::fact::kMallocArenas, malloc_->arena_count);
+  if (malloc_->untrimmable) {
+    take(arena_resident_, *malloc_->untrimmable);
+    note(format::fact::kMallocTrimmable, arena_resident_, true);
+  }
+  if (malloc_->arena_count) note(format::fact::kMallocArenas, *malloc_->arena_count);
+}
+
+void Ledger::note_container() {
+  const std::optional<ContainerUsage> container = container_usage();
+  if (!container) return;
+  note(format::fact::kContainerLimit, container->limit);
+  note(format::fact::kContainerUsage, container->usage);
+  note(format::fact::kContainerPageCache, container->page_cache);
+  note(format::fact::kContainerTmpfs, container->tmpfs);
+  if (container->kernel) note(format::fact::kContainerKernel, *container->kernel);
 }
 
 format::Ledger Ledger::finish() {
@@ -141,7 +154,7 @@ format::Ledger Ledger::finish() {
 }
 
 format::Ledger Ledger::finish_without_pages() {
-  parts_[part::kOther] += std::exchange(parts_[part::kStacks], 0);  // only the first thread's
+  parts_[part::kOther] += std::exchange(parts_[part::kStacks], 0);  // tasks' are not among them
   parts_.erase(part::kStacks);
   result_.unknown.emplace_back(part::kStacks);
   if (!parts_.count(part::kHeap)) result_.unknown.emplace_back(part::kHeap);
@@ -161,7 +174,9 @@ format::Ledger Ledger::settle() {
   for (const auto& [key, bytes] : estimates_) parts_[key] += take(rest, bytes);
   parts_[part::kOther] += rest;
 
+  note_container();
   result_.swapped = residency_.swapped();
+  result_.pss = residency_.pss();
   for (const auto& [key, bytes] : parts_) {
     const bool estimated = key == part::kMallocUsed || key == part::kMallocFree ||
                            key == part::kProfiler || estimates_.count(key) ||

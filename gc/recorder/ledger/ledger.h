@@ -4,14 +4,16 @@
 // afterwards are weighed against that picture.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
 
 #include "format/ledger.h"
 #include "format/pages.h"
-#include "recorder/ledger/malloc_survey.h"
+#include "malloc/survey.h"
 #include "recorder/ledger/residency.h"
+#include "recorder/ledger/thread_stacks.h"
 #include "recorder/memory/budget.h"
 #include "recorder/memory/own_heap.h"
 
@@ -25,8 +27,6 @@ class Ledger {
   uint64_t claim(const char* part, Range range);
   // For a part whose place is not known: it is taken out of what stays unexplained.
   void estimate(const char* part, uint64_t bytes) { estimates_[part] += bytes; }
-  // The stacks of the threads that are waiting in the kernel.
-  void claim_thread_stacks();
   // Has the range looked at page by page, however little of it is resident.
   void expect_pages_in(Range range) { residency_.expect_pages_in(range); }
   void note(const char* fact, uint64_t value, bool estimated = false);
@@ -36,6 +36,16 @@ class Ledger {
   uint64_t add_page(const format::PageHeader& page, uint64_t live_bytes);
   // For a stretch of a page that was added, which would otherwise count as garbage.
   void count_as_free(Range range);
+
+  // The rest of this group is for the walk of malloc, after freeze().
+  Residency& residency() { return residency_; }
+  const std::optional<MallocSurvey>& malloc_survey() const { return malloc_; }
+  const ThreadStacks& thread_stacks() const { return threads_; }
+  // Those that the adapter claimed, as far as the budget allows.
+  const std::deque<Range>& task_stacks() const { return task_stacks_; }
+  // Blocks in use had this many bytes in the arenas that were not resident.
+  void note_absent_blocks(uint64_t bytes) { absent_blocks_ = bytes; }
+  void note_family(std::vector<format::ProcessShare> family) { result_.family = std::move(family); }
 
   // For a collection that we forced, once its finalizers have run.
   void note_released(const std::map<std::string, uint64_t>& finalized);
@@ -48,6 +58,7 @@ class Ledger {
   format::Ledger settle();
   uint64_t take_resident(Range range);
   void settle_malloc();
+  void note_container();
 
   // Read first: the picture below takes memory of its own, which is not in it.
   const std::vector<Range> own_mappings_ = own_mappings();
@@ -55,6 +66,8 @@ class Ledger {
   uint64_t library_bytes_ = 0;
   Residency residency_;
   std::optional<MallocSurvey> malloc_;
+  ThreadStacks threads_;
+  std::deque<Range> task_stacks_;
   std::map<std::string_view, uint64_t> parts_, estimates_;  // the keys are constants
   uint64_t live_ = 0, waste_ = 0,
            garbage_ = 0;  // apart from `parts_`, since every page adds to them
@@ -64,6 +77,7 @@ class Ledger {
   // Of malloc's memory. The collector's blocks are taken out as they are seen.
   uint64_t arena_resident_ = 0;
   uint64_t chunks_resident_ = 0;
+  uint64_t absent_blocks_ = 0, absent_data_ = 0;  // the second is the collector's part of the first
 };
 
 }  // namespace pagescope::gc

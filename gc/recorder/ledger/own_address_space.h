@@ -18,14 +18,18 @@ class OwnAddressSpace {
   template <class T>
   std::optional<T> read(uint64_t address) const {
     T value;
-    const iovec into{&value, sizeof value};
-    const iovec from{reinterpret_cast<void*>(address), sizeof value};
-    // A process that has changed its user may not open its own memory.
-    const ssize_t size =
-        memory_ ? pread(memory_.get(), &value, sizeof value, static_cast<off_t>(address))
-                : process_vm_readv(getpid(), &into, 1, &from, 1, 0);
-    if (size != sizeof value) return std::nullopt;
+    if (read(address, &value, sizeof value) != sizeof value) return std::nullopt;
     return value;
+  }
+
+  // Returns how many bytes it could read.
+  size_t read(uint64_t address, void* bytes, size_t size) const {
+    const iovec into{bytes, size};
+    const iovec from{reinterpret_cast<void*>(address), size};
+    // A process that has changed its user may not open its own memory.
+    const ssize_t got = memory_ ? pread(memory_.get(), bytes, size, static_cast<off_t>(address))
+                                : process_vm_readv(getpid(), &into, 1, &from, 1, 0);
+    return got < 0 ? 0 : got;
   }
 
  private:

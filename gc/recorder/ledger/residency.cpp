@@ -29,8 +29,11 @@ Mapping::Kind kind_of(const ProcMapping& listed) {
   if (starts_with(name, "[heap]")) return Kind::main_heap;
   if (starts_with(name, "[stack]")) return Kind::main_stack;
   const bool is_memory = starts_with(name, "/memfd:") || starts_with(name, "/dev/zero");
-  if (starts_with(name, "[v") || (starts_with(name, "/") && !is_memory)) return Kind::file;
+  if (starts_with(name, "[v")) return Kind::library;
+  if (starts_with(name, "/SYSV") || starts_with(name, "/dev/shm/")) return Kind::shared;
+  if (starts_with(name, "/") && !is_memory) return Kind::file;
   if (listed.is_executable) return Kind::code;
+  if (listed.is_shared) return Kind::shared;
   // Looking at each page of terabytes that are merely reserved would itself take gigabytes.
   const uint64_t size = listed.end - listed.start;
   return size > kVast && listed.resident < size / 64 ? Kind::vast : Kind::anonymous;
@@ -39,17 +42,33 @@ Mapping::Kind kind_of(const ProcMapping& listed) {
 }  // namespace
 
 Residency::Residency() {
+  std::set<std::string> with_code;
   const bool was_read = for_each_mapping(own_proc("smaps"), [&](const ProcMapping& listed) {
     swapped_ += listed.swapped;
+    if (listed.is_executable && !listed.name.empty()) with_code.insert(listed.name);
     // A mapping that changes while the file is read can be listed twice.
     const bool is_new = mappings_.empty() || mappings_.back().range.end <= listed.start;
     if (!listed.resident || !is_new) return;
     rss_ += listed.resident;
     const Mapping::Kind kind = kind_of(listed);
     const uint64_t unclaimed = kind == Mapping::Kind::vast ? 0 : listed.resident;
-    mappings_.push_back({{listed.start, listed.end}, kind, listed.resident, unclaimed, {}});
+    pss_ += listed.proportional;
+    mappings_.push_back({{listed.start, listed.end},
+                         kind,
+                         listed.is_readable && listed.is_writable && !listed.is_shared,
+                         &*names_.insert(listed.name).first,
+                         listed.resident,
+                         listed.proportional,
+                         unclaimed});
   });
   if (!was_read) throw system_failure("cannot read /proc/self/smaps");
+  for (Mapping& mapping : mappings_) {
+    if (!with_code.count(*mapping.name)) continue;
+    if (mapping.kind == Mapping::Kind::file) mapping.kind = Mapping::Kind::library;
+    // A compiler may write its code through a second view of the same memory.
+    if (mapping.kind == Mapping::Kind::shared && starts_with(*mapping.name, "/memfd:"))
+      mapping.kind = Mapping::Kind::code;
+  }
 }
 
 void Residency::load_pages(Mapping& mapping) {
@@ -122,7 +141,7 @@ void Residency::expect_pages_in(Range range) {
   });
 }
 
-uint64_t Residency::claim(Range range) {
+uint64_t Residency::claim(Range range, std::string_view use) {
   uint64_t total = 0;
   for_each_overlap(range, [&](Mapping& mapping, uint64_t from, uint64_t to) {
     uint64_t bytes = mapping.unclaimed;
@@ -136,8 +155,12 @@ uint64_t Residency::claim(Range range) {
       }
     }
     bytes = std::min(bytes, mapping.unclaimed);
+    if (!bytes) return;
     mapping.unclaimed -= bytes;
     total += bytes;
+    const auto same = std::find_if(mapping.claims.begin(), mapping.claims.end(),
+                                   [&](const auto& earlier) { return earlier.first == use; });
+    (same == mapping.claims.end() ? mapping.claims.emplace_back(use, 0) : *same).second += bytes;
   });
   return total;
 }
@@ -152,6 +175,48 @@ uint64_t Residency::resident_in(Range range) {
         total += std::min(to, (page + 1) * kPage) - std::max(from, page * kPage);
   });
   return total;
+}
+
+uint64_t Residency::resident_of(const Mapping& mapping, Range range) {
+  if (range.size() == mapping.range.size()) return mapping.resident;
+  load_pages(mappings_[&mapping - mappings_.data()]);
+  return resident_in(range);
+}
+
+Range Residency::first_scannable(Range range, uint64_t most_bytes) {
+  auto mapping = std::partition_point(mappings_.begin(), mappings_.end(),
+                                      [&](const Mapping& m) { return m.range.end <= range.start; });
+  for (; mapping != mappings_.end() && mapping->range.start < range.end; ++mapping) {
+    if (!mapping->may_hold_pointers || mapping->kind == Mapping::Kind::vast) continue;
+    load_pages(*mapping);
+    const auto is_resident = [&](uint64_t address) {
+      return mapping->pages[(address - mapping->range.start) / kPage] != kAbsent;
+    };
+    Range found = range.within(mapping->range);
+    while (found.start < found.end && !is_resident(found.start))
+      found.start += kPage - found.start % kPage;
+    if (found.start >= found.end) continue;
+    const uint64_t limit = std::min(found.end, found.start + most_bytes);
+    for (found.end = found.start; found.end < limit && is_resident(found.end);)
+      found.end += kPage - found.end % kPage;
+    return {found.start, std::min(found.end, limit)};
+  }
+  return {};
+}
+
+std::vector<Range> Residency::unclaimed_in(const Mapping& mapping) const {
+  std::vector<Range> ranges;
+  if (!mapping.unclaimed) return ranges;
+  const auto address_of = [&](auto page) {
+    return mapping.range.start + (page - mapping.pages.begin()) * kPage;
+  };
+  for (auto page = mapping.pages.begin(); page != mapping.pages.end();) {
+    const auto end = std::find(page, mapping.pages.end(), kClaimed);
+    if (std::find(page, end, kResident) != end)
+      ranges.push_back({address_of(page), address_of(end)});
+    page = std::find_if(end, mapping.pages.end(), [](uint8_t state) { return state != kClaimed; });
+  }
+  return ranges;
 }
 
 }  // namespace pagescope::gc

@@ -143,6 +143,11 @@ void own_free(void* memory) noexcept {
   unmap_slab(slab);
 }
 
+void throw_out_of_memory() {
+  if (const auto prepare = before_throwing.load()) prepare();
+  throw std::bad_alloc();
+}
+
 std::mutex& own_heap_mutex() { return mutex; }
 
 std::vector<Range> own_mappings() {
@@ -165,7 +170,7 @@ std::vector<Range> own_mappings() {
 Reservation::Reservation(size_t size) {
   const std::lock_guard lock(mutex);
   Slab* slab = map_slab(kPage + size, kAlone);
-  if (!slab) throw std::bad_alloc();
+  if (!slab) throw_out_of_memory();
   madvise(slab, slab->size, MADV_NOHUGEPAGE);  // or the first byte would take 2 MiB
   data_ = reinterpret_cast<char*>(slab) + kPage;
 }

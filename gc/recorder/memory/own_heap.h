@@ -15,6 +15,12 @@ namespace pagescope::gc {
 void* own_allocate(size_t size) noexcept;
 void own_free(void* memory) noexcept;
 
+// Calls `before_throwing`, if it is set, and then throws std::bad_alloc.
+[[noreturn]] void throw_out_of_memory();
+inline std::atomic<void (*)() noexcept> before_throwing = nullptr;
+// Whether operator new uses this heap. It does in a profiled process, but not in the unit tests.
+inline bool is_new_own = false;
+
 // Hold it while the process is copied by any means other than fork().
 std::mutex& own_heap_mutex();
 

@@ -3,9 +3,11 @@
 
 #include "recorder/memory/own_heap.h"
 
+[[gnu::constructor]] static void announce() { pagescope::gc::is_new_own = true; }
+
 void* operator new(size_t size) {
   void* memory = pagescope::gc::own_allocate(size);
-  if (!memory) throw std::bad_alloc();
+  if (!memory) pagescope::gc::throw_out_of_memory();
   return memory;
 }
 

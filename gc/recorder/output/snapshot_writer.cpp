@@ -92,8 +92,14 @@ void SnapshotWriter::drop_locked() {
   if (!std::exchange(is_dropped_, true)) capture_->withdraw(number_, commit_.chunks);
 }
 
+void SnapshotWriter::open_offers() {
+  if (const auto& survey = ledger_->malloc_survey(); survey && is_new_own)
+    offers_ = std::make_unique<Offers>(*survey, ledger_->residency());
+}
+
 void SnapshotWriter::weigh_page(const format::PageHeader& page, uint64_t live_bytes) {
   const std::lock_guard lock(mutex_);
+  if (offers_ && page.address % 2 == 0) offers_->add_data(page.address);
   const uint64_t absent = ledger_ ? ledger_->add_page(page, live_bytes) : 0;
   if (absent < kLeastAbsentBytes) return;
   not_resident_.pages.push_back({page.address, absent});

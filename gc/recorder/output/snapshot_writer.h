@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "format/records.h"
+#include "malloc/owners/offers.h"
 #include "recorder/ledger/ledger.h"
 #include "recorder/output/capture_writer.h"
 
@@ -25,6 +26,11 @@ class SnapshotWriter {
   // Takes the picture of memory, so call it before the collection changes anything.
   Ledger& open_ledger() { return ledger_.emplace(); }
   Ledger* ledger() { return ledger_ ? &*ledger_ : nullptr; }
+  // For a snapshot that looks for the owners of malloc's blocks. Call it once the ledger is frozen.
+  void open_offers();
+  // Null if it does not, or once it has.
+  Offers* offers() { return offers_.get(); }
+  void close_offers() { offers_.reset(); }
   // For what the snapshot cannot do without, if that found no room.
   void drop();
 
@@ -52,6 +58,7 @@ class SnapshotWriter {
   std::mutex mutex_;
   format::Commit commit_;
   std::optional<Ledger> ledger_;
+  std::unique_ptr<Offers> offers_;
   std::unordered_set<pagescope_name> names_;  // each holds one reference
   size_t name_bytes_ = 0;                     // of those
   format::Names passing_names_;               // the rest, until they are written

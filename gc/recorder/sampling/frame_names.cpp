@@ -14,6 +14,7 @@ constexpr unsigned kLineBits = 21;
 constexpr unsigned kFunctionShift = kLineBits + InternTable::kIdBits;
 constexpr uint64_t kIsUserCode = uint64_t{1} << (kFunctionShift + InternTable::kIdBits);
 constexpr uint64_t kAlwaysSet = kIsUserCode << 1;
+static_assert(kAlwaysSet == uint64_t{1} << 62);
 constexpr uint64_t kLineMask = (1U << kLineBits) - 1;
 constexpr uint64_t kIdMask = (1U << InternTable::kIdBits) - 1;
 
@@ -33,15 +34,24 @@ uint64_t FrameNames::pack(std::string_view function, std::string_view file, uint
          (line <= kLineMask ? line : 0);
 }
 
+// A library is kept with its file, after a byte that no path has.
+uint64_t FrameNames::pack(const format::Frame& frame) {
+  return pack(frame.function,
+              frame.library.empty() ? frame.file : frame.file + '\0' + frame.library, frame.line,
+              frame.is_user_code);
+}
+
 uint64_t FrameNames::at_line(uint64_t packed, uint32_t line) noexcept {
   packed &= ~kLineMask;
   return line && line <= kLineMask ? packed | line : packed & ~kIsUserCode;
 }
 
 format::Frame FrameNames::frame(uint64_t packed) const {
-  return {std::string(texts_[packed >> kFunctionShift & kIdMask]),
-          std::string(texts_[packed >> kLineBits & kIdMask]),
-          static_cast<uint32_t>(packed & kLineMask), (packed & kIsUserCode) != 0};
+  const std::string_view place = texts_[packed >> kLineBits & kIdMask];
+  const std::string_view file = place.substr(0, place.find('\0'));
+  return {std::string(texts_[packed >> kFunctionShift & kIdMask]), std::string(file),
+          static_cast<uint32_t>(packed & kLineMask), (packed & kIsUserCode) != 0,
+          std::string(place.substr(std::min(place.size(), file.size() + 1)))};
 }
 
 }  // namespace pagescope::gc

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "malloc/sites/malloc_hooks.h"
 #include "recorder/memory/address_map.h"
 
 namespace pagescope::gc {
@@ -24,6 +25,7 @@ std::shared_ptr<SiteTable> shared_sampled_table() {
 std::shared_ptr<SiteTable> switch_sampling(std::shared_ptr<SiteTable> table) {
   const std::lock_guard lock(mutex);
   sampled_table = table.get();
+  sample_malloc_into(table);
   return std::exchange(current, std::move(table));
 }
 

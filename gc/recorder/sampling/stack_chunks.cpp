@@ -1,7 +1,7 @@
 #include "recorder/sampling/stack_chunks.h"
 
 #include "format/message.h"
-#include "recorder/ledger/malloc_survey.h"
+#include "malloc/sites/native_frames.h"
 #include "recorder/memory/budget.h"
 
 namespace pagescope::gc {
@@ -15,19 +15,13 @@ constexpr size_t kChunkBytes = 384U << 10;
 void StackChunks::keep_frames(const std::vector<uint64_t>& locations,
                               const ResolveFrames& resolve) {
   if (locations.empty()) return;
-  // A runtime keeps the debug information that it reads for us. That is our cost, not the
-  // program's.
-  const uint64_t before = malloc_bytes_in_use().value_or(0);
-  const std::vector<FramesAt> found = resolve(frames_, locations);
-  if (const uint64_t after = malloc_bytes_in_use().value_or(0); after > before) {
-    budget::borrowed += after - before;
-    budget::take(after - before);
-  }
+  std::vector<FramesAt> found =
+      resolve ? resolve(frames_, locations) : std::vector<FramesAt>(locations.size());
+  add_native_frames(locations, found);
   for (size_t i = 0; i < found.size(); ++i) {
     if (found[i].empty()) continue;
     first_resolved_[locations[i]] = resolved_.size();
-    for (const format::Frame& frame : found[i])
-      resolved_.push_back(frames_.pack(frame.function, frame.file, frame.line, frame.is_user_code));
+    for (const format::Frame& frame : found[i]) resolved_.push_back(frames_.pack(frame));
     resolved_.push_back(0);
   }
 }
@@ -38,7 +32,7 @@ void StackChunks::resolve_new(uint32_t end, const ResolveFrames& resolve) {
   Locations locations;
   for (; resolved_stacks_ < end; ++resolved_stacks_) {
     for (size_t i = stacks_.read(static_cast<StackId>(resolved_stacks_), locations); i--;) {
-      if (first_resolved_.find(locations[i])) continue;
+      if (FrameNames::is_packed(locations[i]) || first_resolved_.find(locations[i])) continue;
       if (first_resolved_.size() >= most_locations) {
         has_unresolved_ = true;
         continue;
@@ -52,11 +46,11 @@ void StackChunks::resolve_new(uint32_t end, const ResolveFrames& resolve) {
 }
 
 template <class Visit>
-void StackChunks::for_each_frame(uint32_t stack, bool is_resolved, Visit visit) {
+void StackChunks::for_each_frame(uint32_t stack, Visit visit) {
   Locations locations;
   const size_t count = stacks_.read(static_cast<StackId>(stack), locations);
   for (size_t i = 0; i < count; ++i) {
-    if (!is_resolved) {
+    if (FrameNames::is_packed(locations[i])) {
       visit(locations[i]);
     } else if (const uint32_t* first = first_resolved_.find(locations[i])) {
       for (size_t next = *first; resolved_[next]; ++next) visit(resolved_[next]);
@@ -68,7 +62,7 @@ std::optional<uint32_t> StackChunks::write_new(CaptureWriter& capture,
                                                const ResolveFrames& resolve) {
   const std::lock_guard lock(mutex_);
   const uint32_t end = stacks_.end();
-  if (resolve) resolve_new(end, resolve);
+  resolve_new(end, resolve);
 
   WrittenStacks& written = capture.stacks;
   while (written.stacks < end) {
@@ -76,11 +70,11 @@ std::optional<uint32_t> StackChunks::write_new(CaptureWriter& capture,
     size_t bytes = 0;
     for (uint32_t id = written.stacks; id < end && bytes < kChunkBytes; ++id) {
       format::Stack& stack = record.stacks.emplace_back();
-      for_each_frame(id, resolve != nullptr, [&](uint64_t packed) {
+      for_each_frame(id, [&](uint64_t packed) {
         if (!written.frame_numbers.find(packed)) {
           written.frame_numbers.remember(packed) = written.frames + record.frames.size();
           const format::Frame& frame = record.frames.emplace_back(frames_.frame(packed));
-          bytes += sizeof frame + frame.function.size() + frame.file.size();
+          bytes += sizeof frame + frame.function.size() + frame.file.size() + frame.library.size();
         }
         stack.frames.push_back(written.frame_numbers[packed]);
       });

@@ -26,7 +26,7 @@ class StackChunks {
   StackChunks(const StackStore& stacks, FrameNames& frames) : stacks_(stacks), frames_(frames) {}
 
   // After a pause. Returns how many stacks the capture then has, or nothing if the disk was too
-  // slow to take them all. Without `resolve`, each location is a frame from the FrameNames.
+  // slow to take them all. `resolve` is for locations that are not packed frames, and may be null.
   std::optional<uint32_t> write_new(CaptureWriter& capture, const ResolveFrames& resolve);
   bool has_lost_frames() const { return frames_.has_lost_names() || has_unresolved_; }
 
@@ -34,7 +34,7 @@ class StackChunks {
   void resolve_new(uint32_t end, const ResolveFrames& resolve);
   void keep_frames(const std::vector<uint64_t>& locations, const ResolveFrames& resolve);
   template <class Visit>
-  void for_each_frame(uint32_t stack, bool is_resolved, Visit visit);
+  void for_each_frame(uint32_t stack, Visit visit);
 
   const StackStore& stacks_;
   FrameNames& frames_;

@@ -35,6 +35,10 @@ std::string expand_path(const std::string& pattern) {
   return std::filesystem::absolute(path);
 }
 
+std::string pattern_with_own_id(const std::string& pattern) {
+  return pattern.find("%p") == std::string::npos ? with_own_id(pattern) : pattern;
+}
+
 bool has_profiled_ancestor() {
   setenv("PAGESCOPE_FIRST_PID", own_id().c_str(), 0);
   const char* first = getenv("PAGESCOPE_FIRST_PID");

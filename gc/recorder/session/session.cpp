@@ -11,6 +11,7 @@
 #include "format/message.h"
 #include "recorder/host/own_thread.h"
 #include "recorder/memory/budget.h"
+#include "recorder/session/family.h"
 #include "recorder/session/output_path.h"
 #include "recorder/session/wakeup.h"
 
@@ -77,12 +78,17 @@ std::shared_ptr<Session> Session::current() {
   return registry->session;
 }
 
-std::shared_ptr<Session> Session::start(const Settings& settings, Adapter& adapter, Origin origin,
-                                        const std::function<void(Session&)>& follow) {
+void Session::prepare() {
   static const int registered = pthread_atfork(nullptr, nullptr, forget_parents_session);
   if (registered != 0) throw system_failure("cannot prepare for a fork", registered);
+  follow_forks();
+  find_allocator();
   memory_limit();  // refuses a misspelt limit before it ends the session that is running
+}
 
+std::shared_ptr<Session> Session::start(const Settings& settings, Adapter& adapter, Origin origin,
+                                        const std::function<void(Session&)>& follow) {
+  prepare();
   std::unique_lock lock(registry->switching);
   stop_locked();
   const auto capture = registry->capture =
@@ -299,6 +305,7 @@ void Session::flush_collections() {
 }
 
 void snapshot_to(const std::string& path, Adapter& adapter, Trigger trigger, bool holders) {
+  find_allocator();
   const std::shared_ptr<Session> session = Session::current();
   std::error_code no_such_file;
   const bool is_open =

@@ -34,6 +34,9 @@ class Session : public std::enable_shared_from_this<Session> {
   // Null when profiling is off. No lock is held on return, so a collector's hook may call it.
   static std::shared_ptr<Session> current();
 
+  // What start() does first. It is for a thread of the host's, if start() will not be on one.
+  static void prepare();
+
   // The next three wait for the disk, so they are never for a pause.
   // Ends the session before it, if there is one. `follow` sets the runtime's hooks to match the new
   // one. If anything throws, profiling stays off, and the capture says why.

@@ -8,8 +8,8 @@ namespace pagescope::gc {
 
 class HolderChunks final : public HolderSink {
  public:
-  explicit HolderChunks(SnapshotWriter& snapshot)
-      : snapshot_(snapshot), batch_(snapshot, format::ChunkKind::holders) {}
+  HolderChunks(SnapshotWriter& snapshot, OwnedBytes& owned)
+      : snapshot_(snapshot), owned_(owned), batch_(snapshot, format::ChunkKind::holders) {}
 
   void add(const format::Holder& holder) override {
     batch_.add(&format::Holders::holders, holder, 2 * holder.path.size());
@@ -21,6 +21,7 @@ class HolderChunks final : public HolderSink {
     batch_.add(&format::Holders::held, renumbered);
   }
   void omit(const char* sentence) override { snapshot_.omit(sentence); }
+  OwnedBytes* owned() override { return &owned_; }
   // The next trace numbers its holders from 0 again.
   void end_trace() {
     batch_.flush();
@@ -29,6 +30,7 @@ class HolderChunks final : public HolderSink {
 
  private:
   SnapshotWriter& snapshot_;
+  OwnedBytes& owned_;
   ChunkBatch<format::Holders> batch_;
   uint32_t holders_ = 0, of_earlier_traces_ = 0;
 };

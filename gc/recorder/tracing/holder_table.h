@@ -14,6 +14,7 @@
 #include "format/attribution.h"
 #include "page_profiler.h"
 #include "recorder/memory/address_map.h"
+#include "recorder/tracing/owned_bytes.h"
 
 namespace pagescope::gc {
 
@@ -28,6 +29,8 @@ class HolderSink {
   virtual void add(const format::Held& held) = 0;
   // A sentence about detail that was dropped. It may come more than once.
   virtual void omit(const char* sentence) = 0;
+  // What objects keep outside their heap, or null.
+  virtual OwnedBytes* owned() { return nullptr; }
 
  protected:
   ~HolderSink() = default;

@@ -32,6 +32,7 @@ struct Place {
   uint64_t type;
   PathId path;  // folded
   PlaceId id;
+  bool may_own;  // memory outside the heap
   std::vector<std::optional<PathId>> steps{};
   uint64_t page = 0, objects = 0, bytes = 0;  // not yet in the table
 };
@@ -129,10 +130,24 @@ class Tracer {
     typename Graph::Shape shape = graph_.shape_of(object);
     const PathId folded = graph_.folds(object) ? table_.fold(path, type) : path;
     Place* const* same = places_by_key_.find(key_of(type, folded));
-    if (!same) places_.push_back({shape, type, folded, table_.place(folded, shape.name)});
+    if (!same)
+      places_.push_back({shape, type, folded, table_.place(folded, shape.name),
+                         owned_ && owned_->has_type(shape.name)});
     Place* place = same ? *same : &places_.back();
     places_by_key_[key_of(type, folded)] = place;
     return *(places_by_key_[key_of(type, path)] = place);
+  }
+
+  [[gnu::always_inline]] void visit(uint64_t object, uint32_t piece, PathId path) {
+    Place& place = place_of(object, path);
+    if (place.may_own && piece == 0) count_owned(object, place);
+    graph_.visit(object, piece, place, *this);
+  }
+
+  [[gnu::noinline]] void count_owned(uint64_t object, const Place& place) {
+    owned_->for_each_of(object, place.shape.name, [&](uint64_t owner, uint64_t bytes) {
+      table_.count(place.id, owner, 1, bytes);
+    });
   }
 
   void settle(Place& place, uint64_t next_page) {
@@ -151,7 +166,7 @@ class Tracer {
 
   // A deferred object's own path is lost, so we keep what the paths of its type have in common.
   [[gnu::noinline]] void set_aside(uint64_t object, PathId path) {
-    if (graph_.is_leaf(object)) return graph_.visit(object, 0, place_of(object, path), *this);
+    if (graph_.is_leaf(object)) return visit(object, 0, path);
     stack_.defer(object);
     const uint64_t type = graph_.type_of(object);
     if (graph_.folds(object)) path = table_.fold(path, type);
@@ -185,7 +200,7 @@ class Tracer {
     while (!stack_.is_empty() || refill()) {
       if (++visits_ % kVisitsPerCheck == 0 && !keep_within_budget()) return;
       const auto [object, path, piece] = stack_.pop();
-      graph_.visit(object, piece, place_of(object, static_cast<PathId>(path)), *this);
+      visit(object, piece, static_cast<PathId>(path));
     }
   }
 
@@ -202,6 +217,7 @@ class Tracer {
   Graph& graph_;
   AddressSet& reached_;
   HolderTable table_;
+  OwnedBytes* const owned_ = table_.sink().owned();
   MarkStack stack_;
   std::deque<Place> places_;
   AddressMap<Place*> places_by_key_;

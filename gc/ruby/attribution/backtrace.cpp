@@ -57,17 +57,16 @@ uint64_t pack(FrameNames& names, Value frame) {
 
 }  // namespace
 
-StackId current_stack(SiteTable& table) noexcept {
+size_t take_backtrace(FrameNames& names, Locations& locations) noexcept {
   static std::array<Value, kMaxStackDepth> frames;
   static std::array<int, kMaxStackDepth> lines;
-  static Locations locations;
   const int depth = rb_profile_frames(0, frames.size(), frames.data(), lines.data());
   for (int i = 0; i < depth; ++i) {
     KnownFrame& known = known_frames[frames[i] * 0x9e3779b97f4a7c15 >> (64 - kCacheBits)];
-    if (known.frame != frames[i]) known = {frames[i], pack(table.frames, frames[i])};
+    if (known.frame != frames[i]) known = {frames[i], pack(names, frames[i])};
     locations[i] = FrameNames::at_line(known.packed, lines[i]);
   }
-  return table.stacks.add(locations.data(), depth);
+  return depth;
 }
 
 void forget_frames() noexcept { known_frames.fill({}); }

@@ -14,8 +14,8 @@ struct RubyFolders {
 inline RubyFolders& folders = *new RubyFolders;
 
 // With the VM's lock held, outside a collection. A stack overflow may end it anywhere: it takes no
-// lock, allocates nothing, and needs little stack.
-StackId current_stack(SiteTable& table) noexcept;
+// lock, allocates nothing, and needs little stack. Returns how many locations it wrote.
+size_t take_backtrace(FrameNames& names, Locations& locations) noexcept;
 
 // When the table changes, and at the end of every marking, after which code may be freed or moved.
 void forget_frames() noexcept;

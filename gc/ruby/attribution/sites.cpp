@@ -2,9 +2,11 @@
 
 #include <utility>
 
+#include "malloc/sites/malloc_hooks.h"
+#include "malloc/sites/native_stack.h"
+#include "recorder/host/loaded_files.h"
 #include "recorder/sampling/sampler.h"
 #include "ruby/attribution/backtrace.h"
-#include "ruby/attribution/malloc_hook.h"
 
 namespace pagescope::gc::ruby {
 namespace {
@@ -28,7 +30,13 @@ void on_new_object(Value tracepoint, void*) {
   const double weight = state.sampler.draw(kAnySize, table.rate);
   if (weight == 0) return;
   const Value object = rb_tracearg_object(rb_tracearg_from_tracepoint(tracepoint));
-  table.samples.add(object, current_stack(table), kAnySize, weight);
+  static Locations locations;
+  const size_t depth = take_backtrace(table.frames, locations);
+  table.samples.add(object, table.stacks.add(locations.data(), depth), kAnySize, weight);
+}
+
+size_t unwind_from(const CallerFrame& /*from*/, FrameNames& names, Locations& locations) noexcept {
+  return ruby_thread_has_gvl_p() && !rb_during_gc() ? take_backtrace(names, locations) : 0;
 }
 
 void follow_moves(void*) {
@@ -41,10 +49,7 @@ void follow_moves(void*) {
 
 }  // namespace
 
-void abandon_samples() {
-  sample_blocks_into(nullptr);
-  switch_sampling(nullptr);
-}
+void abandon_samples() { switch_sampling(nullptr); }
 
 bool would_sample_into(const std::shared_ptr<SiteTable>& table) {
   return table && !state.is_forbidden && table != state.latest.lock();
@@ -63,10 +68,9 @@ void sample_into(std::shared_ptr<SiteTable> table) {
   }
   forget_frames();
   state.latest = table;
+  use_program_stacks({loaded_file_at(reinterpret_cast<uint64_t>(rb_gc)).extent, unwind_from});
   switch_sampling(std::move(table));
   state.collections = rb_gc_count();
-  guarded([] { sample_blocks_into(sampled_table); },
-          [](const char* /*then large data goes by the samples of its objects*/) {});
   rb_tracepoint_enable(state.tracepoint);
 }
 

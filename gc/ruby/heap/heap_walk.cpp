@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "ruby/attribution/malloc_hook.h"
+#include "malloc/sites/malloc_hooks.h"
+#include "ruby/heap/native_offers.h"
 
 namespace pagescope::gc::ruby {
 namespace {
@@ -60,8 +61,10 @@ Data data_of(Value object, uint64_t slot_size) {
   if (!may_have_data(object)) return {};
   Data data{std::max(rb_obj_memsize_of(object), slot_size) - slot_size, 0,
             shared_data_page(object)};
-  if (data.bytes < Data::kLeastKnownBlock) return data;
   const bool is_hash = kind_of(object) == kHash;  // its bytes are in two blocks
+  if (data.bytes < kLeastFullySampled ||
+      (!is_hash && kind_of(object) != kString && kind_of(object) != kArray))
+    return data;
   data.block = is_hash ? vm.entries_of(object) : data_address_of(object);
   if (!is_hash && !data.block) return {};  // Ruby set its capacity, and then had no memory for it
   if (!is_hash && data.bytes >= kOwnPageBytes && data.block % 2 == 0) data.page = data.block;
@@ -72,6 +75,7 @@ void walk_heap(const HeapOutput& out, TypeNames& names, Marked* marked) {
   Serializer& serializer = out.pages;
   const BlockSamples* blocks = out.sites ? sampled_blocks() : nullptr;
   if (blocks && blocks->was_downsampled()) out.sites->note_downsampling();
+  Offers* const offers = out.snapshot.offers();
   std::vector<format::Run> shared_data;
   std::vector<std::pair<uint64_t, format::Run>> own_pages;
   const auto note_data = [&](const Data& data, pagescope_name type) {
@@ -101,10 +105,12 @@ void walk_heap(const HeapOutput& out, TypeNames& names, Marked* marked) {
         pagescope_write_empty(&serializer, 1, 0);
       } else if (kind == kZombie || !is_live(object)) {
         pagescope_write_garbage(&serializer, names.of(object), 0);
+        if (offers) offer_blocks_of(object, slot_size, false, names, *offers);
       } else {
         const pagescope_name type = names.of(object);
         pagescope_write_live(&serializer, type, 0, 0);
         if (may_have_data(object)) note_data(data_of(object, slot_size), type);
+        if (offers) offer_blocks_of(object, slot_size, true, names, *offers);
         if (!marked) continue;
         marked->bits.insert(Marked::counted_bit(object));
         marked->add_if_root(object);
@@ -115,8 +121,7 @@ void walk_heap(const HeapOutput& out, TypeNames& names, Marked* marked) {
     for (const auto& [address, block] : own_pages) write_data(serializer, address, {block});
   });
   // Ruby counts its empty pages, but does not show them.
-  const size_t empty_pages = std::max(vm.allocated_pages(), pages) - pages;
-  out.snapshot.ledger()->estimate(format::part::kFreePages, empty_pages * vm.page_size);
+  claim_empty_pages(std::max(vm.allocated_pages(), pages) - pages, *out.snapshot.ledger());
 }
 
 }  // namespace pagescope::gc::ruby

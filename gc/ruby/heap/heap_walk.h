@@ -78,13 +78,11 @@ class TypeNames {
   AddressMap<pagescope_name> names_;
 };
 
-// What a String, Array or Hash has from malloc.
+// What an object has from malloc, by Ruby's own count.
 struct Data {
   uint64_t bytes = 0;
-  uint64_t block = 0;  // where it starts, if it is at least kLeastKnownBlock
+  uint64_t block = 0;  // where it starts, for a large String, Array or Hash
   uint64_t page = 0;   // that it is recorded on
-
-  static constexpr uint64_t kLeastKnownBlock = 2048;
 };
 Data data_of(Value object, uint64_t slot_size);
 

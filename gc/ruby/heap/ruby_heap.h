@@ -13,7 +13,6 @@ class RubyHeap final : public Heap {
   using Heap::Heap;
 
   format::HeapTraits traits() const override { return {"Ruby's heap", false, vm.page_size}; }
-  void claim_memory(Ledger& ledger) override { ledger.claim_thread_stacks(); }
   void walk() override;
   std::unique_ptr<SampleLocator> sample_locator() override;
   // Call it under NoCollection if can_trace().

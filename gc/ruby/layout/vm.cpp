@@ -107,6 +107,10 @@ std::string_view Vm::view_of(Value string) const {
   return is_object(string) && kind_of(string) == kString ? rb_string_value_ptr(&string) : "";
 }
 
+bool Vm::is_bytecode(Value object) const {
+  return kind_of(object) == kImemo && std::string_view(rb_imemo_name(imemo_kind(object))) == "iseq";
+}
+
 Value Vm::type_key(Value object) const {
   if (!goes_by_kind(object)) return class_word_of(object);
   return kind_of(object) == kImemo ? 32 + imemo_kind(object) : kind_of(object);
@@ -140,6 +144,10 @@ void Vm::check(Value nil_value, uint64_t heap_page_size) {
     throw Error(std::string("Ruby ") + ruby_version + " is not supported; use 3.1 to 4.0");
   nil = nil_value;
   page_size = uint64_t{1} << (64 - __builtin_clzl(heap_page_size - 1));  // pages are so aligned
+  // 4.0 has a flag for an object whose variables are outside its slot. Before, it was the other
+  // way.
+  outside_flags_ = std::string_view(ruby_version) >= "4.0" ? user_flag(4) : 0;
+  outside_mask_ = outside_flags_ ? outside_flags_ : user_flag(1);
   marked_ = rb_intern("marked");
   pinned_ = rb_intern("pinned");
   compact_count_ = rb_id2sym(rb_intern("compact_count"));

@@ -20,9 +20,15 @@ enum Kind : uint8_t {
   kClass = 0x02,
   kModule = 0x03,
   kString = 0x05,
+  kRegexp = 0x06,
   kArray = 0x07,
   kHash = 0x08,
+  kStruct = 0x09,
+  kBignum = 0x0a,
+  kFile = 0x0b,
   kData = 0x0c,
+  kMatch = 0x0d,
+  kSymbol = 0x14,
   kImemo = 0x1a,
   kIncludedClass = 0x1c,
   kZombie = 0x1d,
@@ -41,13 +47,7 @@ inline bool is_in_use(Value object) {
   return kind != kNone && kind != kZombie && kind != kMoved;
 }
 
-// Whether it is a String, Array or Hash that may have a block from malloc.
-inline bool may_have_data(Value object) {
-  const bool first_user_flag = flags_of(object) & 1U << 13;  // NOEMBED and EMBED respectively
-  const Kind kind = kind_of(object);
-  return kind == kHash || (kind == kString && first_user_flag) ||
-         (kind == kArray && !first_user_flag);
-}
+constexpr Value user_flag(unsigned number) { return Value{1} << (12 + number); }
 
 // For a String or an Array that may have data: where that starts.
 inline uint64_t data_address_of(Value object) {
@@ -76,6 +76,11 @@ struct Vm {
     return word_of(has_table_in_hash_ ? hash : word_of(hash, 2), entries_word_);
   }
 
+  bool has_variables_outside(Value object) const {
+    return (flags_of(object) & outside_mask_) == outside_flags_;
+  }
+  bool is_bytecode(Value object) const;
+
   // The same for all objects with one name.
   Value type_key(Value object) const;
   std::string type_name(Value object) const;
@@ -93,11 +98,31 @@ struct Vm {
 
   Id marked_ = 0, pinned_ = 0;
   Value compact_count_ = 0, allocated_pages_ = 0, minor_count_ = 0;
+  Value outside_mask_ = 0, outside_flags_ = 0;
   bool has_table_in_hash_ = false;
   size_t entries_word_ = 0;
 };
 
 inline Vm vm;
+
+// Whether it may have a block from malloc that Ruby counts in its size.
+inline bool may_have_data(Value object) {
+  const Value flags = flags_of(object);
+  switch (kind_of(object)) {
+    case kObject:
+      return vm.has_variables_outside(object);
+    case kString:
+      return flags & user_flag(1);  // NOEMBED
+    case kArray:
+      return !(flags & user_flag(1));  // EMBED
+    case kStruct:
+      return !(flags & (user_flag(1) | user_flag(2)));  // the start of its embedded length
+    case kBignum:
+      return !(flags & user_flag(2));  // EMBED
+    default:
+      return kind_of(object) == kHash;
+  }
+}
 
 // Calls visit(id, value) through `iterate`, which is rb_ivar_foreach or rb_st_foreach.
 template <class Iterate, class Subject, class Visit>

@@ -23,6 +23,15 @@ std::vector<HolderId> first_of_each_root(const Snapshot& snapshot) {
   return ids;
 }
 
+std::vector<Bytes> native_bytes_by_holder(const Snapshot& snapshot, const Selection& selection) {
+  std::vector<Bytes> bytes(snapshot.holders.size());
+  if (!snapshot.native) return bytes;
+  for (const NativeShare& share : snapshot.native->held)
+    if (selects(selection, snapshot.native->owner_types[share.owner]))
+      bytes[index_of(share.holder)] += share.bytes;
+  return bytes;
+}
+
 }  // namespace
 
 std::vector<RootUsage> usage_by_root(const Snapshot& snapshot, const Selection& selection) {
@@ -39,8 +48,12 @@ std::vector<RootUsage> usage_by_root(const Snapshot& snapshot, const Selection& 
   std::map<HolderId, RootUsage> roots;
   for (const auto& [id, usage] : usage_by(snapshot, selection, by_root))
     roots[id] = {holder_usage(snapshot, id, usage), {}, {}};
-  for (const auto& [id, usage] : usage_by(snapshot, selection, by_path))
-    roots[root_of[index_of(id)]].paths.push_back(holder_usage(snapshot, id, usage));
+  const std::vector<Bytes> native_bytes = native_bytes_by_holder(snapshot, selection);
+  for (const auto& [id, usage] : usage_by(snapshot, selection, by_path)) {
+    RootUsage& root = roots[root_of[index_of(id)]];
+    root.paths.push_back(holder_usage(snapshot, id, usage));
+    root.native_bytes += root.paths.back().native_bytes = native_bytes[index_of(id)];
+  }
   for (const auto& [key, usage] : usage_by(snapshot, selection, by_root_and_type))
     roots[key.first].types.push_back({usage, snapshot.types.names()[index_of(key.second)]});
 

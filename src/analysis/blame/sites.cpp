@@ -10,14 +10,6 @@
 namespace pagescope {
 namespace {
 
-Site site_of(const format::Stack& stack, const std::vector<format::Frame>& frames) {
-  if (stack.frames.empty()) return {};
-  const auto users = std::find_if(stack.frames.begin(), stack.frames.end(),
-                                  [&](uint32_t frame) { return frames[frame].is_user_code; });
-  const format::Frame& frame = frames[users == stack.frames.end() ? stack.frames.front() : *users];
-  return {frame.file, frame.line, frame.function, frame.is_user_code};
-}
-
 // Numbers the distinct sites of all stacks.
 class SiteTable {
  public:
@@ -83,6 +75,14 @@ void sort_largest_first(std::vector<Allocated>& rows) {
 }
 
 }  // namespace
+
+Site site_of(const format::Stack& stack, const std::vector<format::Frame>& frames) {
+  if (stack.frames.empty()) return {};
+  const auto users = std::find_if(stack.frames.begin(), stack.frames.end(),
+                                  [&](uint32_t frame) { return frames[frame].is_user_code; });
+  const format::Frame& frame = frames[users == stack.frames.end() ? stack.frames.front() : *users];
+  return {frame.file, frame.line, frame.function, frame.is_user_code};
+}
 
 std::vector<LineUsage> usage_by_site(const Snapshot& snapshot, const Selection& selection) {
   if (!snapshot.samples) return {};

@@ -38,4 +38,6 @@ std::vector<LineUsage> usage_by_site(const Snapshot& snapshot, const Selection& 
 std::vector<std::vector<SiteUsage>> sites_by_type(const Snapshot& snapshot);  // by TypeId
 Allocations allocations_of(const Snapshot& snapshot, const Selection& selection = {});
 
+Site site_of(const format::Stack& stack, const std::vector<format::Frame>& frames);
+
 }  // namespace pagescope

@@ -9,6 +9,7 @@
 
 #include "analysis/blame/sites.h"
 #include "analysis/blame/types.h"
+#include "analysis/native/owners.h"
 #include "analysis/pages/waste.h"
 
 namespace pagescope {
@@ -72,7 +73,8 @@ size_t length_of_step(std::string_view path) {
 }
 
 // Main.CACHE.keys[] is Main.CACHE, then .keys, then [].
-Frames frames_of(const HolderUsage& holder) {
+template <class Holder>
+Frames frames_of(const Holder& holder) {
   Frames frames{named(holder.root)};
   std::string_view rest = holder.path;
   rest.remove_prefix(std::min(holder.root.size(), rest.size()));
@@ -88,7 +90,8 @@ Frames frames_of(const Samples& samples, StackId stack) {
   Frames frames;
   for (const uint32_t index : samples.stacks[index_of(stack)].frames) {
     const format::Frame& frame = samples.frames[index];
-    frames.push_back({frame.function, frame.file, frame.line});
+    frames.push_back(
+        {frame.function.empty() ? frame.library : frame.function, frame.file, frame.line});
   }
   std::reverse(frames.begin(), frames.end());
   return frames;
@@ -157,19 +160,43 @@ std::vector<WeightedStack> allocated_stacks(const Snapshot& snapshot) {
   return stacks;
 }
 
+std::vector<WeightedStack> native_stacks(const Snapshot& snapshot, bool by_site) {
+  std::vector<WeightedStack> stacks;
+  for (const OwnerUsage& owner : outside_heap(native_usage_of(snapshot))) {
+    double sampled = 0;
+    for (const auto& [stack, weight] : owner.stacks) sampled += static_cast<double>(weight);
+    const auto all = static_cast<double>(owner.blocks.resident);
+    Portions bytes(owner.blocks.resident, by_site ? sampled : all);
+    Portions count(owner.blocks.count, by_site ? sampled : all);
+    const auto add_part = [&](Frames frames, Bytes weight) {
+      const auto part = static_cast<double>(weight);
+      add(stacks, std::move(frames), label_of(owner), bytes.take(part), count.take(part));
+    };
+    if (by_site)
+      for (const auto& [stack, weight] : owner.stacks)
+        add_part(frames_of(*snapshot.samples, stack), weight);
+    else if (owner.is_of_objects())
+      for (const NativeHolder& holder : owner.holders) add_part(frames_of(holder), holder.bytes);
+    add(stacks, by_site ? Frames{named(kNotSampled)} : Frames(), label_of(owner),
+        owner.blocks.resident - bytes.given(), owner.blocks.count - count.given());
+  }
+  return stacks;
+}
+
 std::vector<WeightedStack> unsorted_stacks(const Snapshot& snapshot, Measure measure,
                                            StackSource source) {
   if (measure == Measure::garbage) return garbage_stacks(snapshot);
   if (measure == Measure::allocated) return allocated_stacks(snapshot);
   const bool by_site =
       source == StackSource::sites || (source == StackSource::automatic && snapshot.samples);
+  if (measure == Measure::native) return native_stacks(snapshot, by_site);
   return by_site ? site_stacks(snapshot, measure) : holder_stacks(snapshot, measure);
 }
 
 }  // namespace
 
 const char* name_of(Measure measure) {
-  static constexpr std::array kNames{"live", "garbage", "pinned", "allocated"};
+  static constexpr std::array kNames{"live", "garbage", "pinned", "allocated", "native"};
   return kNames.at(static_cast<size_t>(measure));
 }
 

@@ -9,7 +9,7 @@
 
 namespace pagescope {
 
-enum class Measure : uint8_t { live, garbage, pinned, allocated };
+enum class Measure : uint8_t { live, garbage, pinned, allocated, native };
 // `automatic` is sites where they were recorded, and holders otherwise.
 enum class StackSource : uint8_t { automatic, sites, holders };
 
@@ -33,7 +33,8 @@ const char* name_of(Measure measure);
 // The stacks that have bytes, those with the most first. For live, garbage and pinned, a type's
 // stacks add up to its figure in the report: sampled sites are scaled to it, and what no sample
 // stands for is under kNotSampled. Garbage, and holders that were not traced, give the type alone.
-// Allocated bytes are always by site, and there are none without samples.
+// Allocated bytes are always by site, and there are none without samples. Native bytes are those
+// outside the heap, and have an owner in place of a type.
 std::vector<WeightedStack> stacks_of(const Snapshot& snapshot, Measure measure,
                                      StackSource source = StackSource::automatic);
 

@@ -19,6 +19,7 @@ struct Usage {
   Bytes reclaimable_bytes = 0;
   uint64_t pages = 0;           // with a live one
   Bytes nonresident_bytes = 0;  // of live_bytes: never touched, or in swap
+  Bytes native_bytes = 0;       // that a holder's objects keep in malloc and in mappings
 };
 
 // The part of a holder's or a site's objects that has one type.
@@ -53,7 +54,9 @@ inline Bytes resident_bytes_of(const Usage& usage) {
 inline bool is_largely_absent(const Usage& usage) {
   return usage.nonresident_bytes >= std::max(Bytes{16} << 20, usage.live_bytes / 4);
 }
-inline Bytes weight_of(const Usage& usage) { return resident_bytes_of(usage) + usage.pinned_bytes; }
+inline Bytes weight_of(const Usage& usage) {
+  return resident_bytes_of(usage) + usage.pinned_bytes + usage.native_bytes;
+}
 
 template <class Key, class Row>
 std::vector<Row> values_of(std::map<Key, Row> by_key) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "analysis/compare/diff.h"
 #include "analysis/compare/stable_names.h"
 #include "analysis/pages/ledger.h"
@@ -13,13 +15,23 @@ namespace {
 using Kind = Culprit::Kind;
 
 const char* label(Budgeted measure) {
-  return measure == Budgeted::rss ? "RSS" : measure == Budgeted::live ? "live bytes" : "waste";
+  constexpr std::array kLabels{"RSS", "live bytes", "waste", "malloc and mappings",
+                               "unreferenced bytes"};
+  return kLabels.at(static_cast<size_t>(measure));
+}
+
+std::optional<Bytes> native_bytes_of(const Footprint& footprint) {
+  if (!footprint.commit.ledger) return std::nullopt;
+  const std::vector<format::Amount> parts = known_parts(*footprint.commit.ledger);
+  const auto used = find_amount(parts, format::part::kMallocUsed);
+  if (!used) return std::nullopt;
+  return used->value + find_amount(parts, format::part::kMapped).value_or(format::Amount{}).value;
 }
 
 Bytes total(const Footprint& footprint, Budgeted measure) {
-  const std::optional<Bytes> bytes = measure == Budgeted::rss    ? footprint.rss
-                                     : measure == Budgeted::live ? footprint.live
-                                                                 : footprint.waste;
+  const std::array figures{footprint.rss, footprint.live, footprint.waste,
+                           native_bytes_of(footprint), footprint.unreferenced};
+  const std::optional<Bytes> bytes = figures.at(static_cast<size_t>(measure));
   if (!bytes)
     throw Error(fmt::format("{} did not record {}; name another snapshot, or drop that budget",
                             describe(footprint), label(measure)));
@@ -55,6 +67,11 @@ void blame(Outcome& outcome, const Culprit& candidate) {
   outcome.culprits.push_back(candidate);
 }
 
+// Every runtime has small ones, which would only distract.
+void blame_owner(Outcome& outcome, const std::string& name, Bytes bytes) {
+  if (bytes >= outcome.used / 10) blame(outcome, {Kind::owner, name, bytes, true});
+}
+
 void blame_holders(Outcome& outcome, const TypeUsage& type, Budgeted measure) {
   for (const HolderUsage& holder : type.holders)
     blame(outcome, {Kind::holder, holder.path, share(holder, measure)});
@@ -68,6 +85,12 @@ Outcome check_total(const Footprint& footprint, Budgeted measure, Bytes limit) {
     for (const format::Amount& part : known_parts(*footprint.commit.ledger))
       blame(outcome, {Kind::part, part.key, part.value, part.estimated});
   outcome.heaps = footprint.commit.heaps;
+  const bool has_owners = footprint.owners && !footprint.owners->empty();
+  if (has_owners && (measure == Budgeted::rss || measure == Budgeted::native)) {
+    const OwnerUsage& top = footprint.owners->front();
+    blame_owner(outcome, label_of(top), top.blocks.resident);
+  }
+  if (measure == Budgeted::native || measure == Budgeted::unreferenced) return outcome;
   measure = blamed_measure(footprint, measure);
   const auto top = std::max_element(
       footprint.types.begin(), footprint.types.end(),
@@ -118,6 +141,9 @@ Outcome check_growth(const Footprint& baseline, const Footprint& footprint, Budg
   if (measure == Budgeted::rss && diff.ledger)
     for (const AmountChange& part : *diff.ledger)
       blame(outcome, {Kind::part, part.key, gain(part), part.estimated});
+  if (measure == Budgeted::rss && diff.owners)
+    for (const UsageChange& row : *diff.owners)
+      blame_owner(outcome, row.name, gain(row.live_bytes));
   outcome.heaps = footprint.commit.heaps;
   measure = blamed_measure(footprint, measure);
   if (diff.types)

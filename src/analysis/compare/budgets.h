@@ -9,11 +9,11 @@
 
 namespace pagescope {
 
-enum class Budgeted : uint8_t { rss, live, waste };
+enum class Budgeted : uint8_t { rss, live, waste, native, unreferenced };
 
 // What has the most of a figure, or for growth what gained the most.
 struct Culprit {
-  enum class Kind : uint8_t { part, type, holder };
+  enum class Kind : uint8_t { part, type, holder, owner };
 
   Kind kind = Kind::type;
   std::string name;

@@ -30,11 +30,13 @@ void add_parts(Ledger& sum, const Ledger& more) {
 void add_ledger(Ledger& sum, const Ledger& more) {
   sum.rss += more.rss;
   sum.swapped += more.swapped;
+  sum.pss.reset();  // see Sharing
+  sum.family.clear();
   add_parts(sum, more);
   std::vector<Amount> facts;
   for (const Amount& fact : sum.facts) {
     const auto other = find_amount(more.facts, fact.key);
-    if (!other) continue;
+    if (!other || fact.key.rfind("container_", 0) == 0) continue;  // they may share one
     if (fact.key != format::fact::kRegionSize)
       facts.push_back({fact.key, fact.value + other->value, fact.estimated || other->estimated});
     else if (fact.value == other->value)

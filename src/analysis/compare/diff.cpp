@@ -85,6 +85,16 @@ std::vector<UsageChange> site_changes(const Footprint& before, const Footprint& 
   return matcher.changes(before.sites_rate > 1U || after.sites_rate > 1U);
 }
 
+std::vector<UsageChange> owner_changes(const std::vector<OwnerUsage>& before,
+                                       const std::vector<OwnerUsage>& after) {
+  Matcher matcher;
+  for (const auto& [side, owners] : {std::pair(&Change::before, &before), {&Change::after, &after}})
+    for (const OwnerUsage& owner : *owners)
+      matcher.add(side, stable_name(label_of(owner)), label_of(owner),
+                  {owner.blocks.count, owner.blocks.resident, owner.blocks.pinned});
+  return matcher.changes(true);
+}
+
 // Notes it in `diff` if only one side has it.
 bool in_both(Diff& diff, const std::string& what, bool before, bool after) {
   if (before != after)
@@ -147,6 +157,8 @@ Diff diff_of(const Footprint& before, const Footprint& after) {
     diff.holders = holders.changes();
   if (in_both(diff, "sites", before.sites_rate.has_value(), after.sites_rate.has_value()))
     diff.sites = site_changes(before, after);
+  if (in_both(diff, "owners", before.owners.has_value(), after.owners.has_value()))
+    diff.owners = owner_changes(*before.owners, *after.owners);
   return diff;
 }
 

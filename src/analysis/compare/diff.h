@@ -43,6 +43,7 @@ struct Diff {
   std::optional<std::vector<UsageChange>> types;
   std::optional<std::vector<UsageChange>> holders;
   std::optional<std::vector<UsageChange>> sites;
+  std::optional<std::vector<UsageChange>> owners;  // `live` counts their blocks or mappings
   std::vector<NotComparable> not_comparable;
 };
 

@@ -12,6 +12,10 @@ Footprint footprint_of(SnapshotContext context, Snapshot snapshot) {
   footprint.warnings.insert(footprint.warnings.end(), snapshot.warnings.begin(),
                             snapshot.warnings.end());
   footprint.rss = rss_of(footprint.commit);
+  if (auto native = native_usage_of(snapshot); native && !native->owners.empty()) {
+    footprint.unreferenced = native->unreferenced_bytes;
+    footprint.owners = outside_heap(std::move(native));
+  }
   if (snapshot.pages.empty()) return footprint;
 
   footprint.types = usage_by_type(snapshot);

@@ -7,6 +7,7 @@
 
 #include "analysis/blame/sites.h"
 #include "analysis/blame/types.h"
+#include "analysis/native/owners.h"
 #include "model/context.h"
 
 namespace pagescope {
@@ -22,6 +23,8 @@ struct Footprint : SnapshotContext {
   bool has_regions = false;  // its waste is then no part of RSS
   std::optional<uint64_t> sites_rate;
   std::vector<LineUsage> sites;
+  std::optional<std::vector<OwnerUsage>> owners;  // outside the heap, if they were looked for
+  std::optional<Bytes> unreferenced;
 };
 
 Footprint footprint_of(SnapshotContext context, Snapshot snapshot);

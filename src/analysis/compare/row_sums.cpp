@@ -9,6 +9,7 @@ void RowSums::combine(Usage& sum, const Usage& more) {
   sum.reclaimable_bytes += more.reclaimable_bytes;
   sum.pages += more.pages;
   sum.nonresident_bytes += more.nonresident_bytes;
+  sum.native_bytes += more.native_bytes;
 }
 
 void RowSums::combine(PageTotals& sum, const PageTotals& more) {
@@ -77,6 +78,31 @@ void RowSums::combine(FixTogether& sum, const FixTogether& more) {
 void RowSums::combine(format::Amount& sum, const format::Amount& more) {
   sum.value += more.value;
   sum.estimated |= more.estimated;
+}
+
+void RowSums::combine(format::BlockSize& sum, const format::BlockSize& more) {
+  sum.blocks += more.blocks;
+}
+
+void RowSums::combine(NativeHolder& sum, const NativeHolder& more) {
+  sum.objects += more.objects;
+  sum.bytes += more.bytes;
+}
+
+void RowSums::combine(NativeLine& sum, const NativeLine& more) { sum.bytes += more.bytes; }
+
+void RowSums::combine(OwnerUsage& sum, OwnerUsage more) {
+  sum.objects += more.objects;
+  sum.blocks += more.blocks;
+  sum.pss += more.pss;
+  sum.stacks.insert(sum.stacks.end(), more.stacks.begin(), more.stacks.end());
+  add(sum.holders, std::move(more.holders));
+  add(sum.sites, std::move(more.sites));
+}
+
+void RowSums::finish_inside(OwnerUsage& row) {
+  finish(row.holders);
+  finish(row.sites);
 }
 
 void RowSums::finish_inside(TypeUsage& row) {

@@ -12,6 +12,7 @@
 #include "analysis/blame/holders.h"
 #include "analysis/blame/sites.h"
 #include "analysis/blame/types.h"
+#include "analysis/native/owners.h"
 #include "analysis/pages/occupancy.h"
 #include "analysis/pages/sizes.h"
 #include "format/records.h"
@@ -73,6 +74,14 @@ class RowSums {
   static auto key_of(const SizeClass& row) { return std::tie(row.slot_size); }
   static auto key_of(const FixTogether& row) { return std::tie(row.types); }
   static auto key_of(const format::Amount& row) { return std::tie(row.key); }
+  static auto key_of(const format::BlockSize& row) { return std::tie(row.size); }
+  static auto key_of(const NativeHolder& row) { return std::tie(row.root, row.path); }
+  static auto key_of(const NativeLine& row) {
+    return std::tie(row.file, row.line, row.function, row.library);
+  }
+  static auto key_of(const OwnerUsage& row) {
+    return std::tie(row.name, row.kind, row.mapping_kind, row.path);
+  }
 
   static void combine(TypeUsage& sum, TypeUsage more);
   static void combine(RootUsage& sum, RootUsage more);
@@ -84,6 +93,10 @@ class RowSums {
   static void combine(SizeClass& sum, const SizeClass& more);
   static void combine(FixTogether& sum, const FixTogether& more);
   static void combine(format::Amount& sum, const format::Amount& more);
+  static void combine(format::BlockSize& sum, const format::BlockSize& more);
+  static void combine(NativeHolder& sum, const NativeHolder& more);
+  static void combine(NativeLine& sum, const NativeLine& more);
+  static void combine(OwnerUsage& sum, OwnerUsage more);
 
   template <class Row>
   static void finish_inside(Row& /*flat*/) {}
@@ -91,6 +104,7 @@ class RowSums {
   static void finish_inside(RootUsage& row);
   static void finish_inside(LineUsage& row);
   static void finish_inside(FunctionUsage& row);
+  static void finish_inside(OwnerUsage& row);
 
   // Rows of equal rank stay in the order of their keys.
   using Rank = std::pair<uint64_t, uint64_t>;
@@ -101,6 +115,10 @@ class RowSums {
   static Rank rank_of(const FunctionUsage& row) { return {row.is_user_code, row.allocated_bytes}; }
   static Rank rank_of(const FixTogether& row) { return {row.reclaimable_bytes, 0}; }
   static Rank rank_of(const format::Amount& row) { return {row.value, 0}; }
+  static Rank rank_of(const NativeHolder& row) { return {row.bytes, 0}; }
+  static Rank rank_of(const NativeLine& row) { return {row.bytes, 0}; }
+  static Rank rank_of(const OwnerUsage& row) { return {row.blocks.resident, 0}; }
+  static Rank rank_of(const format::BlockSize& /*row*/) { return {}; }
   static Rank rank_of(const SizeUsage& /*row*/) { return {}; }
   static Rank rank_of(const SizeClass& /*row*/) { return {}; }
 };

@@ -74,6 +74,8 @@ TimePoint point_of(size_t index, const format::Commit& commit) {
     point.live_bytes =
         live->value + find_amount(parts, part::kLarge).value_or(format::Amount{}).value;
   if (const auto waste = find_amount(parts, part::kWaste)) point.waste_bytes = waste->value;
+  if (const auto used = find_amount(parts, part::kMallocUsed)) point.malloc_bytes = used->value;
+  if (const auto mapped = find_amount(parts, part::kMapped)) point.mapped_bytes = mapped->value;
   return point;
 }
 
@@ -128,11 +130,21 @@ void GrowthSearch::add(const TimePoint& point, const std::vector<TypeUsage>& typ
   }
 }
 
+void GrowthSearch::add(const TimePoint& point, const std::vector<OwnerUsage>& owners) {
+  is_of_owners_ = true;
+  std::vector<TypeUsage> like_types(owners.size());
+  for (size_t index = 0; index < owners.size(); ++index) {
+    like_types[index].name = label_of(owners[index]);
+    like_types[index].live_bytes = owners[index].blocks.resident;
+  }
+  add(point, like_types);
+}
+
 void GrowthSearch::finish(Timeline& timeline) && {
-  timeline.growth_judged = zeros_.size() >= kFewestSnapshots;
+  timeline.growth_judged |= zeros_.size() >= kFewestSnapshots;
   for (auto& [name, series] : by_name_)
     if (auto growth = growth_in(name, std::move(series), points_))
-      timeline.growing.push_back(std::move(*growth));
+      timeline.growing.emplace_back(std::move(*growth)).is_native = is_of_owners_;
   std::stable_sort(timeline.growing.begin(), timeline.growing.end(),
                    [](const Growth& a, const Growth& b) { return rise_of(a) > rise_of(b); });
 }

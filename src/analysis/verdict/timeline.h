@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/blame/types.h"
+#include "analysis/native/owners.h"
 #include "format/events.h"
 #include "format/records.h"
 
@@ -21,6 +22,8 @@ struct TimePoint {
   std::optional<Bytes> rss;
   std::optional<Bytes> live_bytes;  // with big objects
   std::optional<Bytes> waste_bytes;
+  std::optional<Bytes> malloc_bytes{};  // in use, outside the heap
+  std::optional<Bytes> mapped_bytes{};
 };
 
 struct Pauses {
@@ -42,6 +45,7 @@ struct Growth {
   bool exact = true;  // all the snapshots that it rests on are
   Reading first;
   Reading last;
+  bool is_native = false;  // `name` is an owner outside the heap, and not a type
 };
 
 struct Timeline {
@@ -65,12 +69,15 @@ std::vector<TimePoint> points_for_growth(const std::vector<TimePoint>& points);
 class GrowthSearch {
  public:
   void add(const TimePoint& point, const std::vector<TypeUsage>& types);
+  void add(const TimePoint& point, const std::vector<OwnerUsage>& owners);
+  // Several searches may add to one timeline.
   void finish(Timeline& timeline) &&;
 
  private:
   std::map<std::string, std::vector<Growth::Reading>> by_name_;
   std::vector<Growth::Reading> zeros_;  // of a type that has not been seen yet
   std::map<size_t, TimePoint> points_;  // by index
+  bool is_of_owners_ = false;
 };
 
 }  // namespace pagescope

@@ -14,6 +14,7 @@ namespace pagescope {
 namespace {
 
 namespace fact = format::fact;
+namespace owner_kind = format::owner_kind;
 namespace part = format::part;
 using format::Amount;
 using format::Ledger;
@@ -22,7 +23,9 @@ constexpr Bytes kLeastCause = Bytes{64} << 20;
 constexpr double kLeastShareOfOneCause = 0.10;   // of RSS
 constexpr double kLeastShareOfAllCauses = 0.25;  // of RSS
 constexpr double kLeastShareOfType = 0.10;       // of its cause
+constexpr double kLeastShareOfOwner = 0.25;      // of its cause
 constexpr double kLeastShareOfSaving = 0.25;     // of its cause
+constexpr double kLeastUnsharedShare = 0.60;     // of summed RSS; libraries alone share less
 constexpr double kLeastShareOfEnd = 0.80;        // of the peak; below it, the peak stands out
 constexpr double kLeastShareOfLeftovers = 0.25;  // of the garbage, live at the peak
 
@@ -61,22 +64,85 @@ Cause cause_of_waste(const Snapshot& snapshot) {
   return tails > packable ? Cause::humongous : Cause::fragmentation;
 }
 
+// The owners outside the collector's heap, by the cause that their memory counts for.
+class OwnersByCause {
+ public:
+  explicit OwnersByCause(const Snapshot& snapshot) {
+    std::optional<NativeUsage> native = native_usage_of(snapshot);
+    were_sought = native && !native->owners.empty();
+    for (OwnerUsage& owner : outside_heap(std::move(native))) {
+      const bool is_unexplained = owner.mapping_kind == format::mapping_kind::kAnonymous &&
+                                  owner.name.empty() && owner.sites.empty();
+      if (were_sought || !is_unexplained) owners_[cause_of(owner)].push_back(std::move(owner));
+    }
+  }
+
+  Bytes bytes_for(Cause cause) {
+    Bytes bytes = 0;
+    for (const OwnerUsage& owner : owners_[cause]) bytes += owner.blocks.resident;
+    return bytes;
+  }
+
+  // An owner that is a cause by itself is set apart, so that many small ones cannot hide it.
+  void add_findings(std::vector<Finding>& causes, Finding rest) {
+    auto owner = owners_[rest.cause].begin();
+    const auto end = owners_[rest.cause].end();
+    const bool may_split = rest.cause == Cause::native || rest.cause == Cause::mapped;
+    for (; may_split && owner != end && owner->blocks.resident >= kLeastCause; ++owner) {
+      Finding own =
+          finding(rest.cause, std::min(rest.bytes, owner->blocks.resident), !owner->is_mapping());
+      own.owner = *owner;
+      rest.bytes -= own.bytes;
+      causes.push_back(std::move(own));
+    }
+    if (owner != end && reaches(owner->blocks.resident, kLeastShareOfOwner, rest.bytes))
+      rest.owner = *owner;
+    causes.push_back(std::move(rest));
+  }
+
+  bool were_sought = false;
+
+ private:
+  static Cause cause_of(const OwnerUsage& owner) {
+    if (owner.kind == owner_kind::kSymbols) return Cause::native;
+    if (owner.is_mapping()) return Cause::mapped;
+    if (owner.kind == owner_kind::kDead) return Cause::finalizers;
+    if (owner.kind == owner_kind::kGarbage) return Cause::garbage;
+    return owner.kind == owner_kind::kCode ? Cause::code : Cause::native;
+  }
+
+  std::map<Cause, std::vector<OwnerUsage>> owners_;
+};
+
 std::vector<Finding> causes_in(const Ledger& ledger, const Snapshot& snapshot) {
   const std::vector<Amount> parts = known_parts(ledger);
   const auto fact_of = [&](const char* key) -> std::optional<uint64_t> {
     const auto amount = find_amount(ledger.facts, key);
     return amount ? std::optional(amount->value) : std::nullopt;
   };
-  const Bytes awaiting = std::min(fact_of(fact::kFinalizerBytes).value_or(0),
-                                  sum(Cause::native, parts, {part::kMallocUsed}).bytes);
-  Finding finalizers = finding(Cause::finalizers, awaiting, true);
+  OwnersByCause owners(snapshot);
+  Finding native = sum(Cause::native, parts, {part::kMallocUsed});
+  const auto take_from_malloc = [&](Finding& found, Bytes wanted) {
+    const Bytes taken = std::min(wanted, native.bytes);
+    native.bytes -= taken;
+    found.bytes += taken;
+    found.estimated |= taken >= kLeastCause / 10;
+  };
+  Finding finalizers = finding(Cause::finalizers, 0, true);
+  take_from_malloc(finalizers, std::max(fact_of(fact::kFinalizerBytes).value_or(0),
+                                        owners.bytes_for(Cause::finalizers)));
   for (const Amount& type : ledger.finalized)
     if (!finalizers.finalized || type.value > finalizers.finalized->value)
       finalizers.finalized = type;
+  Finding garbage = sum(Cause::garbage, parts, {part::kGarbage});
+  take_from_malloc(garbage, owners.bytes_for(Cause::garbage));
+  Finding code = sum(Cause::code, parts, {part::kCode, part::kMetaspace});
+  take_from_malloc(code, owners.bytes_for(Cause::code));
 
-  Finding native = sum(Cause::native, parts, {part::kMallocUsed, part::kOther});
-  native.bytes -= awaiting;
-  native.estimated |= awaiting > 0;
+  // Once malloc has been looked into, what is left over can only have been mapped.
+  Finding mapped = sum(Cause::mapped, parts, {part::kMapped});
+  (owners.were_sought ? mapped : native).bytes += sum(Cause::unknown, parts, {part::kOther}).bytes;
+  native.bytes += sum(Cause::native, parts, {part::kSymbols}).bytes;
   // The remainder then includes whatever could not be measured, so it proves nothing.
   if (!ledger.unknown.empty()) native.cause = Cause::unknown;
 
@@ -89,15 +155,15 @@ std::vector<Finding> causes_in(const Ledger& ledger, const Snapshot& snapshot) {
   Finding heap = sum(Cause::unknown, parts, {part::kHeap});
   heap.in_heap = true;
 
-  return {sum(cause_of_waste(snapshot), parts, {part::kWaste}),
-          live_data(parts),
-          sum(Cause::garbage, parts, {part::kGarbage}),
-          sum(Cause::code, parts, {part::kCode, part::kMetaspace}),
-          freed,
-          stacks,
-          finalizers,
-          native,
-          heap};
+  std::vector<Finding> causes{sum(cause_of_waste(snapshot), parts, {part::kWaste}),
+                              live_data(parts),
+                              garbage,
+                              freed,
+                              stacks,
+                              heap};
+  for (const Finding& found : {code, finalizers, native, mapped})
+    owners.add_findings(causes, found);
+  return causes;
 }
 
 std::vector<Finding> causes_on_pages(const Snapshot& snapshot) {
@@ -144,6 +210,8 @@ void name_type(Finding& found, const std::vector<TypeUsage>& types) {
 
 void complete(Finding& found, const std::vector<TypeUsage>& types) {
   name_type(found, types);
+  if (found.owner && found.owner->kind == owner_kind::kUnreferenced)
+    found.saving = found.owner->blocks.resident;
   if (found.saving && !reaches(*found.saving, kLeastShareOfSaving, found.bytes))
     found.saving.reset();
 }
@@ -210,6 +278,16 @@ std::optional<Verdict> what_filled(const RegionHeap& heap, const std::vector<Typ
   return Verdict{matter.front(), {matter.begin() + 1, matter.end()}};
 }
 
+// Which of the pages are shared is not known, so every cause is taken to have its part of them.
+void count_once(Finding& found, double own_share) {
+  const auto scaled = [&](Bytes bytes) {
+    return static_cast<Bytes>(static_cast<double>(bytes) * own_share);
+  };
+  found.bytes = scaled(found.bytes);
+  if (found.saving) found.saving = scaled(*found.saving);
+  found.estimated = found.is_shared = true;
+}
+
 bool is_well_above(Bytes peak, Bytes end) {
   return peak > end && peak - end >= kLeastCause && !reaches(end, kLeastShareOfEnd, peak);
 }
@@ -219,7 +297,7 @@ bool is_well_above(Bytes peak, Bytes end) {
 const char* name_of(Cause cause) {
   constexpr std::array kNames{"healthy",    "unknown", "fragmentation", "humongous",
                               "live",       "garbage", "malloc",        "stacks",
-                              "finalizers", "code",    "native"};
+                              "finalizers", "code",    "native",        "mapped"};
   return kNames.at(static_cast<size_t>(cause));
 }
 
@@ -257,18 +335,23 @@ void VerdictSum::add_finding(const Finding& found) {
   all.estimated |= found.estimated;
   if (found.tasks) all.tasks = all.tasks.value_or(0) + *found.tasks;
   // For fragmentation, the saving is that of the type to be named.
-  if (found.saving && !found.type) all.saving = all.saving.value_or(0) + *found.saving;
+  if (found.saving && !found.type && !found.owner)
+    all.saving = all.saving.value_or(0) + *found.saving;
   if (found.type) RowSums::add(total.types, {*found.type});
+  if (found.owner) RowSums::add(total.owners, {*found.owner});
   if (found.finalized) RowSums::add(total.finalized, {*found.finalized});
 }
 
-Verdict VerdictSum::finish() && {
+Verdict VerdictSum::finish(double own_share) && {
   std::vector<Finding> matter;
   for (auto& [cause, total] : by_cause_) {
     RowSums::finish(total.types);
     RowSums::finish(total.finalized);
     if (!total.finalized.empty()) total.finding.finalized = total.finalized.front();
+    RowSums::finish(total.owners);
+    if (!total.owners.empty()) total.finding.owner = total.owners.front();
     complete(total.finding, total.types);
+    if (own_share < kLeastUnsharedShare) count_once(total.finding, own_share);
     matter.push_back(std::move(total.finding));
   }
   if (matter.empty()) return {finding(all_healthy_ ? Cause::healthy : Cause::unknown, 0), {}};
@@ -280,8 +363,12 @@ bool stands_out(const format::Commit& peak, const format::Commit& end) {
   const auto peak_rss = rss_of(peak);
   const auto end_rss = rss_of(end);
   if (peak_rss && end_rss && is_well_above(*peak_rss, *end_rss)) return true;
-  return peak.ledger && end.ledger &&
-         is_well_above(live_data(peak.ledger->parts).bytes, live_data(end.ledger->parts).bytes);
+  if (!peak.ledger || !end.ledger) return false;
+  const auto in_use = [](const Ledger& ledger) {
+    return sum(Cause::native, ledger.parts, {part::kMallocUsed}).bytes;
+  };
+  return is_well_above(live_data(peak.ledger->parts).bytes, live_data(end.ledger->parts).bytes) ||
+         is_well_above(in_use(*peak.ledger), in_use(*end.ledger));
 }
 
 bool is_left_from(const Verdict& peak, const Verdict& end) {

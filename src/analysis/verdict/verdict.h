@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/blame/types.h"
+#include "analysis/native/owners.h"
 #include "format/events.h"
 #include "format/records.h"
 
@@ -23,6 +24,7 @@ enum class Cause : uint8_t {
   finalizers,
   code,
   native,
+  mapped,
 };
 
 // As scripts see it.
@@ -39,9 +41,11 @@ struct Finding {
   Bytes bytes = 0;
   Bytes precedence = 0;  // added to `bytes` when the causes are put in order
   bool estimated = false;
-  bool in_heap = false;  // the cause is unknown because no page was looked into
+  bool is_shared = false;  // `bytes` counts shared memory once, and the type's figures do not
+  bool in_heap = false;    // the cause is unknown because no page was looked into
   // The type with most of those bytes. Its holders and sites are ranked by them too.
   std::optional<TypeUsage> type;
+  std::optional<OwnerUsage> owner;          // in place of `type`, for memory outside the heap
   std::optional<format::Amount> finalized;  // the commonest type whose finalizers ran
   std::optional<uint64_t> tasks;
   // What the remedy would return, if the capture shows that to be worth having.
@@ -66,12 +70,14 @@ Verdict judge_death(const format::Ending& death, const format::Commit& commit,
 class VerdictSum {
  public:
   void add(const Verdict& verdict);
-  Verdict finish() &&;
+  // `own_share` is how much of their summed RSS is left once shared pages count only once.
+  Verdict finish(double own_share = 1) &&;
 
  private:
   struct CauseSum {
     Finding finding;
     std::vector<TypeUsage> types;
+    std::vector<OwnerUsage> owners;
     std::vector<format::Amount> finalized;
   };
   void add_finding(const Finding& found);

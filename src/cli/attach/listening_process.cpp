@@ -26,8 +26,12 @@ constexpr int kReadAttempts = 100;
 std::optional<fs::path> listener_file(pid_t pid) {
   const std::string target = fmt::format("/memfd:{} (deleted)", format::kListenerName);
   std::error_code closed;
-  for (const fs::path& link : entries_of(proc(pid) / "fd"))
-    if (fs::read_symlink(link, closed) == target) return link;
+  std::vector<fs::path> tasks{proc(pid)};
+  for (const fs::path& task : entries_of(proc(pid) / "task"))  // ours may have descriptors apart
+    if (name_of_task(task) == "pagescope") tasks.push_back(task);
+  for (const fs::path& task : tasks)
+    for (const fs::path& link : entries_of(task / "fd"))
+      if (fs::read_symlink(link, closed) == target) return link;
   return std::nullopt;
 }
 

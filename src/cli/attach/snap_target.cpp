@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 
@@ -24,13 +25,21 @@ bool is_pagescope_run(pid_t pid) {
 }
 
 bool listens(pid_t pid) { return ListeningProcess(pid).listens(); }
+
+// A shell that only waits for another listener.
+bool is_launcher(pid_t pid) {
+  if (!mapped_file(pid, "libpagescope-native.so")) return false;
+  const std::vector<pid_t> descendants = descendants_of(pid);
+  return std::any_of(descendants.begin(), descendants.end(), listens);
+}
+
 std::optional<pid_t> the_one(pid_t pid, const std::function<bool(pid_t)>& qualifies,
                              const std::string& plural) {
   if (qualifies(pid)) return pid;
   std::vector<pid_t> found;
   if (is_pagescope_run(pid))
     for (const pid_t descendant : descendants_of(pid))
-      if (qualifies(descendant)) found.push_back(descendant);
+      if (qualifies(descendant) && !is_launcher(descendant)) found.push_back(descendant);
   if (found.size() > 1)
     throw Error(fmt::format("process {} runs several {}; choose one of {}", pid, plural,
                             fmt::join(found, ", ")));

@@ -12,6 +12,7 @@
 #include "cli/capture_lock.h"
 #include "cli/console.h"
 #include "cli/launch/epilogue.h"
+#include "cli/launch/plain_programs.h"
 #include "process/environment.h"
 #include "runtimes/profile.h"
 
@@ -78,6 +79,7 @@ ProfiledRun run_profiled(Command command, const std::string& pattern) {
   const Epilogue epilogue;
   const Ending ending = run_to_end(command);
   format::Manifest processes = finished_manifest(manifest.path());
+  settle_plain_captures(processes, pattern);
   try {
     epilogue.write(processes, ending);
   } catch (const Error& misspelt_limit) {

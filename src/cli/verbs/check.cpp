@@ -63,12 +63,16 @@ Options parse_options(Arguments& arguments) {
   Options options;
   std::string waste;
   std::string rss;
+  std::string native;
+  std::string unreferenced;
   std::string growth;
   std::vector<std::string> live;
   std::vector<std::string> pinned;
   arguments.repeatable("FILE", "", options.files, "Captures, or snapshots as FILE@N or FILE@peak");
   arguments.optional("--max-waste", "SIZE", waste, "Budget for waste in partly used pages");
   arguments.optional("--max-rss", "SIZE", rss, "Budget for the RSS of each process of the run");
+  arguments.optional("--max-native", "SIZE", native, "Budget for malloc in use plus mappings");
+  arguments.optional("--max-unreferenced", "SIZE", unreferenced, "Budget for native leaks");
   arguments.repeatable("--max-live", "TYPE=SIZE", live, "Budget for a type's live bytes");
   arguments.repeatable("--max-pinned", "TYPE=SIZE", pinned, "Budget for the waste a type pins");
   arguments.optional("--baseline", "FILE", options.baseline, "What growth is measured from");
@@ -80,6 +84,9 @@ Options parse_options(Arguments& arguments) {
   std::vector<Budget>& budgets = options.budgets;
   if (!waste.empty()) budgets.push_back({Budgeted::waste, "", size_for("--max-waste", waste)});
   if (!rss.empty()) budgets.push_back({Budgeted::rss, "", size_for("--max-rss", rss)});
+  if (!native.empty()) budgets.push_back({Budgeted::native, "", size_for("--max-native", native)});
+  if (!unreferenced.empty())
+    budgets.push_back({Budgeted::unreferenced, "", size_for("--max-unreferenced", unreferenced)});
   for (const std::string& text : live)
     budgets.push_back(type_budget("--max-live", Budgeted::live, text));
   for (const std::string& text : pinned)

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <fstream>
-#include <sstream>
 
 #include "base/temporary_file.h"
 #include "capture/capture.h"
@@ -20,16 +19,9 @@ namespace {
 constexpr std::chrono::seconds kTimeLimit{120};
 constexpr size_t kMostLinesShown = 10;
 
-bool is_on_path(const std::string& name) {
-  std::istringstream folders(variable("PATH"));
-  for (std::string folder; std::getline(folders, folder, ':');)
-    if (access((std::filesystem::path(folder) / name).c_str(), X_OK) == 0) return true;
-  return false;
-}
-
 std::string default_program() {
   const RuntimeProfile& runtime = *runtime_profiles().front();
-  if (is_on_path(runtime.command)) return runtime.command;
+  if (find_program(runtime.command)) return runtime.command;
   const std::filesystem::path fork = own_executable().replace_filename(runtime.command);
   if (std::filesystem::exists(fork)) return fork;
   throw Error(fmt::format("there is no {} on the PATH; name one, as in `pagescope doctor PATH`",
@@ -40,7 +32,7 @@ std::string default_program() {
 const RuntimeProfile& runtime_of(const std::string& program) {
   const std::string name = std::filesystem::path(program).filename();
   for (const RuntimeProfile* runtime : runtime_profiles())
-    if (name.find(runtime->command) != std::string::npos) return *runtime;
+    if (!runtime->is_fallback && name.find(runtime->command) != std::string::npos) return *runtime;
   return *runtime_profiles().front();
 }
 

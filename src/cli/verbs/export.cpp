@@ -70,10 +70,12 @@ Format format_named(const std::string& name) {
 }
 
 Measure measure_named(const std::string& name) {
-  for (const auto measure : {Measure::live, Measure::garbage, Measure::pinned, Measure::allocated})
+  for (const auto measure :
+       {Measure::live, Measure::garbage, Measure::pinned, Measure::allocated, Measure::native})
     if (name == name_of(measure)) return measure;
   if (name.empty()) return Measure::live;
-  throw Error(fmt::format("--bytes takes live, garbage, pinned or allocated, not '{}'", name));
+  throw Error(
+      fmt::format("--bytes takes live, garbage, pinned, allocated or native, not '{}'", name));
 }
 
 StackSource source_named(const std::string& name) {
@@ -94,7 +96,12 @@ void require_stacks(const ExportRequest& request) {
     throw Error(
         fmt::format("snapshot {} of {} has no sites; record it with `pagescope run --sites`",
                     request.origin.snapshot_index, request.origin.path));
-  if (by_holder && request.snapshot.holders.empty())
+  const bool is_native = request.measure == Measure::native;
+  if (is_native && (!request.snapshot.native || request.snapshot.native->owners.empty()))
+    throw Error(
+        fmt::format("snapshot {} of {} has no owners of native memory; record it with holders",
+                    request.origin.snapshot_index, request.origin.path));
+  if (by_holder && !is_native && request.snapshot.holders.empty())
     throw Error(fmt::format("snapshot {} of {} has no holders; leave out --stacks",
                             request.origin.snapshot_index, request.origin.path));
 }
@@ -102,7 +109,9 @@ void require_stacks(const ExportRequest& request) {
 CsvTable table_named(const std::string& name) {
   if (name.empty() || name == "types") return CsvTable::types;
   if (name == "pages") return CsvTable::pages;
-  throw Error(fmt::format("--table takes types or pages, not '{}'", name));
+  if (name == "owners") return CsvTable::owners;
+  if (name == "mappings") return CsvTable::mappings;
+  throw Error(fmt::format("--table takes types, pages, owners or mappings, not '{}'", name));
 }
 
 void refuse_stack_options(const Options& options) {
@@ -169,10 +178,11 @@ int export_capture(Arguments& arguments) {
   arguments.optional("--snapshot", "N", options.snapshot,
                      "Counted from 0, `peak`, or `all` for csv (default: the last exact one)");
   arguments.optional("--bytes", "B", options.bytes,
-                     "live (the default), garbage, pinned or allocated");
+                     "live (the default), garbage, pinned, allocated or native");
   arguments.optional("--stacks", "S", options.stacks,
                      "sites (the default, if recorded) or holders");
-  arguments.optional("--table", "T", options.table, "For csv: types (the default) or pages");
+  arguments.optional("--table", "T", options.table,
+                     "For csv: types (the default), pages, owners or mappings");
   arguments.parse();
 
   if (options.paths.empty()) throw Error("FILE is required; see `pagescope export --help`");

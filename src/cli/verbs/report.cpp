@@ -39,14 +39,16 @@ int report(Arguments& arguments) {
   add_snapshot_option(arguments, snapshot);
   arguments.optional("--type", "NAME", focus.type, "Only objects of this type");
   arguments.optional("--holder", "PATH", focus.holder, "Only what this root or path holds");
-  arguments.optional("--by", "VIEW", by, "type, holder, site, size, time, function or allocated");
+  arguments.optional("--by", "VIEW", by,
+                     "type, holder, site, size, time, function, allocated, native or mapping");
   arguments.number("--top", top,
                    fmt::format("Rows to list; 0 lists all (default: {})", kDefaultTop));
   arguments.parse();
   if (paths.empty()) throw Error("FILE is required; see `pagescope report --help`");
 
-  if (by == "time" && !(focus.type.empty() && focus.holder.empty()))
-    throw Error("--by time covers the whole process; leave out --type and --holder");
+  if ((by == "time" || by == "native" || by == "mapping") &&
+      !(focus.type.empty() && focus.holder.empty()))
+    throw Error("--by " + by + " covers the whole process; leave out --type and --holder");
   check_view(by, focus);
   paths = distinct_files(paths);
   if (by == "time" && paths.size() > 1) throw Error("--by time covers one process; give one file");

@@ -6,6 +6,7 @@
 #include "capture/capture.h"
 #include "capture/left_out.h"
 #include "cli/console.h"
+#include "cli/launch/plain_programs.h"
 #include "cli/launch/profiled_run.h"
 #include "cli/launch/recording_options.h"
 #include "cli/launch/signals.h"
@@ -17,7 +18,6 @@
 #include "report/model/report_sum.h"
 #include "report/text/peak_hint.h"
 #include "report/text/text.h"
-#include "runtimes/profile.h"
 #include "text/units.h"
 
 namespace pagescope::cli {
@@ -32,11 +32,15 @@ std::string absolute_pattern(const std::string& pattern) {
 }
 
 void explain_no_capture(const std::string& program, const Ending& ending) {
+  if (const auto obstacle = why_cannot_preload(program))
+    return tell(
+        fmt::format("no capture was written: the profiler cannot be loaded into {}, because {}",
+                    program, *obstacle));
   tell("no capture was written: " +
        (ending.signal ? fmt::format("{} {} before it began one", program, describe(ending))
                       : fmt::format("the profiler stayed off for a reason given above, or {} "
-                                    "started no runtime that we profile ({})",
-                                    program, each_runtimes(&RuntimeFacts::command, ", "))));
+                                    "only started programs that stayed small",
+                                    program)));
 }
 
 // A program that was killed has no exit snapshot, and an older exact one says less than its peak.
@@ -94,6 +98,8 @@ int run(Arguments& arguments) {
   const std::vector<std::string> words = arguments.parse_up_to_command();
   Command command{words};
   options.apply_to(command);
+  if (can_profile_plain_programs(pattern))
+    command.variables["PAGESCOPE_RUN_PID"] = std::to_string(getpid());
 
   try {
     const ProfiledRun result = run_profiled(command, absolute_pattern(pattern));

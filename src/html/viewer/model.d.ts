@@ -20,6 +20,11 @@ interface Humongous {
   region_sizes: { region_size: number; humongous: number; waste_bytes: number; estimated_end_bytes: number }[];
 }
 interface HeapTraits { name: string; moves_objects: boolean; page_size?: number; page_noun: string; pages: number }
+interface NativeOrigin { name: string; kind: string; holder?: string; site?: { file?: string; line?: number; function?: string } }
+interface NativeOwner extends NativeOrigin { blocks: number; bytes: number; pinned_bytes: number }
+interface MappingRow extends NativeOrigin { count: number; rss: number; pss: number; owner?: string }
+/** Each page is its address, then its used, free and resident bytes. */
+interface MallocPages { page_size: number; pages: number[][] }
 /** `pagescope report --json` */
 interface HeapReport {
   runtime: { name: string; version?: string };
@@ -37,6 +42,8 @@ interface HeapReport {
   pages: { count: number; bytes: number };
   types: TypeUsage[];
   holders?: RootUsage[];
+  native?: { allocator: string; used_bytes?: number; free_resident_bytes?: number; owners?: NativeOwner[] };
+  mappings?: MappingRow[];
 }
 /** Bytes, then the indices of the frames in `Figures.frames`, outermost first. */
 type FlameStack = number[];
@@ -47,12 +54,13 @@ interface Figures {
   holders: { root: string; path: string }[];
   frames: string[];
   flames: { holders?: FlameStack[]; sites?: FlameStack[] };
+  malloc: MallocPages;
   packed_bytes: number;
   notes: string[];
 }
 /** Both strings are deflated, then base64. */
 interface PackedSnapshot { index: number; figures: string; pages: string }
-interface TimePoint { index: number; time_us: number; rss?: number; live_bytes?: number; waste_bytes?: number }
+interface TimePoint { index: number; time_us: number; rss?: number; live_bytes?: number; waste_bytes?: number; malloc_bytes?: number }
 interface PackedCapture {
   name: string;
   chosen: number;

@@ -5,6 +5,7 @@ function adviceOf(verdict) {
   const gain = verdict.reclaimable_bytes && `That would free about ${showBytes(verdict.reclaimable_bytes)}.`;
   return [
     verdict.holder && `Held by ${verdict.holder}` + (verdict.site ? `, allocated at ${showSite(verdict.site)}.` : "."),
+    !verdict.holder && verdict.site && `Allocated at ${showSite(verdict.site)}.`,
     [verdict.advice, gain].filter(Boolean).join(" "),
     ...(verdict.next ?? []).map((finding) => `Also: ${finding.summary}`),
   ];

@@ -4,7 +4,7 @@
 function seriesOf(capture, report) {
   const at = (/** @type {{time_us: number}} */ point, /** @type {number | undefined} */ bytes) =>
     (bytes === undefined ? [] : [{ x: point.time_us / 1e6, y: bytes }]);
-  const line = (/** @type {string} */ label, /** @type {"rss" | "live_bytes" | "waste_bytes"} */ key,
+  const line = (/** @type {string} */ label, /** @type {"rss" | "live_bytes" | "waste_bytes" | "malloc_bytes"} */ key,
     /** @type {string} */ ink) => ({
     label, showLine: true, borderColor: colour(ink), backgroundColor: colour(ink),
     data: capture.points.flatMap((point) => at(point, point[key])),
@@ -17,6 +17,7 @@ function seriesOf(capture, report) {
   };
   return [line("RSS", "rss", "dead"), line("live", "live_bytes", "live"),
     line(report.regions ? "resident waste" : "waste", "waste_bytes", "waste"),
+    ...(capture.points.some((point) => point.malloc_bytes) ? [line("malloc", "malloc_bytes", "chosen")] : []),
     ...(capture.collections.length ? [collections] : [])];
 }
 

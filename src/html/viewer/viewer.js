@@ -64,6 +64,9 @@ class Panel {
       this.section("label:has(.packed)").hidden = hasRegions;
       showVerdict(this.root, this.capture, heap);
       showLedger(this.section(".ledger"), heap);
+      const hasOnlyMalloc = Boolean(heap.report.native) && !heap.pages.length;
+      for (const name of [".map", ".types", ".holders"]) this.section(name).hidden = hasOnlyMalloc;
+      showMallocPages(this.root, heap);
       showTimeline(this.section(".timeline"), this.capture, heap.report);
     }
     if (this.changed("type", "holder", "order", "packed")) this.map.show(heap);
@@ -74,6 +77,7 @@ class Panel {
     const home = this.root.contains(focused) && focused?.closest(".scroller")?.closest("section");
     showRegions(this.section(".regions"), heap.report);
     showTables(this.root, heap.report);
+    showNativeTables(this.root, heap.report);
     showDetails(this.section(".details"), heap.report);
     if (home) [...home.querySelectorAll("button")].find((each) => each.textContent === focused?.textContent)?.focus();
   }

@@ -18,6 +18,7 @@ void write_holder(Writer& json, const HolderUsage& holder) {
   if (!holder.named) field(json, "named", false);
   write_usage(json, holder);
   field(json, "reclaimable_bytes", holder.reclaimable_bytes);
+  if (holder.native_bytes) field(json, "native_bytes", holder.native_bytes);
 }
 
 void write_place(Writer& json, const Site& site) {

@@ -67,6 +67,7 @@ std::string render_diff_json(const Footprint& before, const Footprint& after, si
     list_top("types", "type_count", diff.types);
     list_top("holders", "holder_count", diff.holders);
     list_top("sites", "site_count", diff.sites);
+    list_top("owners", "owner_count", diff.owners);
     list(json, "not_comparable", diff.not_comparable);
   });
   return json.text();

@@ -2,6 +2,7 @@
 
 #include "report/json/blame_json.h"
 #include "report/json/compaction_json.h"
+#include "report/json/native_json.h"
 #include "report/json/processes_json.h"
 #include "report/json/regions_json.h"
 #include "report/json/timeline_json.h"
@@ -124,6 +125,7 @@ std::string render_json(const Report& report) {
   field(json, "type_count", report.type_count);
   list(json, "types", report.types);
   write_blame_members(json, report);
+  write_native_members(json, report);
   json.EndObject();
   return json.text();
 }

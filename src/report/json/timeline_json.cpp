@@ -11,6 +11,8 @@ void write(Writer& json, const TimePoint& point) {
     if (point.rss) field(json, "rss", *point.rss);
     if (point.live_bytes) field(json, "live_bytes", *point.live_bytes);
     if (point.waste_bytes) field(json, "waste_bytes", *point.waste_bytes);
+    if (point.malloc_bytes) field(json, "malloc_bytes", *point.malloc_bytes);
+    if (point.mapped_bytes) field(json, "mapped_bytes", *point.mapped_bytes);
   });
 }
 
@@ -36,6 +38,7 @@ void write(Writer& json, const Growth& growth) {
     field(json, "name", growth.name);
     field(json, "cause", growth.leak ? "leak" : "fragmentation");
     field(json, "exact", growth.exact);
+    if (growth.is_native) field(json, "native", true);
     field(json, "first", growth.first);
     field(json, "last", growth.last);
   });

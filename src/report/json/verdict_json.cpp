@@ -1,6 +1,7 @@
 #include "report/json/verdict_json.h"
 
 #include "analysis/pages/ledger.h"
+#include "report/json/native_json.h"
 #include "report/model/explanation.h"
 
 namespace pagescope {
@@ -18,7 +19,7 @@ void write_amounts(Writer& json, const char* key, const std::vector<Amount>& amo
   json.EndObject();
 }
 
-void write_ledger(Writer& json, const format::Commit& commit) {
+void write_ledger(Writer& json, const format::Commit& commit, bool is_pss_estimated = false) {
   if (!commit.ledger) return;
   const format::Ledger& ledger = *commit.ledger;
   const std::vector<Amount> parts = known_parts(ledger);
@@ -26,10 +27,12 @@ void write_ledger(Writer& json, const format::Commit& commit) {
   for (const auto* amounts : {&parts, &ledger.facts})
     for (const Amount& amount : *amounts)
       if (amount.estimated) estimated.push_back(amount.key);
+  if (is_pss_estimated) estimated.emplace_back("pss");
 
   json.Key("ledger");
   json.StartObject();
   field(json, "rss", ledger.rss);
+  if (ledger.pss) field(json, "pss", *ledger.pss);
   write_amounts(json, "parts", parts);
   list(json, "estimated", estimated);
   list(json, "unknown", ledger.unknown);
@@ -62,7 +65,8 @@ void write_finding(Writer& json, const Finding& finding, const Report& report) {
   if (finding.estimated) field(json, "estimated", true);
   field(json, "summary", words.summary);
   if (finding.type) write_culprit(json, *finding.type);
-  if (finding.finalized) field(json, "type", finding.finalized->key);
+  if (finding.owner) write_owner_members(json, *finding.owner);
+  if (finding.finalized && !finding.owner) field(json, "type", finding.finalized->key);
   if (!words.advice.empty()) field(json, "advice", words.advice);
   if (finding.saving) field(json, "reclaimable_bytes", *finding.saving);
 }
@@ -100,7 +104,7 @@ void write_ending(Writer& json, const Report& report) {
 void write_verdict_members(Writer& json, const Report& report) {
   write_ending(json, report);
   write_verdict(json, report.verdict, report);
-  write_ledger(json, report.commit);
+  write_ledger(json, report.commit, report.is_pss_estimated);
   if (!report.peak) return;
   const Peak& peak = *report.peak;
   json.Key("peak");

@@ -1,6 +1,7 @@
 // doc/advice.md says what each piece of advice gained when it was tried.
 #include "report/model/advice.h"
 
+#include "report/model/native_explanation.h"
 #include "runtimes/profile.h"
 
 namespace pagescope {
@@ -29,7 +30,9 @@ std::string generic_advice(const Finding& finding) {
     case Cause::code:
       return "Look for code that is generated again and again.";
     case Cause::native:
-      return "Look at C libraries and the compiler with a malloc profiler, such as heaptrack.";
+      return "`pagescope report --by native` lists what owns it.";
+    case Cause::mapped:
+      return "`pagescope report --by mapping` lists the mappings, and what owns them.";
   }
   return {};
 }
@@ -39,13 +42,15 @@ std::string generic_advice(const Finding& finding) {
 std::string advice_for(const Finding& finding, const format::Commit& commit,
                        const std::optional<RegionHeap>& heap, const format::Process& process) {
   const RuntimeProfile* profile = profile_of(process);
-  const std::string advice = profile ? profile->advice(finding, commit, heap) : "";
+  std::string advice = profile ? profile->advice(finding, commit, heap) : "";
+  if (advice.empty() && finding.owner) advice = advice_on_owner(finding);
   return advice.empty() ? generic_advice(finding) : advice;
 }
 
 std::string command_for_sites(const format::Process& process) {
   const RuntimeProfile* profile = profile_of(process);
-  return profile ? "pagescope run --sites -- " + profile->command + " …" : "";
+  if (!profile) return {};
+  return "pagescope run --sites -- " + profile->command + (profile->is_fallback ? "…" : " …");
 }
 
 }  // namespace pagescope

@@ -7,16 +7,12 @@
 #include "analysis/pages/compaction.h"
 #include "analysis/pages/ledger.h"
 #include "report/model/advice.h"
+#include "report/model/native_explanation.h"
 #include "report/text/shorten.h"
-#include "text/escape.h"
 #include "text/units.h"
 
 namespace pagescope {
 namespace {
-
-constexpr size_t kLongestName = 60;
-
-std::string brief(const std::string& name) { return shorten(printable(name), kLongestName); }
 
 std::string objects_of(const TypeUsage& type) {
   const std::string resident =
@@ -52,6 +48,7 @@ std::string summary_of(const Finding& finding, const format::Commit& commit,
                        const std::optional<RegionHeap>& heap) {
   const std::string size = (finding.estimated ? "about " : "") + format_bytes(finding.bytes);
   const auto& type = finding.type;
+  if (finding.owner) return summary_of_owner(finding);
   switch (finding.cause) {
     case Cause::healthy:
       return "Healthy: nothing here is worth fixing.";
@@ -90,8 +87,21 @@ std::string summary_of(const Finding& finding, const format::Commit& commit,
       return fmt::format("Compiled code: it takes {}.", size);
     case Cause::native:
       return fmt::format("Native memory: {} is in use outside the collector's heap.", size);
+    case Cause::mapped:
+      return fmt::format("Mapped memory: {} is resident in files and the program's own mappings.",
+                         size);
   }
   return {};
+}
+
+// The figures of its type or owner count shared pages once for each process, so they are left out.
+std::string summary_of_shared(const Finding& finding, const std::string& usual) {
+  const std::string name = finding.type    ? finding.type->name
+                           : finding.owner ? finding.owner->name
+                                           : "";
+  return fmt::format("{}: about {}, counting once what the processes share{}.",
+                     usual.substr(0, usual.find(':')), format_bytes(finding.bytes),
+                     name.empty() ? "" : ", led by " + brief(name));
 }
 
 bool is_of_peak(const Finding& finding, const Report& report) {
@@ -159,8 +169,9 @@ Explanation explain(const Finding& finding, const Report& report) {
   const bool of_peak = is_of_peak(finding, report);
   const format::Commit& commit = of_peak ? report.peak->commit : report.commit;
   const std::optional<RegionHeap>& heap = of_peak ? report.peak->heap : report.regions;
-  return {summary_of(finding, commit, heap), advice_for(finding, commit, heap, report.process),
-          gain_of(finding, report)};
+  const std::string summary = summary_of(finding, commit, heap);
+  return {finding.is_shared ? summary_of_shared(finding, summary) : summary,
+          advice_for(finding, commit, heap, report.process), gain_of(finding, report)};
 }
 
 }  // namespace pagescope

@@ -24,6 +24,8 @@ inline std::string label_of(const std::string& key, const std::vector<format::He
       {part::kCode, "compiled code"},
       {part::kMetaspace, "metaspace (classes)"},
       {part::kFiles, "system image and libraries"},
+      {part::kMapped, "mapped files and other mappings"},
+      {part::kSymbols, "symbols"},
       {part::kProfiler, "this profiler"},
       {part::kOther, "unexplained"},
   };

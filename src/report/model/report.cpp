@@ -53,12 +53,15 @@ void keep_top(Report& report, size_t top) {
     for (const RootUsage& root : report.roots) report.path_count += root.paths.size();
     report.line_count = report.lines.size();
     report.function_count = report.functions.size();
+    report.owner_count = report.native ? report.native->owners.size() : 0;
+    report.mapping_count = report.native ? report.native->mappings.size() : 0;
   }
   const auto keep = [top](auto&... lists) {
     (lists.resize(top ? std::min(top, lists.size()) : lists.size()), ...);
   };
   keep(report.types, report.roots, report.lines, report.functions, report.allocated.by_type,
        report.allocated.by_line);
+  if (report.native) keep(report.native->owners, report.native->sites, report.native->mappings);
 }
 
 Report report_of(SnapshotContext context, const Snapshot& snapshot, size_t top,
@@ -75,6 +78,7 @@ Report report_of(SnapshotContext context, const Snapshot& snapshot, size_t top,
   report.humongous = humongous_in(report.regions);
   report.types = usage_by_type(snapshot);
   report.fix_together = fix_together(snapshot, report.types);
+  report.native = native_usage_of(snapshot);
   add_verdict(report, snapshot);
   report.coverage = coverage_of(snapshot, report.types);
   add_lists(report, snapshot, select_focus(snapshot, focus, report));

@@ -10,6 +10,7 @@
 #include "analysis/blame/holders.h"
 #include "analysis/blame/sites.h"
 #include "analysis/blame/types.h"
+#include "analysis/native/owners.h"
 #include "analysis/pages/heaps.h"
 #include "analysis/pages/humongous.h"
 #include "analysis/pages/occupancy.h"
@@ -29,6 +30,7 @@ struct Report : SnapshotContext {
   // Only in a merged report, whose snapshot has no index or time.
   std::vector<ProcessRow> by_process;  // the worst first
   std::vector<std::string> partial;    // a sentence for each thing that only some recorded
+  bool is_pss_estimated = false;       // it was not read in all the processes at one moment
 
   uint64_t dead_pid = 0;
 
@@ -55,12 +57,15 @@ struct Report : SnapshotContext {
   std::vector<LineUsage> lines;
   Allocations allocated;
   std::vector<FunctionUsage> functions;
+  std::optional<NativeUsage> native;
   // Before `top` cut the lists.
   bool has_counts = false;
   size_t root_count = 0;
   size_t path_count = 0;
   size_t line_count = 0;
   size_t function_count = 0;
+  size_t owner_count = 0;
+  size_t mapping_count = 0;
 
   // If not empty, the lists above cover only what this sentence says.
   std::string selection;

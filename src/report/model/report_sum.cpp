@@ -68,6 +68,8 @@ void ReportSum::add(Report report) {
   sum_.warnings.insert(sum_.warnings.end(), report.warnings.begin(), report.warnings.end());
   add_endings(report);
   verdicts_.add(report.verdict);
+  sharing_.add(report.process, report.commit);
+  add_native(std::move(report.native));
   add_coverage(report);
   RowSums::combine(sum_.pages, report.pages);
   RowSums::combine(sum_.large, report.large);
@@ -83,7 +85,15 @@ void ReportSum::add(Report report) {
 Report ReportSum::finish() && {
   finish_lists(sum_);
   RowSums::finish(sum_.size_classes);
-  sum_.verdict = std::move(verdicts_).finish();
+  if (sum_.native) pagescope::finish(*sum_.native);
+  note_partial(with_native_, "malloc and the mappings are partial: they cover");
+  double own_share = 1;
+  if (auto& ledger = sum_.commit.ledger; ledger && (ledger->pss = sharing_.total_pss())) {
+    sum_.is_pss_estimated = !sharing_.is_of_one_moment();
+    own_share =
+        static_cast<double>(*ledger->pss) / static_cast<double>(std::max<Bytes>(1, ledger->rss));
+  }
+  sum_.verdict = std::move(verdicts_).finish(own_share);
   choose_fix_together();
   rank_processes();
   sum_.humongous = humongous_in(sum_.regions);
@@ -98,6 +108,14 @@ void ReportSum::add_endings(const Report& report) {
   if (!sum_.failure) sum_.failure = report.failure;
   sum_.other_processes.insert(sum_.other_processes.end(), report.other_processes.begin(),
                               report.other_processes.end());
+}
+
+void ReportSum::add_native(std::optional<NativeUsage> native) {
+  if (!native) return;
+  if (with_native_++)
+    pagescope::add(*sum_.native, *std::move(native));
+  else
+    sum_.native = std::move(native);
 }
 
 // There is a total only if every heap is made of regions.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "analysis/native/sharing.h"
 #include "report/model/report.h"
 
 namespace pagescope {
@@ -19,6 +20,7 @@ class ReportSum {
 
  private:
   void add_endings(const Report& report);
+  void add_native(std::optional<NativeUsage> native);
   void add_regions(const std::optional<RegionHeap>& heap);
   void add_coverage(const Report& report);
   void choose_fix_together();
@@ -27,6 +29,8 @@ class ReportSum {
 
   Report sum_;
   VerdictSum verdicts_;
+  Sharing sharing_;
+  size_t with_native_ = 0;
   std::vector<FixTogether> together_;
   size_t with_holders_ = 0;
   size_t with_sites_ = 0;

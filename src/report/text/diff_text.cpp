@@ -45,7 +45,7 @@ std::string section(const std::string& title, const std::vector<Column>& columns
 
 std::string usage_section(const std::string& title,
                           const std::optional<std::vector<UsageChange>>& changes, size_t top,
-                          const TextStyle& style) {
+                          const TextStyle& style, const char* counted = "objects") {
   if (!changes) return {};
   std::vector<Row> rows;
   for (const UsageChange& change : *changes) {
@@ -62,7 +62,7 @@ std::string usage_section(const std::string& title,
   };
   const Column pinned{"pinned", Column::Layout::right, Ink::yellow};
   return section(title,
-                 {kName, {"objects"}, {"live"}, pinned, faint("live after"), faint("pinned after")},
+                 {kName, {counted}, {"live"}, pinned, faint("live after"), faint("pinned after")},
                  std::move(rows), top, style);
 }
 
@@ -104,12 +104,13 @@ std::string render_diff_text(const Footprint& before, const Footprint& after, si
   text += usage_section("By type", diff.types, top, style);
   text += usage_section("By holder", diff.holders, top, style);
   text += usage_section("By site", diff.sites, top, style);
+  text += usage_section("By owner, in malloc and the mappings", diff.owners, top, style, "blocks");
 
   const auto any_estimate = [](const auto& rows) {
     return rows &&
            std::any_of(rows->begin(), rows->end(), [](const auto& row) { return row.estimated; });
   };
-  if (any_estimate(diff.ledger) || any_estimate(diff.sites))
+  if (any_estimate(diff.ledger) || any_estimate(diff.sites) || any_estimate(diff.owners))
     text += '\n' + paragraph("~ marks an estimate.", Ink::faint, style);
   if (!diff.not_comparable.empty()) text += '\n' + paragraph("Not comparable", Ink::bold, style);
   for (const auto& [what, why] : diff.not_comparable)

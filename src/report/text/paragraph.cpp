@@ -1,9 +1,12 @@
 #include "report/text/paragraph.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "report/text/shorten.h"
 #include "text/escape.h"
+#include "text/units.h"
 
 namespace pagescope {
 
@@ -28,6 +31,18 @@ std::string paragraph(std::string_view text, Ink ink, const TextStyle& style) {
   }
   end_line();
   return lines;
+}
+
+std::string titled(const std::string& title, const std::vector<Column>& columns,
+                   std::vector<Row> rows, const TextStyle& style) {
+  if (rows.empty()) return {};
+  return paint(title, Ink::bold, style) + '\n' + render_table(columns, std::move(rows), style);
+}
+
+std::string cut_note(size_t shown, size_t all, const TextStyle& style) {
+  if (shown == all) return {};
+  return paragraph(fmt::format("  top {} of {}; --top 0 lists all", shown, format_count(all)),
+                   Ink::faint, style);
 }
 
 }  // namespace pagescope

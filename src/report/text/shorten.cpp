@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtimes/profile.h"
+#include "text/escape.h"
 
 namespace pagescope {
 namespace {
@@ -65,6 +66,11 @@ std::string shorten(std::string_view name, size_t width) {
   const size_t tail_width = (width - 1) / 3;
   return fmt::format("{}{}{}", head(folded, width - 1 - tail_width), kEllipsis,
                      tail(folded, tail_width));
+}
+
+std::string brief(const std::string& name) {
+  constexpr size_t kLongestName = 60;
+  return shorten(printable(name), kLongestName);
 }
 
 }  // namespace pagescope

@@ -14,13 +14,15 @@ constexpr size_t kFewestTypes = 3;
 std::string join_sections(const Report& report, const TextStyle& style) {
   const bool brief = style.one_screen;
   const bool moves = all_move(report.heaps);
+  const bool has_only_malloc = report.native && !report.pages.count && !report.large.count;
   std::string text;
   for (const auto section :
        {death_section, heading_section, late_ledger_section, verdict_section, compaction_section,
         peak_section, processes_section, ledger_section, timeline_section, heaps_section,
         regions_section, humongous_section,
-        moves || (brief && report.commit.ledger) ? nullptr : totals_section,
-        moves || brief ? nullptr : occupancy_section, types_section, footer_section}) {
+        moves || has_only_malloc || (brief && report.commit.ledger) ? nullptr : totals_section,
+        moves || has_only_malloc || brief ? nullptr : occupancy_section,
+        has_only_malloc ? owners_section : types_section, footer_section}) {
     const std::string lines = section ? section(report, style) : "";
     if (!text.empty() && !lines.empty()) text += '\n';
     text += lines;

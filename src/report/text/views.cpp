@@ -25,18 +25,6 @@ Column pinned_column(const Report& report) {
   return {can_pin(report) ? "pinned" : "", Column::Layout::right, Ink::yellow};
 }
 
-std::string titled(const std::string& title, const std::vector<Column>& columns,
-                   std::vector<Row> rows, const TextStyle& style) {
-  if (rows.empty()) return {};
-  return paint(title, Ink::bold, style) + '\n' + render_table(columns, std::move(rows), style);
-}
-
-std::string cut_note(size_t shown, size_t all, const TextStyle& style) {
-  if (shown == all) return {};
-  return paragraph(fmt::format("  top {} of {}; --top 0 lists all", shown, format_count(all)),
-                   Ink::faint, style);
-}
-
 std::string first_name(const std::vector<TypeShare>& types) {
   return types.empty() ? "" : types.front().name;
 }
@@ -69,9 +57,14 @@ std::string holders_view(const Report& report, const TextStyle& style) {
   if (!report.coverage.without_holder)
     return paragraph("This snapshot has no holders. To trace them, set PAGESCOPE_HOLDERS=1.",
                      Ink::plain, style);
+  constexpr Bytes kWorthAColumn = Bytes{4} << 20;
+  const bool has_native =
+      std::any_of(report.roots.begin(), report.roots.end(),
+                  [](const Usage& root) { return root.native_bytes >= kWorthAColumn; });
   std::vector<Row> rows;
   const auto add = [&](const std::string& label, const Usage& usage, const std::string& type) {
     rows.push_back({label, format_count(usage.live), format_bytes(usage.live_bytes),
+                    has_native ? '~' + format_bytes(usage.native_bytes) : "",
                     can_pin(report) ? format_bytes(usage.pinned_bytes) : "",
                     all_move(report.heaps) ? "" : format_bytes(usage.reclaimable_bytes), type});
   };
@@ -92,6 +85,7 @@ std::string holders_view(const Report& report, const TextStyle& style) {
                 {name_column("holder"),
                  {"live"},
                  {"live size"},
+                 {has_native ? "malloc and mapped" : ""},
                  pinned_column(report),
                  {all_move(report.heaps) ? "" : "reclaimable"},
                  {by_root ? "mostly" : "", Column::Layout::name, Ink::plain, /*dispensable=*/true}},
@@ -221,11 +215,13 @@ std::vector<View> views_by(const std::string& by, bool selects_holder) {
       {"size", {sizes_view}},
       {"function", {functions_view}},
       {"time", {time_view}},
-      {"allocated", {allocated_view}}};
+      {"allocated", {allocated_view}},
+      {"native", {native_view}},
+      {"mapping", {mappings_view}}};
   const auto chosen = views.find(by);
   if (chosen == views.end())
     throw Error("there is no view by '" + by +
-                "'; use type, holder, site, size, time, function or allocated");
+                "'; use type, holder, site, size, time, function, allocated, native or mapping");
   if (selects_holder && (by == "site" || by == "function" || by == "allocated"))
     throw Error("sites are tied to types, not to holders; use --type in place of --holder");
   return chosen->second;

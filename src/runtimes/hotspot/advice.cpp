@@ -63,9 +63,6 @@ std::string java_advice(const Finding& finding, const std::optional<RegionHeap>&
     case Cause::code:
       return "Look for classes that are generated again and again, and for class loaders that stay "
              "reachable: jcmd PID VM.classloader_stats.";
-    case Cause::native:
-      return "Direct buffers, the collector's tables and the compiler are here. Start Java with "
-             "-XX:NativeMemoryTracking=summary, then run jcmd PID VM.native_memory.";
     default:
       return {};
   }

@@ -31,6 +31,10 @@ std::string julia_advice(const Finding& finding) {
     case Cause::finalizers:
       return "Call finalize(x) when you are done with each: the collector does not see their C "
              "memory.";
+    case Cause::mapped:
+      if (!finding.owner || finding.owner->kind != format::owner_kind::kDead) break;
+      return "Unmap each array when you are done with it: finalize(array.ref.mem), or before Julia "
+             "1.11 finalize(array).";
     default:
       break;
   }

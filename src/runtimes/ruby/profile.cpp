@@ -30,8 +30,12 @@ std::string ruby_packing_advice(const std::optional<format::Compaction>& forecas
 std::string ruby_malloc_advice(const std::optional<format::Ledger>& ledger) {
   const auto arenas =
       ledger ? find_amount(ledger->facts, format::fact::kMallocArenas) : std::nullopt;
+  // Only glibc's are counted.
+  if (!arenas)
+    return "jemalloc returns freed memory after ten seconds, but only while it is being called. "
+           "Start Ruby with MALLOC_CONF=background_thread:true,dirty_decay_ms:1000.";
   const std::string jemalloc = "with jemalloc (LD_PRELOAD=libjemalloc.so.2).";
-  if (!arenas || arenas->value < kManyArenas) return "Try starting Ruby " + jemalloc;
+  if (arenas->value < kManyArenas) return "Try starting Ruby " + jemalloc;
   return "Threads each keep freed memory in an arena of their own. Start Ruby with "
          "MALLOC_ARENA_MAX=2, or " +
          jemalloc;
@@ -50,10 +54,9 @@ std::string ruby_advice(const Finding& finding, const format::Commit& commit) {
     case Cause::stacks:
       return "Keep fewer threads and fibers waiting at once: let a fixed number of them take jobs "
              "from a Queue.";
-    case Cause::native:
-      return "Long strings, arrays and hashes keep their contents in malloc: see "
-             "ObjectSpace.memsize_of_all. For C extensions, use a malloc profiler, such as "
-             "heaptrack.";
+    case Cause::code:
+      return "Look for methods and templates that are compiled again and again, by eval or "
+             "class_eval. Compile each once, and keep it.";
     default:
       return {};
   }

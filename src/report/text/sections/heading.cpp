@@ -41,6 +41,9 @@ std::string heading_section(const Report& report, const TextStyle& style) {
         fmt::format(" · snapshot {} (0 to {})", report.snapshot_index, report.snapshot_count - 1);
   if (const auto rss = rss_of(commit))
     line += (merged ? " · summed RSS " : " · RSS ") + format_bytes(*rss);
+  if (merged && commit.ledger && commit.ledger->pss)
+    line += fmt::format(" · {}{} in all (PSS)", report.is_pss_estimated ? "about " : "",
+                        format_bytes(*commit.ledger->pss));
 
   std::string text = paint(shorten(printable(line), style.columns), Ink::bold, style) + '\n';
   if (!commit.exact)

@@ -58,6 +58,22 @@ std::string profilers_peak(const Ledger& ledger) {
                      format_bytes(most));
 }
 
+std::string beyond_rss(const Ledger& ledger) {
+  namespace fact = format::fact;
+  const auto limit = find_amount(ledger.facts, fact::kContainerLimit);
+  if (!limit) return {};
+  const auto size = [&](const char* key) {
+    return format_bytes(find_amount(ledger.facts, key).value_or(Amount{}).value);
+  };
+  const bool has_kernel = find_amount(ledger.facts, fact::kContainerKernel).has_value();
+  return fmt::format(
+      "  Its container uses {} of a limit of {}. Beside the RSS of its processes, that counts {} "
+      "of page cache{} and {} of tmpfs and shared memory.",
+      size(fact::kContainerUsage), format_bytes(limit->value), size(fact::kContainerPageCache),
+      has_kernel ? ", " + size(fact::kContainerKernel) + " for the kernel" : "",
+      size(fact::kContainerTmpfs));
+}
+
 }  // namespace
 
 std::string ledger_section(const Report& report, const TextStyle& style) {
@@ -84,7 +100,8 @@ std::string ledger_section(const Report& report, const TextStyle& style) {
   if (ledger.swapped)
     text += paragraph(fmt::format("  Another {} is in swap.", format_bytes(ledger.swapped)),
                       Ink::yellow, style);
-  return text + paragraph(profilers_peak(ledger), Ink::plain, style) +
+  return text + paragraph(beyond_rss(ledger), Ink::plain, style) +
+         paragraph(profilers_peak(ledger), Ink::plain, style) +
          paragraph(released_by_collection(ledger), Ink::plain, style);
 }
 

@@ -35,7 +35,7 @@ std::string notes_on(const std::vector<ProcessRow>& all, size_t shown) {
   if (sick) text += fmt::format(" The verdict comes from {} of the {}.", sick, all.size());
   if (peaked) text += fmt::format(" {} had a much higher peak (--snapshot peak).", peaked);
   if (shown < all.size()) text += " --top 0 lists all.";
-  return text + " Summed RSS counts shared files once per process.";
+  return text + " Summed RSS counts shared memory once per process.";
 }
 
 }  // namespace

@@ -24,6 +24,9 @@ std::string regions_section(const Report& report, const TextStyle& style);
 std::string humongous_section(const Report& report, const TextStyle& style);
 std::string totals_section(const Report& report, const TextStyle& style);
 std::string occupancy_section(const Report& report, const TextStyle& style);
+std::string owners_section(const Report& report, const TextStyle& style);
+std::string native_view(const Report& report, const TextStyle& style);
+std::string mappings_view(const Report& report, const TextStyle& style);
 std::string types_section(const Report& report, const TextStyle& style);
 
 }  // namespace pagescope

@@ -71,12 +71,25 @@ const char* waste_label(const Report& report) {
   return report.regions ? "resident waste" : "waste";
 }
 
+using Figure = std::optional<Bytes> TimePoint::*;
+constexpr std::array<std::pair<const char*, Figure>, 2> kOutsideHeap{
+    {{"malloc", &TimePoint::malloc_bytes}, {"mapped", &TimePoint::mapped_bytes}}};
+
+// Whether it ever was a quarter of RSS.
+bool matters(const Timeline& timeline, Figure figure) {
+  return std::any_of(timeline.points.begin(), timeline.points.end(), [&](const TimePoint& point) {
+    return point.*figure && point.rss && *(point.*figure) >= *point.rss / 4;
+  });
+}
+
 std::string curves(const Report& report, const TextStyle& style) {
   const Timeline& timeline = *report.timeline;
-  const std::array<std::pair<const char*, Curve>, 3> labelled{
-      {{"RSS", curve_of(timeline, &TimePoint::rss)},
-       {"live", curve_of(timeline, &TimePoint::live_bytes)},
-       {waste_label(report), curve_of(timeline, &TimePoint::waste_bytes)}}};
+  std::vector<std::pair<const char*, Curve>> labelled{
+      {"RSS", curve_of(timeline, &TimePoint::rss)},
+      {"live", curve_of(timeline, &TimePoint::live_bytes)},
+      {waste_label(report), curve_of(timeline, &TimePoint::waste_bytes)}};
+  for (const auto& [label, figure] : kOutsideHeap)
+    if (matters(timeline, figure)) labelled.emplace_back(label, curve_of(timeline, figure));
   Axis axis;
   for (const auto& [label, curve] : labelled) {
     if (curve.empty()) continue;
@@ -112,6 +125,8 @@ std::string describe(const Growth& growth) {
     return format_bytes(growth.first.*figure) + " → " + format_bytes(growth.last.*figure);
   };
   const std::string live = change(&Growth::Reading::live_bytes);
+  if (growth.is_native)
+    return fmt::format("  Growing like a leak, outside the heap: {}, about {}.", growth.name, live);
   const std::string text =
       growth.leak ? fmt::format("  Growing like a leak: {}, live {}", growth.name, live)
                   : fmt::format("  Growing fragmentation: {}, pinned {}, live {}", growth.name,
@@ -159,13 +174,19 @@ std::string time_view(const Report& report, const TextStyle& style) {
                     size(point.waste_bytes)});
   std::string text = summary(report, report.top, style);
   if (rows.empty()) return text;
-  const std::vector<Column> columns{{"snapshot"},
-                                    {"time"},
-                                    {"trigger", Column::Layout::name},
-                                    {"exact"},
-                                    {"RSS"},
-                                    {"live"},
-                                    {waste_label(report)}};
+  std::vector<Column> columns{{"snapshot"},
+                              {"time"},
+                              {"trigger", Column::Layout::name},
+                              {"exact"},
+                              {"RSS"},
+                              {"live"},
+                              {waste_label(report)}};
+  for (const auto& [label, figure] : kOutsideHeap) {
+    if (!matters(*report.timeline, figure)) continue;
+    columns.push_back({label});
+    for (size_t row = 0; row < rows.size(); ++row)
+      rows[row].push_back(size(report.timeline->points[row].*figure));
+  }
   return text + '\n' + render_table(columns, std::move(rows), style);
 }
 

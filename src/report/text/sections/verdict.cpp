@@ -9,7 +9,14 @@
 namespace pagescope {
 namespace {
 
-// With its share of the type, unless that is nearly all of it.
+// With its share, unless that is nearly all.
+std::string with_share(std::string label, Bytes part, Bytes whole, bool is_estimated) {
+  if (part < whole - whole / 10)
+    label += fmt::format(" ({}{} of those bytes)", is_estimated ? "about " : "",
+                         format_share(part, whole));
+  return label;
+}
+
 std::string with_share(std::string label, const Usage& usage, const Finding& finding,
                        bool sampled) {
   const Bytes part = blame_of(usage, finding.cause);
@@ -18,23 +25,33 @@ std::string with_share(std::string label, const Usage& usage, const Finding& fin
   // share.
   for (const SiteUsage& site : finding.type->sites)
     whole += sampled ? blame_of(site, finding.cause) : 0;
-  if (part < whole - whole / 10)
-    label +=
-        fmt::format(" ({}{} of those bytes)", sampled ? "about " : "", format_share(part, whole));
-  return label;
+  return with_share(std::move(label), part, whole, sampled);
+}
+
+std::vector<Row> origin_of(const OwnerUsage& owner) {
+  std::vector<Row> rows;
+  if (!owner.holders.empty() && owner.kind != format::owner_kind::kDead)
+    rows.push_back({"held by", with_share(owner.holders.front().path, owner.holders.front().bytes,
+                                          owner.blocks.resident, true)});
+  Bytes sampled = 0;
+  for (const NativeLine& line : owner.sites) sampled += line.bytes;
+  if (!owner.sites.empty())
+    rows.push_back({"allocated at", with_share(describe(owner.sites.front()),
+                                               owner.sites.front().bytes, sampled, true)});
+  return rows;
 }
 
 std::string origin_of(const Finding& finding, const TextStyle& style) {
-  if (!finding.type) return {};
-  std::vector<Row> rows;
-  if (!finding.type->holders.empty()) {
+  std::vector<Row> rows = finding.owner ? origin_of(*finding.owner) : std::vector<Row>();
+  if (finding.type && !finding.type->holders.empty()) {
     const HolderUsage& holder = finding.type->holders.front();
     rows.push_back({"held by", with_share(holder.path, holder, finding, false)});
   }
-  if (!finding.type->sites.empty()) {
+  if (finding.type && !finding.type->sites.empty()) {
     const SiteUsage& site = finding.type->sites.front();
     rows.push_back({"allocated at", with_share(describe(site), site, finding, site.rate > 1)});
   }
+  if (rows.empty()) return {};
   return render_table({{"", Column::Layout::left}, {"", Column::Layout::name, Ink::cyan}},
                       std::move(rows), style);
 }

@@ -1,4 +1,4 @@
-// Where glibc's malloc keeps its memory, and how much of that is in use.
+// Where malloc keeps its memory, and how much of that is in use: all that a ledger needs.
 #pragma once
 
 #include <optional>
@@ -11,12 +11,16 @@ namespace pagescope::gc {
 struct MallocSurvey {
   std::vector<Range> arenas;         // in address order
   std::vector<Range> mapped_chunks;  // large blocks with a mapping each, in address order
-  uint64_t arena_count = 0;
   uint64_t used_in_arenas = 0;
-  uint64_t untrimmable = 0;  // free, but in holes or ends smaller than a page; an estimate
+  std::optional<uint64_t> arena_count;
+  std::optional<uint64_t> untrimmable;  // free, but in holes smaller than a page; an estimate
+  std::optional<uint64_t> retained;
 };
 
-// Both give nothing if the process uses another allocator.
+// Call it early, on a thread of the host's: it may take a block from malloc, and give it back.
+void find_allocator();
+
+// Both give nothing if the allocator is not one that we can read.
 std::optional<MallocSurvey> survey_malloc(Residency& residency);
 std::optional<uint64_t> malloc_bytes_in_use();
 

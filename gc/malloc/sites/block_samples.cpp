@@ -1,4 +1,4 @@
-#include "recorder/sampling/block_samples.h"
+#include "malloc/sites/block_samples.h"
 
 #include <algorithm>
 #include <numeric>
@@ -10,13 +10,17 @@ namespace pagescope::gc {
 
 void BlockSamples::add(uint64_t address, Block block) noexcept {
   Bucket& bucket = bucket_of(address);
-  const auto put = [&](size_t way) {
-    bucket.addresses[way] = 0;
+  const auto put = [&](size_t way, uint64_t in_place_of) {
+    if (in_place_of == kBeingWritten ||
+        !bucket.addresses[way].compare_exchange_strong(in_place_of, kBeingWritten))
+      return false;
     bucket.blocks[way] = block;
     bucket.addresses[way] = address;
+    return true;
   };
+  forget(address);  // the last block here may have been freed in a way that we do not see
   for (size_t way = 0; way < kWays; ++way)
-    if (!bucket.addresses[way]) return put(way);
+    if (!bucket.addresses[way] && put(way, 0)) return;
 
   // Each of the two lightest stays with a chance in proportion to its bytes, so sums stay unbiased.
   was_downsampled_ = true;
@@ -25,12 +29,14 @@ void BlockSamples::add(uint64_t address, Block block) noexcept {
   std::iota(ways.begin(), ways.end(), 0);
   std::partial_sort(ways.begin(), ways.begin() + 2, ways.end(),
                     [&](size_t a, size_t b) { return at(a).bytes < at(b).bytes; });
-  size_t stays = ways[0];
-  size_t goes = ways[1];
-  const float both = at(stays).bytes + at(goes).bytes;
-  if (uniform_from(random_ += kRandomStep) * both > at(stays).bytes) std::swap(stays, goes);
-  at(stays).bytes = both;
-  if (goes < kWays) put(goes);
+  size_t goes = ways[0];
+  size_t stays = ways[1];
+  if (when_full_ == WhenFull::merge) {
+    const float both = at(stays).bytes + at(goes).bytes;
+    if (uniform_from(random_ += kRandomStep) * both > at(stays).bytes) std::swap(stays, goes);
+    at(stays).bytes = both;
+  }
+  if (goes < kWays) put(goes, bucket.addresses[goes]);
 }
 
 void BlockSamples::clear() noexcept {

@@ -1,0 +1,23 @@
+// Turns addresses in C code into functions and lines. The probe does that, outside this process.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "format/attribution.h"
+
+namespace pagescope::gc {
+
+// No address has this bit, and every packed frame has a higher one.
+constexpr unsigned kNativeBit = 48;
+constexpr uint64_t native_location(uint64_t call) { return call | uint64_t{1} << kNativeBit; }
+constexpr bool is_native(uint64_t location) { return location >> kNativeBit == 1; }
+constexpr uint64_t call_at(uint64_t location) {
+  return is_native(location) ? location ^ native_location(0) : location;
+}
+
+// Fills in the frames of those native locations that have none yet. Not in a pause.
+void add_native_frames(const std::vector<uint64_t>& locations,
+                       std::vector<std::vector<format::Frame>>& frames);
+
+}  // namespace pagescope::gc
