@@ -6,6 +6,7 @@ pytest.register_assert_rewrite("support")
 
 from support.java import DEBIAN_JDK, JDKS, Java  # noqa: E402
 from support.julia import VERSIONS, Julia  # noqa: E402
+from support.native import Native  # noqa: E402
 from support.process import isolated_environment  # noqa: E402
 from support.ruby import RUBIES, USUAL_RUBY, Ruby  # noqa: E402
 
@@ -25,6 +26,11 @@ def pytest_collection_modifyitems(config, items):
 def environment(tmp_path_factory):
     """Variables for a runtime, with one home (so one Julia depot) for the whole test run."""
     return isolated_environment(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
+def native(environment, tmp_path_factory):
+    return Native(tmp_path_factory.mktemp("programs"), environment)
 
 
 @pytest.fixture(scope="session", params=VERSIONS)
