@@ -1,6 +1,5 @@
 #include "malloc/allocator.h"
 
-#include <dlfcn.h>
 #include <gnu/libc-version.h>
 
 #include <memory>
@@ -15,9 +14,13 @@
 namespace pagescope::gc {
 namespace {
 
-// "libtcmalloc_minimal.so.4" is "tcmalloc_minimal".
+constexpr const char* kHomeMade = "the program's own";
+
+// Any other goes by its file: "libhoard.so.3" is "hoard".
 std::string name_of(const LoadedFile& file) {
-  if (file.path.empty()) return "the program's own malloc";
+  if (file.extent.contains(exported_function("tc_malloc"))) return "tcmalloc";
+  if (file.extent.contains(exported_function("mi_malloc"))) return "mimalloc";
+  if (file.path.empty()) return kHomeMade;
   const std::string name = file.name();
   const size_t start = name.rfind("lib", 0) == 0 ? 3 : 0;
   return name.substr(start, name.find(".so") - start);
@@ -27,7 +30,7 @@ std::unique_ptr<Allocator> identify() {
   const LoadedFile file = loaded_file_at(exported_function("malloc"));
   if (file.extent.contains(reinterpret_cast<uint64_t>(gnu_get_libc_version)))
     return std::make_unique<GlibcAllocator>(file);
-  const auto control = reinterpret_cast<uint64_t>(dlsym(RTLD_DEFAULT, "mallctl"));
+  const uint64_t control = exported_function("mallctl");
   if (file.extent.contains(control)) return std::make_unique<JemallocAllocator>(file, control);
   return std::make_unique<Allocator>(name_of(file));
 }
@@ -43,6 +46,8 @@ void find_allocator() {
   MallocLock::prepare_for_forks();
   allocator();
 }
+
+bool can_malloc_on_any_thread() { return allocator().name != kHomeMade; }
 
 std::optional<MallocSurvey> survey_malloc(Residency& residency) {
   return allocator().survey(residency);

@@ -19,6 +19,8 @@ struct MallocSurvey {
 
 // Call it early, on a thread of the host's: it may take a block from malloc, and give it back.
 void find_allocator();
+// Some shells bring a malloc of their own, which expects a single thread.
+bool can_malloc_on_any_thread();
 
 // Both give nothing if the allocator is not one that we can read.
 std::optional<MallocSurvey> survey_malloc(Residency& residency);

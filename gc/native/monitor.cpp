@@ -171,12 +171,16 @@ void restart_in_child() {
 }  // namespace
 
 void start_monitor(const Settings& settings, bool is_first) {
+  if (!can_malloc_on_any_thread()) {
+    if (is_first) format::tell_run_left_out("its own malloc may not be safe beside our thread");
+    return;
+  }
   monitor.settings = new Settings(settings);
   monitor.is_first = is_first;
   Session::prepare();
   pthread_atfork(nullptr, nullptr, restart_in_child);
   start_thread(settings.sites != 0);
-  wait_for(kWatching);
+  if (settings.sites) wait_for(kWatching);  // or the first allocations would be missed
 }
 
 void finish_monitor() noexcept {

@@ -9,8 +9,8 @@ namespace pagescope {
 template <class T = uint64_t>
 T load(uint64_t address) {
   T value;
-  std::memcpy(&value, reinterpret_cast<const void*>(address),
-              sizeof value);  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  std::memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
   return value;
 }
 

@@ -62,7 +62,7 @@ void write_pages(const std::string& origin, const Snapshot& snapshot, Output& ou
 }
 
 std::string top_holder_and_site(const OwnerUsage& owner) {
-  return cell(owner.holders.empty() ? "" : owner.holders.front().path) + ',' +
+  return cell(owner.main_holder() ? owner.main_holder()->path : "") + ',' +
          cell(owner.sites.empty() ? "" : describe(owner.sites.front()));
 }
 

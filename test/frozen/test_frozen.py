@@ -24,7 +24,7 @@ def assert_contains(found, expected):
 
 
 @pytest.mark.parametrize("name", ["julia-v1", "ruby-v1", "hotspot-v1",
-                                  "julia-v2", "ruby-v2", "hotspot-v2"])
+                                  "julia-v2", "ruby-v2", "hotspot-v2", "native-v2"])
 def test_a_frozen_capture_gives_its_frozen_figures(name):
     capture = HERE / f"{name}.pgs"
     run(PAGESCOPE, "verify", capture)

@@ -97,8 +97,9 @@ void export_each_format(const Capture& capture) {
   ExportRequest request{capture.origin(index), snapshot, Measure::live, StackSource::automatic};
   export_pprof(request, output);
   export_firefox(request, timeline_without_growth(capture), output);
-  write_csv_rows(CsvTable::types, request, output);
-  write_csv_rows(CsvTable::pages, request, output);
+  for (const auto table : {CsvTable::types, CsvTable::pages, CsvTable::owners, CsvTable::mappings})
+    write_csv_rows(table, request, output);
+  stacks_of(snapshot, Measure::native);
   request.measure = Measure::pinned;
   export_collapsed(request, output);
 }

@@ -51,7 +51,8 @@ def test_a_launcher_never_takes_the_name_or_the_verdict_from_a_runtime(ruby, tmp
 
 
 def test_a_static_program_runs_and_is_told_why_it_has_no_capture(native, tmp_path):
-    result = native.run(PAGESCOPE, "run", "--", native.build("planted.c", "-static"), 1, 0, cwd=tmp_path)
+    program = native.build("planted.c", "-static")
+    result = native.run(PAGESCOPE, "run", "--", program, 1, 0, cwd=tmp_path)
     assert "used=" in result.stdout and not os.listdir(tmp_path)
     assert "is linked statically" in complaints(result)[0]
 
@@ -65,6 +66,11 @@ def test_a_setuid_program_runs_and_is_told_why_it_has_no_capture(native, tmp_pat
     result = native.run(PAGESCOPE, "run", "--", *command, cwd=tmp_path)
     assert result.stdout == native.run(*command).stdout
     assert "is setuid or setgid" in complaints(result)[0]
+
+
+def test_a_program_with_a_home_made_malloc_is_left_alone(native, tmp_path):
+    result = native.run(PAGESCOPE, "run", "--", native.build("own_malloc.c"), cwd=tmp_path)
+    assert "Threads:\t1\n" in result.stdout and "its own malloc" in complaints(result)[0]
 
 
 def test_timers_and_levels_need_no_collector(native, tmp_path):

@@ -11,7 +11,8 @@ from support.process import PAGESCOPE, run
 
 
 def diagnose(runtime, folder, *command, options=("--sites",), **run_options):
-    profiled = profile_command(runtime, folder, runtime.stock, *command, options=options, **run_options)
+    profiled = profile_command(runtime, folder, runtime.stock, *command, options=options,
+                               **run_options)
     check_sums(profiled.summary)
     assert "heaptrack" not in profiled.text and "NativeMemoryTracking" not in profiled.text
     return profiled
@@ -35,7 +36,8 @@ def test_cholmods_leak_has_its_library_and_line(environment, tmp_path):
 def test_the_digits_of_bigints_belong_to_their_holder(julia, tmp_path, options):
     profiled = diagnose(julia, tmp_path, CASES / "bigint.jl", options=options)
     verdict = profiled.summary["verdict"]
-    assert (verdict["cause"], verdict["type"], verdict["holder"]) == ("native", "Base.GMP.BigInt", "Main.TABLE")
+    assert (verdict["cause"], verdict["type"]) == ("native", "Base.GMP.BigInt")
+    assert verdict["holder"] == "Main.TABLE"
     assert verdict["bytes"] == pytest.approx(int(facts(profiled)["digits"]), rel=0.02)
     top = profiled.summary["holders"][0]
     assert top["root"] == "Main.TABLE" and top["native_bytes"] > verdict["bytes"] * 0.99
@@ -46,7 +48,8 @@ def test_the_digits_of_bigints_belong_to_their_holder(julia, tmp_path, options):
 def test_mappings_that_wait_for_finalizers(julia, tmp_path):
     summary = diagnose(julia, tmp_path, CASES / "mmap_unreleased.jl", tmp_path / "data.bin").summary
     verdict, mapping = summary["verdict"], summary["mappings"][0]
-    assert (verdict["cause"], verdict["owner_kind"], verdict["bytes"]) == ("mapped", "dead", 400 * MIB)
+    assert (verdict["cause"], verdict["owner_kind"]) == ("mapped", "dead")
+    assert verdict["bytes"] == 400 * MIB
     assert (mapping["name"], mapping["kind"], mapping["count"]) == ("data.bin", "file", 25)
     assert mapping["pss"] == pytest.approx(16 * MIB, rel=0.01)
     check_line(verdict, "mmap_unreleased.jl", "Mmap.mmap(")

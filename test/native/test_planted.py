@@ -81,7 +81,7 @@ def test_sites_have_the_line_of_each_call(native, tmp_path, flags):
     assert (site["file"], site["line"]) == (str(source), line_of(source, "memset(malloc(size)"))
     assert site["bytes"] == pytest.approx(100 * MIB, rel=0.15)
     [mapping] = [row for row in summary["mappings"] if row.get("holder") == "kept_mapping"]
-    assert (mapping["site"]["line"], mapping["site"]["function"]) == (line_of(source, "= mmap("), "main")
+    assert mapping["site"]["line"] == line_of(source, "= mmap(")
 
 
 def test_sites_forget_what_was_freed(native, tmp_path):

@@ -16,6 +16,7 @@ from support.service import wait_until
 
 pytestmark = pytest.mark.long
 REDMINE = "/usr/share/redmine"
+DATABASE = "/var/lib/dbconfig-common/sqlite3/redmine/instances/default/redmine_default"
 
 
 @pytest.fixture
@@ -45,16 +46,17 @@ def snapshot_under_load(command, folder, port, paths, **options):
     return report(folder / "now.pgs")
 
 
-@pytest.mark.parametrize("preload", ["", "libjemalloc.so.2"])
-def test_redmine(environment, tmp_path, port, preload):
+# The blocks in jemalloc's own caches count as in use, and have no owner.
+@pytest.mark.parametrize("preload, most_vague", [("", 0.1), ("libjemalloc.so.2", 0.15)])
+def test_redmine(environment, tmp_path, port, preload, most_vague):
     ruby = Ruby.find(DEBIAN_RUBY, environment)
-    database = shutil.copy("/var/lib/dbconfig-common/sqlite3/redmine/instances/default/redmine_default",
-                           tmp_path)
+    database = shutil.copy(DATABASE, tmp_path)
     variables = {**ruby.environment, "LD_PRELOAD": preload, "RAILS_ENV": "production",
                  "REDMINE_INSTANCE": "default", "DATABASE_URL": f"sqlite3:{database}"}
     check_explained(snapshot_under_load(
         ["puma", "--bind", f"tcp://127.0.0.1:{port}", "--threads", "4:4"], tmp_path, port,
-        ["/", "/projects", "/issues", "/login", "/search?q=memory"], cwd=REDMINE, env=variables))
+        ["/", "/projects", "/issues", "/login", "/search?q=memory"], cwd=REDMINE, env=variables),
+        most_vague)
 
 
 def test_tomcat(environment, tmp_path, port):

@@ -14,7 +14,8 @@ from support.report import report
 
 @pytest.fixture(scope="module")
 def clean(native, tmp_path_factory):
-    return profile_command(native, tmp_path_factory.mktemp("clean"), native.build("planted.c"), 1, 0)
+    folder = tmp_path_factory.mktemp("clean")
+    return profile_command(native, folder, native.build("planted.c"), 1, 0)
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +58,8 @@ def test_the_timeline_shows_an_owner_that_grows(ruby, tmp_path):
                "PageScope.snapshot(ENV['PAGESCOPE_OUT']) }")
     profiled = profile_command(ruby, tmp_path, ruby.stock, "-e", program, options=["--at", "exit"])
     timeline = profiled.summary["timeline"]
-    assert [(each["name"], each["native"]) for each in timeline["growing"]] == [("Zlib::Deflate", True)]
+    [growing] = timeline["growing"]
+    assert (growing["name"], growing["native"]) == ("Zlib::Deflate", True)
     assert timeline["points"][-1]["malloc_bytes"] > timeline["points"][0]["malloc_bytes"] + 20 * MIB
     assert "outside the heap: Zlib::Deflate" in profiled.text
 
@@ -68,14 +70,17 @@ def test_exported_stacks_add_up_to_each_owner(leaky, stacks):
                "--stacks", stacks, "-o", "-").stdout
     lines = [line.rsplit(" ", 1) for line in text.splitlines() if "(unreferenced)" in line]
     assert sum(int(size) for _, size in lines) == owners(leaky.summary)["(unreferenced)"]["bytes"]
-    assert all(" in leak;" in stack for stack, size in lines if int(size) > MIB) == (stacks == "sites")
+    large = [stack for stack, size in lines if int(size) > MIB]
+    assert all(" in leak;" in stack for stack in large) == (stacks == "sites")
 
 
 @pytest.mark.parametrize("table, column", [("owners", "bytes"), ("mappings", "rss")])
 def test_csv_tables_have_the_rows_of_the_json(leaky, table, column):
-    text = run(PAGESCOPE, "export", leaky.capture, "--format", "csv", "--table", table, "-o", "-").stdout
-    expected = leaky.summary["mappings"] if table == "mappings" else leaky.summary["native"]["owners"]
-    assert [int(row[column]) for row in csv.DictReader(io.StringIO(text))] == [row[column] for row in expected]
+    text = run(PAGESCOPE, "export", leaky.capture, "--format", "csv", "--table", table,
+               "-o", "-").stdout
+    expected = (leaky.summary if table == "mappings" else leaky.summary["native"])[table]
+    assert [int(row[column]) for row in csv.DictReader(io.StringIO(text))] == \
+        [row[column] for row in expected]
 
 
 def test_a_merge_adds_up_the_owners(clean, leaky):
@@ -87,7 +92,8 @@ def test_a_merge_adds_up_the_owners(clean, leaky):
 def test_the_page_map_draws_mallocs_pages_and_lists_their_owners(leaky, tmp_path):
     run(PAGESCOPE, "map", leaky.capture, "-o", tmp_path / "map.html")
     run(PAGESCOPE, "map", leaky.capture, "-o", tmp_path / "map.svg")
-    seen = json.loads(run(ROOT / "scripts/with-node", "node", ROOT / "test/native/browse_malloc.mjs",
+    script = ROOT / "test/native/browse_malloc.mjs"
+    seen = json.loads(run(ROOT / "scripts/with-node", "node", script,
                           shutil.which("chromium"), tmp_path / "map.html").stdout)
     assert not seen["errors"] and not seen["hasPageMap"]
     assert seen["ownerBytes"] == [owner["bytes"] for owner in leaky.summary["native"]["owners"]]

@@ -48,16 +48,16 @@ def check_sums(summary):
         assert sum(row["bytes"] for row in rows) == native["used_resident_bytes"]
 
 
-def check_explained(summary):
+def check_explained(summary, most_vague=0.1):
     """Nine tenths of malloc belongs to objects or to named libraries, and RSS is accounted for."""
     check_sums(summary)
     native, ledger = summary["native"], summary["ledger"]
-    vague = sum(row["bytes"] for row in native["owners"]
-                if row["kind"] in ("unreferenced", "unknown", "threads", "mappings"))
-    largest_variable = max(row["bytes"] for row in native["owners"] if row["kind"] == "library")
+    # RubyVM is the root of all of Ruby's own tables, so it says nothing.
+    vague = sum(row["bytes"] for row in native["owners"] if row["name"] == "RubyVM"
+                or row["kind"] in ("unreferenced", "unknown", "threads", "mappings"))
     whole = native["used_resident_bytes"]
-    print(f"no owner: {vague / whole:.1%}, the largest variable: {largest_variable / whole:.1%}, "
-          f"unexplained: {ledger['parts']['other'] / ledger['rss']:.2%}")
-    assert vague < whole / 10
-    assert largest_variable < whole / 2
+    print(f"no owner: {vague / whole:.1%}; "
+          f"unexplained: {ledger['parts']['other'] / ledger['rss']:.2%} of RSS")
+    assert vague < whole * most_vague
+    assert all(row["bytes"] < whole / 2 for row in native["owners"] if row["kind"] == "library")
     assert ledger["parts"]["other"] < ledger["rss"] / 20

@@ -32,7 +32,7 @@ void claim_metaspace(Heap& heap, Ledger& ledger) {
   });
   for (const Address block : blocks)
     ledger.claim(part::kMetaspace, {block, block + kMetaspaceBlock});
-  ledger.claim(part::kFiles, archive);
+  ledger.claim_image(archive);
   ledger.estimate(part::kMetaspace, 0);  // a block of nothing but profiles of methods is missed
 }
 

@@ -39,7 +39,7 @@ void offer_compiler_arenas(const Layout& layout, SnapshotWriter& snapshot) {
                          {kArray, "_ZN9ChunkPool11_large_poolE", "_ZN9ChunkPool12_medium_poolE",
                           "_ZN9ChunkPool11_small_poolE", "_ZN9ChunkPool10_tiny_poolE"}));
   for (const auto& [symbol, start] : pools)
-    snapshot.offers()->add_words(snapshot.intern("(compiler arenas)"), Claim::code, 0,
+    snapshot.offers()->add_words(snapshot.intern("(compiler arenas)"), Claim::pool, 0,
                                  {start, start + (symbol == kArray ? kArrayBytes : sizeof start)});
 }
 

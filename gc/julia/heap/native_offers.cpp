@@ -55,10 +55,9 @@ void NativeOffers::add(Address object, const TypeInfo& type) {
 
 // They form a tree: each starts with its two children, and ends with its text.
 void NativeOffers::add_symbols() {
-  const auto root = reinterpret_cast<Address (*)()>(find_export("jl_get_root_symbol"));
-  if (!root || julia_.symbol_size != 3 * sizeof(Address)) return;
+  if (!julia_.call.first_symbol) return;
   AddressSet pages;  // by their numbers, times 8
-  for (std::vector<Address> waiting{root()}; !waiting.empty();) {
+  for (std::vector<Address> waiting{julia_.call.first_symbol()}; !waiting.empty();) {
     const Address symbol = waiting.back();
     waiting.pop_back();
     if (!symbol) continue;

@@ -44,6 +44,8 @@ Runtime::Runtime() {
   bind_export(call.now, "jl_hrtime");
   bind_export(call.heap_bytes, "jl_gc_live_bytes");
   bind_export(call.is_identifier, "jl_is_identifier");
+  if (find_export("jl_get_root_symbol") && symbol_size == 3 * sizeof(Address))
+    bind_export(call.first_symbol, "jl_get_root_symbol");
   core_exports = exports_of(*this, builtin.core);
   self_test(*this);
 }

@@ -63,6 +63,7 @@ struct Runtime : Layout {
     uint64_t (*now)();  // in nanoseconds
     int64_t (*heap_bytes)();
     int (*is_identifier)(const char*);
+    Address (*first_symbol)();  // null if Symbols do not form a tree
   } call{};
 
   Address type_for_tag(Address tag) const {

@@ -52,6 +52,14 @@ void Claims::claim_alone(MappedPieces::Piece& piece) {
   gain_.mapped += resident;
 }
 
+void Claims::claim_list(uint64_t first) {
+  for (uint64_t next = first;; next = memory_.read<uint64_t>(next).value_or(0)) {
+    const BlockIndex::Block block = index_.find(next);
+    if (!block || block.mark() == Mark::claimed) return;
+    claim_alone(block);
+  }
+}
+
 // The first word of the next header belongs to the block too.
 Range Claims::words_of(const BlockIndex::Block& block) const {
   return {block.start, block.start + block.facts.size - header_bytes_ / 2};
@@ -91,27 +99,31 @@ void Claims::reach(uint64_t word, bool is_direct) {
   }
 }
 
+void Claims::scan_small() {
+  while (!small_.empty()) {
+    const Range words = small_.back();
+    small_.pop_back();
+    for (uint64_t at = words.start; at < words.end; at += 8)
+      if (const uint64_t word = load(at); filter_.may_contain(word)) reach(word, false);
+  }
+}
+
 // A part at a time, so that a long array of pointers does not fill the lists.
 void Claims::scan_large() {
   Range& rest = large_.back();
   const Range next = residency_.first_scannable(rest, sizeof(Words));
   rest.start = next.size() ? next.end : rest.end;
   if (!rest.size()) large_.pop_back();
-  read_pointers(next, *block_words_, [&](uint64_t, uint64_t word) { reach(word, false); });
+  read_pointers(next, *block_words_, [&](uint64_t, uint64_t word) {
+    reach(word, false);
+    scan_small();  // while it is in the cache
+  });
 }
 
 void Claims::drain() {
   const auto empty_lists = [&] {
-    while (!small_.empty() || !large_.empty()) {
-      if (small_.empty()) {
-        scan_large();
-        continue;
-      }
-      const Range words = small_.back();
-      small_.pop_back();
-      for (uint64_t at = words.start; at < words.end; at += 8)
-        if (const uint64_t word = load(at); filter_.may_contain(word)) reach(word, false);
-    }
+    scan_small();
+    while (!large_.empty()) scan_large();
   };
   empty_lists();
   while (const std::unique_ptr<PointerSet> deferred = std::move(deferred_)) {

@@ -47,6 +47,7 @@ class Claims {
   // Without looking into them.
   void claim_alone(const BlockIndex::Block& block);
   void claim_alone(MappedPieces::Piece& piece);
+  void claim_list(uint64_t first);  // of blocks that each start with a pointer to the next
   const Gain& gain() const { return gain_; }
 
   // Calls visit(address, word) for each resident word of the range that may point to something.
@@ -64,19 +65,25 @@ class Claims {
   bool may_postpone = true, claims_mappings = true;
 
  private:
+  static constexpr size_t kAhead = 8;
   using Words = std::array<uint64_t, 4096>;
 
   template <class Visit>
   void read_pointers(Range range, Words& words, Visit visit) {
     const uint64_t start = range.start + -range.start % 8;
     const size_t count = start < range.end ? memory_.read(start, &words, range.end - start) / 8 : 0;
-    for (size_t index = 0; index < count; ++index)
-      if (filter_.may_contain(words[index])) visit(start + index * 8, words[index]);
+    for (size_t index = 0; index < count; ++index) {
+      if (!filter_.may_contain(words[index])) continue;
+      if (index + kAhead < count)
+        __builtin_prefetch(reinterpret_cast<void*>(words[index + kAhead] - 8));
+      visit(start + index * 8, words[index]);
+    }
   }
 
   Range words_of(const BlockIndex::Block& block) const;
   void reach(uint64_t word, bool is_direct);
   void push_large(Range range);
+  void scan_small();
   void scan_large();
   void drain();
 

@@ -1,5 +1,6 @@
 #include "malloc/owners/mapped_pieces.h"
 
+#include "format/ledger.h"
 #include "recorder/memory/budget.h"
 
 namespace pagescope::gc {
@@ -10,7 +11,7 @@ MappedPieces::MappedPieces(const Residency& residency) {
     if (is_whole_) pieces_.emplace(range.start, Piece{range, &mapping});
   };
   for (const Mapping& mapping : residency.mappings()) {
-    if (mapping.kind == Mapping::Kind::file || mapping.kind == Mapping::Kind::shared)
+    if (mapping.claims.size() == 1 && mapping.claims.front().first == format::part::kMapped)
       add(mapping.range, mapping);
     if (mapping.kind == Mapping::Kind::anonymous)
       for (const Range range : residency.unclaimed_in(mapping)) add(range, mapping);

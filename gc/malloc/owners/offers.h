@@ -18,6 +18,7 @@ namespace pagescope::gc {
 
 // What an object is to the memory that it points to. Where several point, the earlier kind wins.
 enum class Claim : uint8_t {
+  pool,  // the start of a list of spare blocks, linked by their first words; the rest is stale
   object,
   code,
   symbols,
@@ -95,7 +96,7 @@ class Offers {
 
  private:
   uint32_t group_for(pagescope_name type, Claim claim);
-  void add_pointer(uint32_t group, uint64_t object, uint64_t address);
+  void add_pointer(uint32_t number, uint64_t object, uint64_t address);
 
   AddressFilter outside_;
   Range ignored_;

@@ -25,6 +25,7 @@ constexpr uint64_t kWorthStoppingThreads = 4U << 20;
 
 const char* kind_of(Claim claim) {
   switch (claim) {
+    case Claim::pool:
     case Claim::code:
       return kind::kCode;
     case Claim::symbols:
@@ -53,6 +54,7 @@ class Search : OwnerSearch {
     open_accounts();
     claim_data(offers.data, heap_);
     claim_stretches();
+    claim_pools();
     reserve_what_roots_point_to();
     for (const Claim claim : {Claim::object, Claim::code, Claim::cleaner}) claim_offers(claim);
     for (size_t file = 0; file < files.size(); ++file)
@@ -130,6 +132,14 @@ class Search : OwnerSearch {
       else
         pieces.for_each_in(stretch.range, [&](auto& piece) { claims_.claim_alone(piece); });
       settle(stretch.group + 1, stretch.object);
+    }
+  }
+
+  void claim_pools() {
+    for (const Offers::Pointer& pointer : offers.pointers) {
+      if (offers.groups[pointer.group].claim != Claim::pool) continue;
+      claims_.begin(pointer.group + 1);
+      claims_.claim_list(pointer.address);
     }
   }
 
@@ -241,6 +251,9 @@ class Search : OwnerSearch {
       });
     for (size_t file = 0; file < files.size(); ++file)
       if (has_large_data(files[file]) && lacks_owners(kWorthAnotherLook)) claim_variables(file);
+    claims_.begin(accounts.open({kind::kCode}));
+    for (const Range code : ledger.code())
+      if (lacks_owners(kWorthAnotherLook)) claims_.claim_all_from(code);
     claims_.begin(threads_);
     for (const Range stack : ledger.task_stacks())
       if (!is_thread_stack(stack) && lacks_owners(kWorthAnotherLook)) claims_.claim_all_from(stack);

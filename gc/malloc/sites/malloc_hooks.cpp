@@ -211,8 +211,9 @@ void sample_malloc_into(std::shared_ptr<SiteTable> table) noexcept {
   guarded(
       [&] {
         if (!std::exchange(has_tried, true)) {
-          blocks = new BlockSamples(BlockSamples::WhenFull::merge);
-          mappings = new BlockSamples(BlockSamples::WhenFull::drop_smallest);
+          blocks = std::make_unique<BlockSamples>(BlockSamples::WhenFull::merge).release();
+          mappings =
+              std::make_unique<BlockSamples>(BlockSamples::WhenFull::drop_smallest).release();
           install_hooks();
           is_hooked = true;
         } else if (is_hooked) {

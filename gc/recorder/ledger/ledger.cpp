@@ -41,9 +41,10 @@ uint64_t Ledger::claim(const char* part, Range range) {
   const bool is_heap = key == part::kFreePages || key == part::kHeap;
   const uint64_t bytes = residency_.claim(range, is_heap ? kind::kHeap : key);
   parts_[key] += bytes;
-  if (key == part::kStacks && bytes &&
-      task_stacks_.size() * sizeof range < budget::for_detail() / 8)
-    task_stacks_.push_back(range);
+  const bool is_code = key == part::kCode || key == part::kMetaspace;
+  std::deque<Range>* list = key == part::kStacks ? &task_stacks_ : is_code ? &code_ : nullptr;
+  if (list && bytes && list->size() * sizeof range < budget::for_detail() / 8)
+    list->push_back(range);
   return bytes;
 }
 

@@ -27,6 +27,11 @@ class Ledger {
   uint64_t claim(const char* part, Range range);
   // For a part whose place is not known: it is taken out of what stays unexplained.
   void estimate(const char* part, uint64_t bytes) { estimates_[part] += bytes; }
+  // A runtime's archive of classes and code, which it maps from a file as it would a library.
+  void claim_image(Range range) {
+    claim(format::part::kFiles, range);
+    code_.push_back(range);
+  }
   // Has the range looked at page by page, however little of it is resident.
   void expect_pages_in(Range range) { residency_.expect_pages_in(range); }
   void note(const char* fact, uint64_t value, bool estimated = false);
@@ -41,8 +46,9 @@ class Ledger {
   Residency& residency() { return residency_; }
   const std::optional<MallocSurvey>& malloc_survey() const { return malloc_; }
   const ThreadStacks& thread_stacks() const { return threads_; }
-  // Those that the adapter claimed, as far as the budget allows.
+  // What was claimed as stacks, and as code or metaspace, as far as the budget allows.
   const std::deque<Range>& task_stacks() const { return task_stacks_; }
+  const std::deque<Range>& code() const { return code_; }
   // Blocks in use had this many bytes in the arenas that were not resident.
   void note_absent_blocks(uint64_t bytes) { absent_blocks_ = bytes; }
   void note_family(std::vector<format::ProcessShare> family) { result_.family = std::move(family); }
@@ -67,7 +73,7 @@ class Ledger {
   Residency residency_;
   std::optional<MallocSurvey> malloc_;
   ThreadStacks threads_;
-  std::deque<Range> task_stacks_;
+  std::deque<Range> task_stacks_, code_;
   std::map<std::string_view, uint64_t> parts_, estimates_;  // the keys are constants
   uint64_t live_ = 0, waste_ = 0,
            garbage_ = 0;  // apart from `parts_`, since every page adds to them

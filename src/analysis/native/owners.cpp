@@ -14,8 +14,10 @@ namespace {
 namespace kind = format::owner_kind;
 
 std::string demangled(const std::string& symbol) {
-  const std::string bare = symbol.substr(0, symbol.find('@'));  // the version of an exported one
-  if (bare.rfind("_Z", 0) != 0) return bare;
+  constexpr ptrdiff_t kMostRepeats = 12;  // each can double the length of the result
+  std::string bare = symbol.substr(0, symbol.find('@'));  // the version of an exported one
+  if (bare.rfind("_Z", 0) != 0 || std::count(bare.begin(), bare.end(), 'S') > kMostRepeats)
+    return bare;
   const std::unique_ptr<char, void (*)(void*)> text(
       abi::__cxa_demangle(bare.c_str(), nullptr, nullptr, nullptr), free);
   return text ? text.get() : bare;
@@ -105,6 +107,11 @@ void add_if_both(std::optional<Figure>& sum, const std::optional<Figure>& more) 
 
 }  // namespace
 
+const NativeHolder* OwnerUsage::main_holder() const {
+  return holders.empty() || holders.front().bytes < blocks.resident / 10 ? nullptr
+                                                                         : &holders.front();
+}
+
 bool OwnerUsage::is_of_objects() const {
   return kind == kind::kObject || kind == kind::kCode || kind == kind::kSymbols ||
          kind == kind::kDead;
@@ -121,7 +128,8 @@ std::string name_of_owner(const Snapshot& snapshot, size_t index) {
   if (owner.kind == kind::kMappings) return "(mappings with no owner)";
   if (owner.kind == kind::kUnreferenced) return "(unreferenced)";
   if (owner.kind == kind::kUnknown) return "(owner not found)";
-  if (!owner.type) return "(objects of other types)";
+  if (!owner.type)
+    return owner.kind == kind::kCode ? "(classes and compiled code)" : "(objects of other types)";
   return snapshot.types.names()[index_of(snapshot.native->owner_types[index])];
 }
 
@@ -186,7 +194,7 @@ std::string name_of_mappings(const OwnerUsage& mappings) {
 }
 
 std::string label_of(const OwnerUsage& owner) {
-  const std::string name = owner.kind == kind::kDead ? "dead " + owner.name : owner.name;
+  std::string name = owner.kind == kind::kDead ? "dead " + owner.name : owner.name;
   if (!owner.is_mapping()) return name;
   return "mappings of " + name_of_mappings(owner) + (name.empty() ? "" : ", kept by " + name);
 }

@@ -37,6 +37,8 @@ struct OwnerUsage {
   Bytes pss = 0;
 
   bool is_mapping() const { return !mapping_kind.empty(); }
+  // Null unless one has a tenth of it.
+  const NativeHolder* main_holder() const;
   // Whether `name` is that of a type.
   bool is_of_objects() const;
 };

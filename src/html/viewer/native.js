@@ -4,7 +4,8 @@ const MALLOC_CELL = 8;
 
 /** @param {NativeOwner | MappingRow} row @param {string | undefined} owner */
 function originOf(row, owner) {
-  return [owner, row.holder && `held by ${row.holder}`, row.site && `from ${showSite(row.site)}`]
+  const holder = row.holder && !owner?.startsWith(row.holder) && `held by ${row.holder}`;
+  return [owner, holder, row.site && `from ${showSite(row.site)}`]
     .filter(Boolean).join(", ");
 }
 
@@ -47,7 +48,8 @@ function drawMallocPages(section, { page_size, pages }) {
     fill(resident, waste);
     fill(Math.min(used, resident), live);
   });
-  status.textContent = pages.length ? `Each square is ${showBytes(page_size)}. Point at one for its figures.` : "";
+  status.textContent = pages.length
+    ? `Each square is ${showBytes(page_size)}: blue is in use, orange is free but resident. Point at one for its figures.` : "";
   canvas.onpointermove = ({ offsetX, offsetY }) => {
     const cell = (MALLOC_CELL * canvas.clientWidth) / canvas.width;
     const page = pages[Math.floor(offsetY / cell) * across + Math.floor(offsetX / cell)];

@@ -57,6 +57,7 @@ class Panel {
     this.order.value = choices.get("order") || "size";
     this.packed.checked = Boolean(choices.get("packed"));
     this.search.value = choices.get("search");
+    const hasOnlyMalloc = Boolean(heap.report.native) && !heap.pages.length;
     if (this.changed()) {
       const hasRegions = allMove(heap.report);
       this.section(".map h3").textContent = hasRegions ? "Regions" : "Pages";
@@ -64,13 +65,12 @@ class Panel {
       this.section("label:has(.packed)").hidden = hasRegions;
       showVerdict(this.root, this.capture, heap);
       showLedger(this.section(".ledger"), heap);
-      const hasOnlyMalloc = Boolean(heap.report.native) && !heap.pages.length;
-      for (const name of [".map", ".types", ".holders"]) this.section(name).hidden = hasOnlyMalloc;
+      for (const name of [".map", ".types", ".holders", ".flame"]) this.section(name).hidden = hasOnlyMalloc;
       showMallocPages(this.root, heap);
       showTimeline(this.section(".timeline"), this.capture, heap.report);
     }
     if (this.changed("type", "holder", "order", "packed")) this.map.show(heap);
-    if (this.changed("flame")) showFlame(this.section(".flame"), heap);
+    if (this.changed("flame") && !hasOnlyMalloc) showFlame(this.section(".flame"), heap);
     this.describePacking(heap);
     // The tables are made anew, so the button that had the keyboard must get it back.
     const focused = document.activeElement;

@@ -39,7 +39,7 @@ static void write(Writer& json, const format::BlockSize& size) {
 static void write_origin(Writer& json, const OwnerUsage& owner) {
   if (!owner.library.empty()) field(json, "library", owner.library);
   if (owner.objects) field(json, "objects", owner.objects);
-  if (!owner.holders.empty()) field(json, "holder", owner.holders.front().path);
+  if (owner.main_holder()) field(json, "holder", owner.holders.front().path);
   if (!owner.sites.empty()) field(json, "site", owner.sites.front());
 }
 

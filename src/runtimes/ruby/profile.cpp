@@ -33,7 +33,7 @@ std::string ruby_malloc_advice(const std::optional<format::Ledger>& ledger) {
   // Only glibc's are counted.
   if (!arenas)
     return "jemalloc returns freed memory after ten seconds, but only while it is being called. "
-           "Start Ruby with MALLOC_CONF=background_thread:true,dirty_decay_ms:1000.";
+           "Start Ruby with MALLOC_CONF=dirty_decay_ms:0, which costs some speed.";
   const std::string jemalloc = "with jemalloc (LD_PRELOAD=libjemalloc.so.2).";
   if (arenas->value < kManyArenas) return "Try starting Ruby " + jemalloc;
   return "Threads each keep freed memory in an arena of their own. Start Ruby with "

@@ -39,8 +39,8 @@ def measure(folder, scale):
     plain, default, sites, heaptrack = best_ms(
         native, churn, [*profiled(), *churn], [*profiled("--sites"), *churn],
         ["heaptrack", "-o", "heaptrack", *churn])
-    yield Figure("without --sites, with the snapshot and report", "ms", default, "unprofiled", plain,
-                 1.03, 40)
+    yield Figure("without --sites, with the snapshot and report", "ms", default,
+                 "unprofiled", plain, 1.03, 40)
     yield Figure("added by --sites", "ms", sites - plain, "heaptrack", heaptrack - plain, 0.1)
 
     count = int(1_000_000 * scale)

@@ -54,8 +54,7 @@ static void* churn(void* seed) {
 static void threads_that_exit(void) {
   for (const double end = now() + 1; now() < end;) {
     pthread_t threads[kThreads];
-    for (char* i = NULL; i < (char*)kThreads; ++i)
-      pthread_create(&threads[(size_t)i], NULL, churn, i);
+    for (size_t i = 0; i < kThreads; ++i) pthread_create(&threads[i], NULL, churn, &kept[i]);
     for (size_t i = 0; i < kThreads; ++i) pthread_join(threads[i], NULL);
   }
 }
@@ -89,6 +88,7 @@ static volatile sig_atomic_t ticks, last_tick = -1;
 
 static void on_tick(int signal) {
   (void)signal;
+  /* NOLINTNEXTLINE(bugprone-signal-handler): real handlers do this */
   munmap(mmap(NULL, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 4096);
   if (++ticks == last_tick) _exit(5); /* very likely inside malloc, with its lock held */
 }

@@ -1,5 +1,6 @@
 /* planted THREADS [MiB LEAKED [trim]]: keeps, leaks and frees known blocks, and prints glibc's
  * totals. */
+#define _GNU_SOURCE
 #include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>

@@ -33,7 +33,7 @@ std::string totals_of(const NativeUsage& native) {
 }
 
 std::string holder_of(const OwnerUsage& owner) {
-  const bool is_named = owner.holders.empty() || owner.kind == format::owner_kind::kLibrary;
+  const bool is_named = !owner.main_holder() || owner.kind == format::owner_kind::kLibrary;
   return is_named ? "" : owner.holders.front().path;
 }
 
@@ -88,7 +88,7 @@ std::string owners_section(const Report& report, const TextStyle& style) {
     rows.push_back({name_of(owner), holder_of(owner), format_count(owner.blocks.count),
                     format_bytes(owner.blocks.resident), format_bytes(owner.blocks.pinned),
                     site_of(owner)});
-  const std::string totals = paragraph(totals_of(*report.native), Ink::plain, style);
+  std::string totals = paragraph(totals_of(*report.native), Ink::plain, style);
   if (rows.empty()) return totals;
   const std::vector<Column> columns{{"owner", Layout::name, Ink::cyan},
                                     optional_column("top holder", rows, 1),

@@ -30,7 +30,7 @@ std::string with_share(std::string label, const Usage& usage, const Finding& fin
 
 std::vector<Row> origin_of(const OwnerUsage& owner) {
   std::vector<Row> rows;
-  if (!owner.holders.empty() && owner.kind != format::owner_kind::kDead)
+  if (owner.main_holder() && owner.kind != format::owner_kind::kDead)
     rows.push_back({"held by", with_share(owner.holders.front().path, owner.holders.front().bytes,
                                           owner.blocks.resident, true)});
   Bytes sampled = 0;
