@@ -51,8 +51,8 @@ def test_julia(julia, tmp_path, mode, program, name, root, line):
 
 
 @MODES
-@shapes(("DeepStacks 1 100000", "byte[]", "DeepStacks.KEPT", "new byte"),
-        ("DeepStacks 1000 3000", "byte[]", "DeepStacks.KEPT", "new byte"),
+@shapes(("DeepStacks 1000 3000", "byte[]", "DeepStacks.KEPT", "new byte"),
+        ("DeepStacks 1 100000", "byte[]", "DeepStacks.KEPT", "new byte"),
         ("Shapes array 10000000", "int[]", "Shapes.kept", "new int[4]"),
         ("Shapes map 3000000", "int[]", "Shapes.kept", "new int[16]"),
         ("Shapes types 400000", "int[]", "Shapes.kept", "new int[4]"))

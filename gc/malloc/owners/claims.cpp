@@ -8,7 +8,7 @@ namespace {
 using Mark = BlockIndex::Mark;
 
 constexpr uint64_t kLeastToPostpone = 128U << 10;
-constexpr uint64_t kPage = 4096;
+constexpr uint64_t kPage = 4096, kLongestRun = 1U << 20;
 constexpr uint64_t kGlanceBytes = 8192;
 
 }  // namespace
@@ -147,11 +147,13 @@ void Claims::claim_all_new_since_ledger() {
   const auto own_stack = reinterpret_cast<uint64_t>(__builtin_frame_address(0));
   for (const Mapping& mapping : now.mappings()) {
     if (mapping.range.contains(own_stack)) continue;
-    for (Range rest = mapping.range, page; (page = now.first_scannable(rest, kPage)).size();
-         rest.start = page.end)
-      if (!residency_.first_scannable(page, 1).size() && !is_inside(ours, page.start))
-        read_pointers(page, *root_words_,
-                      [&](uint64_t /*address*/, uint64_t word) { claim(word); });
+    for (Range rest = mapping.range, run; (run = now.first_scannable(rest, kLongestRun)).size();
+         rest.start = run.end)
+      for (Range page; (page = {run.start, run.start + kPage}).start < run.end;
+           run.start = page.end)
+        if (!residency_.first_scannable(page, 1).size() && !is_inside(ours, page.start))
+          read_pointers(page, *root_words_,
+                        [&](uint64_t /*address*/, uint64_t word) { claim(word); });
   }
 }
 

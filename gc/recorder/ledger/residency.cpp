@@ -39,6 +39,27 @@ Mapping::Kind kind_of(const ProcMapping& listed) {
   return size > kVast && listed.resident < size / 64 ? Kind::vast : Kind::anonymous;
 }
 
+// Asks the kernel about anonymous memory, a stretch at a time and in rising order.
+class ResidencyWindow {
+ public:
+  explicit ResidencyWindow(uint64_t end) : end_(end) {}
+
+  bool is_resident(uint64_t address) {
+    if (!known_.contains(address)) {
+      known_.start = address - address % kPage;
+      known_.end = std::min(end_, known_.start + pages_.size() * kPage);
+      if (mincore(reinterpret_cast<void*>(known_.start), known_.size(), pages_.data()) != 0)
+        pages_.fill(0);
+    }
+    return pages_[(address - known_.start) / kPage] & 1;
+  }
+
+ private:
+  const uint64_t end_;
+  Range known_;
+  std::array<uint8_t, 256> pages_;
+};
+
 }  // namespace
 
 Residency::Residency() {
@@ -188,11 +209,15 @@ Range Residency::first_scannable(Range range, uint64_t most_bytes) {
                                       [&](const Mapping& m) { return m.range.end <= range.start; });
   for (; mapping != mappings_.end() && mapping->range.start < range.end; ++mapping) {
     if (!mapping->may_hold_pointers || mapping->kind == Mapping::Kind::vast) continue;
-    load_pages(*mapping);
+    Range found = range.within(mapping->range);
+    // A byte for each page would be too much for thousands of large stacks that are mostly unused.
+    const bool is_of_file = mapping->name->rfind('/', 0) == 0;
+    if (is_of_file) load_pages(*mapping);
+    ResidencyWindow window(found.end);
     const auto is_resident = [&](uint64_t address) {
+      if (mapping->pages.empty()) return window.is_resident(address);
       return mapping->pages[(address - mapping->range.start) / kPage] != kAbsent;
     };
-    Range found = range.within(mapping->range);
     while (found.start < found.end && !is_resident(found.start))
       found.start += kPage - found.start % kPage;
     if (found.start >= found.end) continue;

@@ -49,12 +49,14 @@ ThreadStacks find_thread_stacks(Residency& residency) {
   for (const Mapping& mapping : residency.mappings()) {
     const Range range = mapping.range;
     const bool is_first = mapping.kind == Mapping::Kind::main_stack;
-    const bool may_be_stack = mapping.kind == Mapping::Kind::anonymous;
-    ThreadStack stack = is_first       ? ThreadStack{range, range.start, first_record}
-                        : may_be_stack ? with_record(range, residency, memory)
-                                       : ThreadStack();
     const auto pointer = std::lower_bound(pointers.begin(), pointers.end(), range.start);
-    if (pointer != pointers.end() && *pointer < range.end && (is_first || may_be_stack)) {
+    const bool has_pointer = pointer != pointers.end() && *pointer < range.end;
+    // An adapter may have claimed a hundred thousand stacks of tasks, too many to look into.
+    const bool is_worth_a_look = mapping.unclaimed || has_pointer;
+    if (!is_first && (mapping.kind != Mapping::Kind::anonymous || !is_worth_a_look)) continue;
+    ThreadStack stack = is_first ? ThreadStack{range, range.start, first_record}
+                                 : with_record(range, residency, memory);
+    if (has_pointer) {
       if (!stack.range.size())
         stack.range = {range.start, std::min(range.end, *pointer + kMostAbovePointer)};
       stack.in_use_from = std::max(range.start, *pointer - kRedZone);
