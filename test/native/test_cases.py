@@ -62,6 +62,7 @@ def test_foreign_arrays_belong_to_their_variables(julia, tmp_path):
     assert summary["native"]["unreferenced_bytes"] < 2 * MIB
 
 
+@pytest.mark.long
 def test_symbols_are_never_freed(julia, tmp_path):
     summary = diagnose(julia, tmp_path, CASES / "symbols.jl").summary
     verdict = summary["verdict"]
@@ -95,6 +96,7 @@ def test_unclosed_streams_have_their_holder_and_line(ruby, tmp_path, preload):
     check_explained(profiled.summary)
 
 
+@pytest.mark.long
 def test_bytecode_is_code(ruby, tmp_path):
     verdict = diagnose(ruby, tmp_path, CASES / "templates.rb").summary["verdict"]
     assert (verdict["cause"], verdict["type"]) == ("code", "(imemo iseq)")

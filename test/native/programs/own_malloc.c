@@ -1,6 +1,7 @@
 /* Has a malloc that is for one thread only, and prints its own status. */
 #include <fcntl.h>
 #include <stddef.h>
+#include <string.h>
 #include <unistd.h>
 
 static _Alignas(16) char heap[1 << 20];
@@ -13,6 +14,11 @@ void* malloc(size_t size) {
 }
 
 void* calloc(size_t count, size_t size) { return malloc(count * size); }
+
+void* realloc(void* block, size_t size) {
+  void* moved = malloc(size);
+  return block ? memmove(moved, block, size) : moved;
+}
 
 void free(void* block) { (void)block; }
 
