@@ -1,10 +1,12 @@
 /* A program with no runtime that we know gets the adapter for malloc alone. */
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -22,12 +24,19 @@ static int is_runtime(void) {
   return found;
 }
 
-/* The commands that a profiled runtime starts are left alone, and so are our own. */
-__attribute__((constructor)) static void start(void) {
-  if (!getenv("PAGESCOPE_RUN_PID") || getenv("PAGESCOPE_FIRST_PID") ||
-      strncmp(program_invocation_short_name, "pagescope", strlen("pagescope")) == 0 || is_runtime())
-    return;
-  const int host_errno = errno;
+/* So that its launcher never stands in for it, even if the profiler then fails in it. */
+static void tell_run_of_runtime(void) {
+  static const char entry[] = "runtime";
+  const char* manifest = getenv("PAGESCOPE_MANIFEST");
+  const int file = manifest ? open(manifest, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW) : -1;
+  if (file < 0) return;
+  struct rlimit most;
+  if (getrlimit(RLIMIT_FSIZE, &most) == 0 && most.rlim_cur == RLIM_INFINITY) /* else: SIGXFSZ */
+    syscall(SYS_write, file, entry, sizeof entry);
+  close(file);
+}
+
+static void load_and_start(void) {
   char path[PATH_MAX];
   find_adapter("libpagescope-native.so", path);
   void* adapter = load_adapter(path, RTLD_NOW);
@@ -36,6 +45,18 @@ __attribute__((constructor)) static void start(void) {
     stop = (step_function*)dlsym(adapter, "pagescope_native_stop");
     ((step_function*)dlsym(adapter, "pagescope_native_start"))();
   }
+}
+
+/* The commands that a profiled runtime starts are left alone, and so are our own. */
+__attribute__((constructor)) static void start(void) {
+  if (!getenv("PAGESCOPE_RUN_PID") || getenv("PAGESCOPE_FIRST_PID") ||
+      strncmp(program_invocation_short_name, "pagescope", strlen("pagescope")) == 0)
+    return;
+  const int host_errno = errno;
+  if (is_runtime())
+    tell_run_of_runtime();
+  else
+    load_and_start();
   errno = host_errno;
 }
 

@@ -15,6 +15,7 @@ namespace {
 
 constexpr const char* kFailed = "failed";
 constexpr const char* kLeftOut = "left out";
+constexpr const char* kRuntime = "runtime";  // gc/preload/native.c writes it
 
 // Read once: the host may change its environment while a thread of ours has something to tell.
 const std::string* const known_path =
@@ -42,7 +43,9 @@ Manifest read_manifest(const std::string& path) {
   std::string reason;
   for (std::string word; next(word);) {
     std::vector<std::string>& captures = manifest.captures;
-    if (word != kFailed && word != kLeftOut) {
+    if (word == kRuntime) {
+      manifest.has_runtime = true;
+    } else if (word != kFailed && word != kLeftOut) {
       if (std::count(captures.begin(), captures.end(), word) == 0) captures.push_back(word);
     } else if (next(subject) && next(number) && next(reason)) {
       const uint64_t value = std::strtoull(number.c_str(), nullptr, 10);

@@ -20,6 +20,7 @@ struct Manifest {
   std::vector<std::string> captures;  // in the order in which they were opened
   std::vector<Failed> failures;
   std::vector<OtherProcess> left_out;
+  bool has_runtime = false;  // one started, even if it wrote no capture
 };
 
 Manifest read_manifest(const std::string& path);

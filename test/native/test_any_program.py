@@ -50,6 +50,12 @@ def test_a_launcher_never_takes_the_name_or_the_verdict_from_a_runtime(ruby, tmp
     assert str(aside) in profiled.text
 
 
+def test_a_launcher_does_not_stand_in_for_a_runtime_that_wrote_no_capture(ruby, tmp_path):
+    result = ruby.run(PAGESCOPE, "run", "--at", "every=50ms", "--", "sh", "-c",
+                      'RUBYOPT= "$0" -e "sleep 0.3"; true', ruby.stock, cwd=tmp_path)
+    assert "no capture was written" in result.stderr and not os.listdir(tmp_path)
+
+
 def test_a_static_program_runs_and_is_told_why_it_has_no_capture(native, tmp_path):
     program = native.build("planted.c", "-static")
     result = native.run(PAGESCOPE, "run", "--", program, 1, 0, cwd=tmp_path)

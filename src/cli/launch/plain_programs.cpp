@@ -91,9 +91,9 @@ void settle_plain_captures(format::Manifest& manifest, const std::string& patter
   }
   std::stable_sort(plain.begin(), plain.end(),
                    [](const auto& a, const auto& b) { return a.highest_rss > b.highest_rss; });
-  const bool has_runtime = !manifest.captures.empty();
+  const bool has_runtime = manifest.has_runtime || !manifest.captures.empty();
   for (PlainCapture& capture : plain) {
-    const bool is_main = manifest.captures.empty();
+    const bool is_main = !has_runtime && manifest.captures.empty();
     if (is_main && pattern.find("%p") == std::string::npos) drop_id_from_name(capture, manifest);
     if (!is_main && capture.highest_rss < (has_runtime ? kLeastBesideRuntime : kLeastBesideOthers))
       unlink(capture.path.c_str());
