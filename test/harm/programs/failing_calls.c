@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#include <unwind.h>
 
 enum kind { mapping, writing, reading };
 
@@ -37,10 +38,28 @@ __attribute__((constructor)) static void choose(void) {
   log_path = getenv("FAULT_LOG");
 }
 
-static int fails(enum kind kind, void* caller) {
+static int is_profilers(void* code) {
   struct dl_find_object library;
-  if (kind != failing || _dl_find_object(caller, &library) != 0) return 0;
-  if (!strstr(library.dlfo_link_map->l_name, "/lib/pagescope/")) return 0;
+  return _dl_find_object(code, &library) == 0 &&
+         strstr(library.dlfo_link_map->l_name, "/lib/pagescope/");
+}
+
+static _Unwind_Reason_Code count_frame(struct _Unwind_Context* context, void* data) {
+  int* frames = data;
+  const int is_ours = is_profilers((void*)_Unwind_GetIP(context)); /* NOLINT(performance-*) */
+  *frames += is_ours;
+  return *frames == 2 || (*frames && !is_ours) ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+/* While it samples, the profiler passes on the host's calls of mmap, from a single frame. */
+static int is_passed_on(void) {
+  int frames = 0;
+  _Unwind_Backtrace(count_frame, &frames);
+  return frames < 2;
+}
+
+static int fails(enum kind kind, void* caller) {
+  if (kind != failing || !is_profilers(caller) || (kind == mapping && is_passed_on())) return 0;
   if (calls++ - first >= count) return 0;
   const long log = syscall(SYS_open, log_path, O_WRONLY | O_APPEND | O_CREAT, 0600);
   syscall(SYS_write, log, "x", 1);
