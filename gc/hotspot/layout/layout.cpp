@@ -112,7 +112,7 @@ void Layout::find_side_tables(const VmStructs& structs) {
   const uint64_t heap_words = (heap.end - heap.start) / kWord;
   for (Address at = collector; at < collector + structs.find("G1CollectedHeap").value_or(0);
        at += kWord) {
-    const auto words = memory.read<std::array<uint64_t, 32>>(load(at));
+    const auto words = memory.read<std::array<uint64_t, 32>>(memory.read<Address>(at).value_or(0));
     for (size_t first = 0; words && first + 4 < words->size(); ++first) {
       const uint64_t* bitmap = &(*words)[first];
       if (bitmap[0] == heap.start && bitmap[1] == heap_words &&

@@ -294,7 +294,10 @@ class Search : OwnerSearch {
     // A variable pointed to these, and then changed.
     claims_.begin(threads_);
     index.for_each(Mark::reserved, [&](const auto& block) { claims_.claim(block.start); });
-    const bool has_seen_all = pieces.is_whole() && !ledger.residency().swapped();
+    // Where the kernel lets us read nothing, not even this, no root was seen.
+    const bool can_read =
+        OwnAddressSpace().read<uint32_t>(reinterpret_cast<uint64_t>(&heap_)).has_value();
+    const bool has_seen_all = can_read && pieces.is_whole() && !ledger.residency().swapped();
     claims_.begin(accounts.open({has_seen_all ? kind::kUnreferenced : kind::kUnknown}));
     index.for_each(Mark::unclaimed, claim);
   }
