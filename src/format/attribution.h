@@ -8,16 +8,21 @@
 #include <string>
 #include <vector>
 
+#include "format/branches.h"
+#include "format/frame.h"
+
 namespace pagescope::format {
 
 struct Holder {
-  std::string root;  // Main.CACHE
-  std::string path;  // Main.CACHE.keys[]; it starts with the root
+  std::string root;     // Main.CACHE
+  std::string path;     // Main.CACHE.keys[]; it starts with the root
+  uint32_t branch = 0;  // its number in the tree of holders; 0 if there is no tree
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
     visit(1, self.root);
     visit(2, self.path);
+    visit(3, self.branch);
   }
 };
 
@@ -28,7 +33,8 @@ struct Held {
   uint32_t type = 0;
   uint32_t holder = 0;
   uint32_t count = 0;
-  uint64_t bytes = 0;  // 0 on a page with a slot size
+  uint64_t bytes = 0;      // 0 on a page with a slot size
+  bool is_shared = false;  // another root, or group of roots, reaches them too
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
@@ -37,34 +43,46 @@ struct Held {
     visit(3, self.holder);
     visit(4, self.count);
     visit(5, self.bytes);
+    visit(6, self.is_shared);
+  }
+};
+
+// One of the sites' survivors again, with its holder.
+struct HeldSample {
+  uint64_t page = 0;
+  uint32_t type = 0;
+  uint32_t stack = 0;
+  double count = 0;
+  double bytes = 0;
+  uint32_t holder = 0;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.page);
+    visit(2, self.type);
+    visit(3, self.stack);
+    visit(4, self.count);
+    visit(5, self.bytes);
+    visit(6, self.holder);
   }
 };
 
 struct Holders {
   std::vector<Holder> holders;
   std::vector<Held> held;
+  std::vector<Branch> branches{};
+  std::vector<Sharers> sharers{};
+  std::vector<Sign> signs{};
+  std::vector<HeldSample> samples{};
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
     visit(1, self.holders);
     visit(2, self.held);
-  }
-};
-
-struct Frame {
-  std::string function;
-  std::string file;
-  uint32_t line = 0;
-  bool is_user_code = false;  // not the standard library or a constructor, and it has a line
-  std::string library{};      // the file that a function in C or the like was loaded from
-
-  template <class Self, class Visit>
-  static void fields(Self& self, Visit&& visit) {
-    visit(1, self.function);
-    visit(2, self.file);
-    visit(3, self.line);
-    visit(4, self.is_user_code);
-    visit(5, self.library);
+    visit(3, self.branches);
+    visit(4, self.sharers);
+    visit(5, self.signs);
+    visit(6, self.samples);
   }
 };
 
@@ -119,6 +137,8 @@ struct Sites {
   std::vector<Sampled> survivors;
   std::vector<Sampled> allocated;  // since sampling began, dead or alive
   uint32_t shared_stacks = 0;      // it uses this many of the capture's Stacks, from the first on
+  std::vector<Sampled>
+      finalizable{};  // objects that were given a finalizer, by their types' bare names
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
@@ -128,6 +148,7 @@ struct Sites {
     visit(4, self.survivors);
     visit(5, self.allocated);
     visit(6, self.shared_stacks);
+    visit(7, self.finalizable);
   }
 };
 

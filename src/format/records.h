@@ -75,6 +75,17 @@ struct NotResident {
   }
 };
 
+// A flag or a variable that the process was given, of those that advice may be about.
+struct Option {
+  std::string name, value;
+
+  template <class Self, class Visit>
+  static void fields(Self& self, Visit&& visit) {
+    visit(1, self.name);
+    visit(2, self.value);
+  }
+};
+
 struct Commit {
   uint32_t chunks = 0;  // that the snapshot has before this one
   std::string trigger;  // see trigger.h
@@ -85,6 +96,7 @@ struct Commit {
   std::optional<Compaction> compaction;
   std::vector<std::string> omissions{};  // a sentence for each kind of detail that was dropped
   std::vector<HeapTraits> heaps{};       // if none is listed, there is one
+  std::vector<Option> options{};
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {
@@ -97,6 +109,7 @@ struct Commit {
     visit(7, self.compaction);
     visit(8, self.omissions);
     visit(9, self.heaps);
+    visit(10, self.options);
   }
 };
 
