@@ -35,6 +35,7 @@ def check(runtime, folder, mode, program, name, root, line):
         ("wide_hash.rb 3000000", "Array", "KEPT", ".times"),
         ("many_roots.rb 1000000", "String", "KEPT", "KEPT ="),
         ("many_types.rb 400000", "String", "KEPT", "KEPT ="),
+        ("scattered_pages.rb", "String", "KEPT", "Array.new"),
         ("deep_stacks.rb", "String", "KEPT", "KEPT ="))
 def test_ruby(ruby, tmp_path, mode, program, name, root, line):
     check(ruby, tmp_path, mode, program, name, root, line)
