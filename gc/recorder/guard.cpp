@@ -3,13 +3,24 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstdio>
 
 #include "base/descriptor.h"
 
 namespace pagescope::gc {
 
+namespace {
+
+// Whatever was under way when profiling went off may fail for the same reason.
+std::atomic<size_t> reason_for_off = 0;
+
+size_t hash_of(std::string_view text) { return std::hash<std::string_view>()(text); }
+
+}  // namespace
+
 void say(std::string_view message) noexcept {
+  if (hash_of(message) == reason_for_off) return;
   std::array<char, 2048> line;  // on the stack: the trouble may be a lack of memory
   const int length = static_cast<int>(std::min(message.size(), line.size() - 16));
   const int size = snprintf(line.data(), line.size(), "pagescope: %.*s\n", length, message.data());
@@ -17,7 +28,10 @@ void say(std::string_view message) noexcept {
 }
 
 void say_profiling_is_off(const char* reason) noexcept {
-  guarded([&] { say(std::string(reason) + " (profiling is off)"); }, say);
+  std::array<char, 2000> message;
+  snprintf(message.data(), message.size(), "%.1900s (profiling is off)", reason);
+  reason_for_off = hash_of(reason);
+  say(message.data());
 }
 
 }  // namespace pagescope::gc
