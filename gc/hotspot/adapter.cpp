@@ -15,13 +15,20 @@ namespace {
 
 class G1Heap final : public gc::Heap {
  public:
-  G1Heap(const HeapOutput& output, const Jvm& jvm, StoppedWorld& world, const ThreadNames& names)
-      : gc::Heap(output), jvm_(jvm), world_(world), names_(names) {}
+  G1Heap(const HeapOutput& output, const Jvm& jvm, StoppedWorld& world, const Threads& threads)
+      : gc::Heap(output), jvm_(jvm), world_(world), threads_(threads) {}
 
   format::HeapTraits traits() const override {
     return g1_traits(jvm_.layout.heap.region_size, jvm_.layout.heap.limit, jvm_.name.version);
   }
-  void claim_memory(Ledger& ledger) override { claim_runtime_memory(world_.heap, ledger); }
+  void claim_memory(Ledger& ledger) override {
+    claim_runtime_memory(world_.heap, ledger);
+    for (const Layout::Flag& flag : jvm_.layout.flags) {
+      uint64_t value = 0;
+      std::memcpy(&value, reinterpret_cast<const void*>(flag.address), flag.size);
+      if (value != flag.usual) out.snapshot.add_option({flag.name, std::to_string(value)});
+    }
+  }
   void walk() override {
     std::optional<NativeOffers> offers;
     if (out.snapshot.offers()) {
@@ -36,14 +43,14 @@ class G1Heap final : public gc::Heap {
   }
   bool trace(HolderSink& sink) override {
     world_.liveness.reset();  // the budget has room for one bitmap
-    trace_holders(world_, names_, sink);
+    trace_holders(world_, threads_, sink);
     return true;
   }
 
  private:
   const Jvm& jvm_;
   StoppedWorld& world_;
-  const ThreadNames& names_;
+  const Threads& threads_;
 };
 
 }  // namespace
@@ -71,9 +78,9 @@ void HotSpotAdapter::pause(const std::shared_ptr<Recording>& recording) {
   if (const auto session = Session::current();
       session && recording->request.trigger != Trigger::exit)
     sample_into(jvm, jni, session->sites());  // which begin when memory runs low
-  const ThreadNames names = recording->request.holders ? thread_names(jvm, jni) : ThreadNames{};
+  const Threads threads = recording->request.holders ? list_threads(jvm, jni) : Threads{};
   const auto on_stop = [&](StoppedWorld& world) {
-    recording->add_heap<G1Heap>(jvm, world, names);
+    recording->add_heap<G1Heap>(jvm, world, threads);
     recording->on_stop();
   };
   const auto on_marked = [&] {

@@ -6,8 +6,9 @@ FORK_SOURCES := scripts/make-fork gc/julia/launch/fork_main.c $(JULIA_PACKAGE)
 
 all: $(JULIA_ADAPTER) usr/bin/julia
 
+# Julia would read all of its debug information, to print a stack that overflowed in a hook.
 $(LIB)/libpagescope-julia.so: $(call objects_under,gc/julia) $(RECORDER) $(COMMON) gc/adapter.map
-	$(call link,$(ADAPTER_FLAGS) -Xlinker -soname=$(@F) -z defs)
+	$(call link,$(ADAPTER_FLAGS) -Xlinker -soname=$(@F) -z defs -Xlinker --strip-debug)
 
 # Changes only when another Julia is asked for.
 $(BUILD)/forked-julia: FORCE

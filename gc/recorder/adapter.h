@@ -12,7 +12,7 @@
 #include "recorder/output/snapshot_writer.h"
 #include "recorder/sampling/sampling.h"
 #include "recorder/sampling/site_chunks.h"
-#include "recorder/tracing/holder_table.h"
+#include "recorder/tracing/holder_sink.h"
 
 namespace pagescope::gc {
 

@@ -1,10 +1,23 @@
 #include "recorder/recording.h"
 
+#include <array>
+#include <cstdlib>
+#include <cstring>
+
 #include "malloc/native_memory.h"
 #include "recorder/session/family.h"
 #include "recorder/tracing/holder_chunks.h"
 
 namespace pagescope::gc {
+
+namespace {
+
+// As they were when the profiler was loaded: the program may change its environment later.
+const std::array<std::pair<const char*, const char*>, 2> kMallocOptions{
+    {{"MALLOC_ARENA_MAX", getenv("MALLOC_ARENA_MAX")}, {"MALLOC_CONF", getenv("MALLOC_CONF")}}};
+constexpr size_t kLongestOption = 1000;
+
+}  // namespace
 
 Recording::Recording(Adapter& adapter, SnapshotRequest wanted)
     : request(std::move(wanted)),
@@ -20,6 +33,8 @@ void Recording::on_stop() noexcept {
       heap->claim_memory(ledger);
     }
     ledger.freeze();
+    for (const auto& [name, value] : kMallocOptions)
+      if (value) snapshot.add_option({name, {value, strnlen(value, kLongestOption)}});
     if (request.holders) snapshot.open_offers();
   });
 }
@@ -30,7 +45,7 @@ void Recording::on_marked(bool exact) noexcept {
   attempt([&] {
     if (const auto table = shared_sampled_table();
         table && request.capture->stacks.claim_for(table->id))
-      sites_.emplace(table, snapshot);
+      sites_.emplace(table, snapshot, request.holders);
     for (size_t id = 0; id < heaps_.size(); ++id) {
       heaps_[id]->walk();
       serializers_[id].flush();
@@ -47,13 +62,14 @@ void Recording::on_marked(bool exact) noexcept {
 void Recording::on_traceable() noexcept {
   attempt([&] {
     if (!request.holders) return;
-    HolderChunks holders(snapshot, owned_);
+    HolderChunks holders(snapshot, owned_, sites_ ? sites_->held_samples() : nullptr);
     for (const auto& heap : heaps_)
       if (heap->trace(holders)) holders.end_trace();
   });
   heaps_.clear();
   serializers_.clear();
   owned_ = {};
+  if (sites_) sites_->forget_held_samples();
 }
 
 bool Recording::finish() {

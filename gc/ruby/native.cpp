@@ -8,8 +8,10 @@
 #include "recorder/session/session.h"
 #include "ruby/attribution/backtrace.h"
 #include "ruby/attribution/sites.h"
+#include "ruby/attribution/threads.h"
 #include "ruby/collector.h"
 #include "ruby/heap/trial_compaction.h"
+#include "ruby/layout/closures.h"
 #include "ruby/snapshot_thread.h"
 
 namespace pagescope::gc::ruby {
@@ -72,6 +74,14 @@ Value setup(Value, Value nil, Value page_size, Value library, Value commands, Va
   return attempt([&] {
     vm.check(nil, bytes);
     folders = {vm.text_of(library), vm.text_of(commands)};
+  });
+}
+
+Value learn(Value, Value keys, Value alive, Value narrow, Value wide, Value self_contained) {
+  return attempt([&] {
+    const NoCollection no_collection;
+    learn_threads(keys, alive);
+    learn_closures(narrow, wide, self_contained);
   });
 }
 
@@ -164,6 +174,7 @@ void define(Value module, const char* name, Value (*method)(Value, Arguments...)
 extern "C" [[gnu::visibility("default")]] void Init_native() {
   const Value native = rb_define_module_under(rb_define_module("PageScope"), "Native");
   define(native, "setup", setup);
+  define(native, "learn", learn);
   define(native, "enable", enable);
   define(native, "enable_from_environment", enable_from_environment);
   define(native, "enable_in_child", enable_in_child);

@@ -54,10 +54,12 @@ class Graph {
  public:
   struct Shape {
     pagescope_name name;
+    bool is_container = false;
   };
 
   Graph(const World& world, SnapshotWriter& snapshot) : world_(world), snapshot_(snapshot) {}
 
+  static unsigned granule_bits() { return 6; }
   uint64_t type_of(uint64_t object) const { return is_leaf(object) ? 1 : 2; }
   Shape shape_of(uint64_t object) { return {snapshot_.intern(is_leaf(object) ? "Blob" : "Cell")}; }
   bool folds(uint64_t /*object*/) const { return false; }
@@ -129,11 +131,11 @@ class CellHeap final : public Heap {
     Graph graph(world_, out.snapshot);
     AddressSet reached;
     Tracer<Graph> tracer(graph, reached, sink);
-    tracer.trace_with({"survivors", "[]"}, [&](PathId path) {
+    const auto reach_all = [&](PathId path) {
       for (uint64_t index = 0; index < world_.count; ++index)
         tracer.reach(world_.cell(index), path);
-    });
-    tracer.finish();
+    };
+    tracer.run([&] { tracer.trace_with({"survivors", "[]"}, reach_all); });
     return true;
   }
 

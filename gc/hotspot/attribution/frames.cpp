@@ -1,8 +1,11 @@
 #include "hotspot/attribution/frames.h"
 
+#include <dlfcn.h>
+
 #include <array>
 
 #include "hotspot/layout/type_names.h"
+#include "recorder/host/loaded_files.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
@@ -26,6 +29,34 @@ bool is_jdks(const Jvm& jvm, JNIEnv* jni, jclass type) {
   return !loader || class_name(jvm, jni->GetObjectClass(loader)) == kPlatformLoader;
 }
 
+// Null if it is null, or has no such field.
+jobject field_of(JNIEnv* jni, jobject object, const char* name, const char* signature) {
+  jfieldID field = object ? jni->GetFieldID(jni->GetObjectClass(object), name, signature) : nullptr;
+  if (!field) jni->ExceptionClear();
+  return field ? jni->GetObjectField(object, field) : nullptr;
+}
+
+// The file's name, if the class came from a jar. Fields are read, so that no Java code runs.
+std::string jar_of(const Jvm& jvm, JNIEnv* jni, jclass type) {
+  if (jni->ExceptionCheck()) return {};
+  // From JDK 24 on it is an ordinary field.
+  static const auto domain_of = reinterpret_cast<jobject (*)(JNIEnv*, jclass)>(
+      dlsym(dlopen(loaded_file_at(jvm.layout.loader.first).path.c_str(), RTLD_LAZY | RTLD_NOLOAD),
+            "JVM_GetProtectionDomain"));
+  jobject domain =
+      domain_of ? domain_of(jni, type)
+                : field_of(jni, type, "protectionDomain", "Ljava/security/ProtectionDomain;");
+  jobject source = field_of(jni, domain, "codesource", "Ljava/security/CodeSource;");
+  jobject location = field_of(jni, source, "location", "Ljava/net/URL;");
+  auto* text = static_cast<jstring>(field_of(jni, location, "file", "Ljava/lang/String;"));
+  if (!text) return {};
+  std::string path(jni->GetStringUTFLength(text) + 1, '\0');
+  jni->GetStringUTFRegion(text, 0, jni->GetStringLength(text), path.data());
+  path.erase(path.find_last_not_of(std::string_view("!/\0", 3)) + 1);
+  const bool is_jar = path.size() > 4 && path.compare(path.size() - 4, 4, ".jar") == 0;
+  return is_jar ? path.substr(path.rfind('/') + 1) : "";
+}
+
 }  // namespace
 
 format::Frame describe_frame(const Jvm& jvm, JNIEnv* jni, const jvmtiFrameInfo& frame) {
@@ -38,8 +69,13 @@ format::Frame describe_frame(const Jvm& jvm, JNIEnv* jni, const jvmtiFrameInfo& 
   jvm.jvmti->GetSourceFileName(type, &file.value);
   const uint32_t line = line_of(jvm, frame);
   const bool is_constructor = std::string_view(method.value) == "<init>";
-  return {class_name(jvm, type) + "." + method.value, file.value ? file.value : "", line,
-          line && !is_constructor && !is_jdks(jvm, jni, type)};
+  const bool is_in_jdk = is_jdks(jvm, jni, type);
+  return {class_name(jvm, type) + "." + method.value,
+          file.value ? file.value : "",
+          line,
+          line && !is_constructor && !is_in_jdk,
+          "",
+          is_in_jdk ? "" : jar_of(jvm, jni, type)};
 }
 
 size_t Frames::current_stack(const Jvm& jvm, JNIEnv* jni, FrameNames& names, Locations& locations) {
@@ -60,8 +96,7 @@ uint64_t Frames::location_of(const Jvm& jvm, JNIEnv* jni, FrameNames& names,
   std::unique_lock lock(mutex_);
   if (const uint64_t* known = known_.find(key)) return *known;
   lock.unlock();
-  const format::Frame named = describe_frame(jvm, jni, frame);
-  const uint64_t packed = names.pack(named.function, named.file, named.line, named.is_user_code);
+  const uint64_t packed = names.pack(describe_frame(jvm, jni, frame));
   lock.lock();
   return known_.remember(key) = packed;
 }

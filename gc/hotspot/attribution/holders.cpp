@@ -1,9 +1,8 @@
-// An object belongs to the first root that reaches it. The order is the one in which a user can act
-// on them: the program's static fields, then threads, then the JDK's static fields.
+// Names the roots, in the order in which a user can act on them: the program's static fields, then
+// threads, then the JDK's static fields.
 #include "hotspot/attribution/holders.h"
 
 #include <deque>
-#include <set>
 
 #include "hotspot/attribution/graph.h"
 #include "hotspot/layout/type_names.h"
@@ -13,131 +12,159 @@ namespace {
 
 class Holders {
  public:
-  Holders(StoppedWorld& world, const ThreadNames& names, HolderSink& sink)
-      : world_(world), heap_(world.heap), names_(names), tracer_(graph_, reached_, sink) {}
+  Holders(StoppedWorld& world, const Threads& threads, HolderSink& sink)
+      : world_(world), heap_(world.heap), known_(threads), tracer_(graph_, reached_, sink) {}
 
   void trace() {
-    reserve_threads();
-    reserve_builtin_loaders();
-    trace_all_statics(false);
-    // Compiled code also holds the arrays inside its collections, which would make poor names.
-    trace_locals(false);
-    trace_locals(true);
-    for (const auto& [id, object] : threads_) tracer_.trace(object, {name_of_thread(id)});
-    trace_all_statics(true);
-    for (const Address loader : builtin_loaders_)
-      tracer_.trace(loader, {"class loaders", {}, true});
-    world_.each_root(RootKind::jni_global, [&](const Root& root) {
-      if (tracer_.is_new(root.object))
-        tracer_.trace(root.object, {"JNI global references", {}, true});
+    group_threads();
+    list_builtin_loaders();
+    tracer_.run([&] {
+      // Or what they hold would go to whoever refers to them.
+      for (const std::vector<Running>& alike : threads_)
+        for (const Running& thread : alike) tracer_.reserve(thread.object);
+      for (const Address loader : builtin_loaders_) tracer_.reserve(loader);
+
+      trace_all_statics(false);
+      for (const std::vector<Running>& alike : threads_) trace_threads(alike);
+      trace_locals(kVirtualThreads, {"virtual threads"});
+      trace_all_statics(true);
+      for (const Address loader : builtin_loaders_)
+        tracer_.trace_reserved(loader, {"class loaders", {}, true});
+      world_.each_root(RootKind::jni_global, [&](Address object) {
+        if (tracer_.matters(object)) tracer_.trace(object, {"JNI global references", {}, true});
+      });
+      if (!tracer_.is_surveying()) trace_the_rest();
     });
-    tracer_.finish();
   }
 
  private:
-  std::string class_name_of(Address object) {
-    return heap_.classes.name_of(heap_.object_at(object).type.klass);
-  }
+  struct Running {
+    jlong id;
+    Address object;
+    Thread facts;
+  };
 
-  std::string name_of_thread(jlong id) const {
-    if (!threads_.count(id)) return "virtual threads";
-    const auto name = names_.find(id);
-    return name == names_.end() ? "thread #" + std::to_string(id)
-                                : "thread \"" + name->second + '"';
-  }
-
-  // Sets each running thread aside, so that what it holds does not go to whoever refers to it.
-  void reserve_threads() {
-    const jlong newest_named = names_.empty() ? 0 : names_.rbegin()->first;
-    world_.each_root(RootKind::thread, [&](const Root& root) {
-      if (!tracer_.is_new(root.object)) return;
-      const jlong id = world_.id_of_thread(root.object);
-      if (!names_.count(id) && id < newest_named) return void(hidden_threads_.insert(id));
-      threads_[id] = root.object;
-      tracer_.reserve(root.object);
+  // The oldest come first.
+  void group_threads() {
+    const jlong newest_known = known_.empty() ? 0 : known_.rbegin()->first;
+    std::map<jlong, Address> by_id;
+    world_.each_root(RootKind::thread, [&](Address object) {
+      if (object) by_id[world_.id_of_thread(object)] = object;
     });
+    std::map<std::string, size_t> index_of_pattern;
+    for (const auto& [id, object] : by_id) {
+      const auto known = known_.find(id);
+      if (known == known_.end() && id < newest_known) continue;  // the JVM's own, which it hides
+      Thread facts = known == known_.end() ? Thread{} : known->second;
+      facts.name =
+          known == known_.end() ? "thread #" + std::to_string(id) : "thread \"" + facts.name + '"';
+      const auto [entry, is_new] =
+          index_of_pattern.try_emplace(without_numbers(facts.name), threads_.size());
+      if (is_new) threads_.emplace_back();
+      threads_[entry->second].push_back({id, object, std::move(facts)});
+    }
   }
 
   // Most threads refer to the JDK's own class loaders, and none of them is to blame for those.
-  void reserve_builtin_loaders() {
+  void list_builtin_loaders() {
     heap_.classes.each_loader([&](const Loader& loader) {
-      const Address object = heap_.classes.object_of(loader);
-      if (!loader.is_live || !tracer_.is_new(object)) return;
-      const std::string name = class_name_of(object);
-      if (name != kPlatformLoader && name != kApplicationLoader) return;
-      tracer_.reserve(object);
-      builtin_loaders_.push_back(object);
+      const Address object = loader.is_live ? heap_.classes.object_of(loader) : 0;
+      if (!object || heap_.classes.loader_of_object(object) != &loader) return;
+      const std::string name = heap_.class_name_of(object);
+      if (name == kPlatformLoader || name == kApplicationLoader) builtin_loaders_.push_back(object);
     });
-  }
-
-  void trace_statics(Address klass) {
-    const Address mirror = heap_.classes.mirror_of(klass);
-    const Range slots = mirror ? heap_.slots_of(heap_.object_at(mirror)) : Range{};
-    if (slots.start == slots.end) return;
-    for (const Field& field : heap_.classes.fields_of(klass)) {
-      if (!field.is_static || !slots.contains(mirror + field.offset)) continue;
-      if (const Address object = heap_.reference_at(mirror + field.offset); tracer_.is_new(object))
-        tracer_.trace(object, {heap_.classes.name_of(klass) + "." + std::string(field.name)});
-    }
   }
 
   // A class that was loaded earlier is the likelier owner.
   void trace_all_statics(bool of_jdk) {
     heap_.classes.each_loader([&](const Loader& loader) {
-      if (!loader.is_live) return;
+      if (!loader.is_live || loader.is_spare) return;
       const Address object = heap_.classes.object_of(loader);
-      if ((!object || class_name_of(object) == kPlatformLoader) != of_jdk) return;
+      if ((!object || heap_.class_name_of(object) == kPlatformLoader) != of_jdk) return;
       std::deque<Address> classes;
       heap_.classes.each_class(loader, [&](Address klass) { classes.push_front(klass); });
       for (const Address klass : classes) trace_statics(klass);
     });
   }
 
-  void trace_locals(bool arrays) {
-    world_.each_root(RootKind::local, [&](const Root& root) {
-      if (!tracer_.is_new(root.object) || hidden_threads_.count(root.thread_id)) return;
-      if (heap_.object_at(root.object).type.is_array() != arrays) return;
-      // Classes seldom keep the names of their variables, so a local goes by its type: without its
-      // package, whose dots would read as fields.
-      const std::string type = class_name_of(root.object);
-      if (type == "jdk.internal.vm.Continuation" || type == "java.lang.Class") return;
-      tracer_.trace(root.object, {name_of_thread(root.thread_id),
-                                  ", local " + type.substr(type.rfind('.') + 1)});
+  void trace_statics(Address klass) {
+    if (lists_cleaners(heap_, klass)) return void(cleaner_lists_.insert(klass));
+    heap_.each_static(klass, [&](std::string_view field, Address object) {
+      if (tracer_.is_surveying()) graph_.note_static(klass, field, object);
+      if (tracer_.matters(object))
+        tracer_.trace(object, {heap_.classes.name_of(klass) + '.' + std::string(field)});
     });
+  }
+
+  void trace_threads(const std::vector<Running>& alike) {
+    const Group group{without_numbers(alike.front().facts.name),
+                      static_cast<uint32_t>(alike.size()), format::branch_kind::kThreads};
+    const Group* const all = alike.size() > 1 ? &group : nullptr;
+    for (const auto& [id, object, facts] : alike) {
+      trace_locals(id, {facts.name, {}, false, all, facts.whereabouts.get()});
+      tracer_.trace_reserved(object, {facts.name, {}, false, all});
+    }
+  }
+
+  // Compiled code also holds the arrays inside its collections, which would make poor names.
+  void trace_locals(jlong thread, RootName root) {
+    for (const bool arrays : {false, true}) {
+      world_.each_local(thread, [&](Address object) {
+        if (!tracer_.matters(object) || heap_.object_at(object).type.is_array() != arrays) return;
+        // Classes seldom keep the names of their variables, so a local goes by its type: without
+        // its package, whose dots would read as fields.
+        const std::string type = heap_.class_name_of(object);
+        if (type == "jdk.internal.vm.Continuation" || type == "java.lang.Class") return;
+        const std::string step = ", local " + type.substr(type.rfind('.') + 1);
+        root.step = step;
+        tracer_.trace(object, root);
+      });
+    }
+  }
+
+  // What only such a list keeps is dead, and waits to be finalized or cleaned.
+  void trace_cleaner_list(Address klass) {
+    const std::vector<Field> fields = heap_.classes.fields_of(klass);  // its own come first
+    const auto next = std::find_if(fields.begin(), fields.end(),
+                                   [](const Field& field) { return field.name == "next"; });
+    heap_.each_static(klass, [&](std::string_view field, Address object) {
+      if (next == fields.end() || heap_.object_at(object).type.klass != klass) return;
+      const std::string name = heap_.classes.name_of(klass) + '.' + std::string(field);
+      // One that is being removed points to itself.
+      for (Address before = 0; object && object != before;
+           before = std::exchange(object, heap_.reference_at(object + next->offset)))
+        if (tracer_.is_new(object))
+          tracer_.trace(object, {name, {}, false, nullptr, nullptr, true});
+    });
+  }
+
+  void trace_the_rest() {
+    for (const Address klass : cleaner_lists_) trace_cleaner_list(klass);
+    heap_.classes.each_loader([&](const Loader& loader) {
+      if (const Address object = loader.is_spare ? heap_.classes.object_of(loader) : 0;
+          tracer_.is_new(object))
+        tracer_.trace(object,
+                      {"class loaders that the JVM keeps", {}, false, nullptr, nullptr, true});
+    });
+    for (const Group& group : loaders_.generated_classes()) tracer_.mention(group);
   }
 
   StoppedWorld& world_;
   Heap& heap_;
-  const ThreadNames& names_;
-  Graph graph_{heap_, world_.internals};
+  const Threads& known_;
+  const Loaders loaders_{heap_};
+  Graph graph_{heap_, world_.internals, loaders_};
   AddressSet reached_;
   Tracer<Graph> tracer_;
-  std::map<jlong, Address> threads_;
-  std::set<jlong> hidden_threads_;  // the JVM's own, which JVMTI does not list
+  std::vector<std::vector<Running>> threads_;  // those with like names together
   std::vector<Address> builtin_loaders_;
+  std::set<Address> cleaner_lists_;  // the classes that have them
 };
 
 }  // namespace
 
-ThreadNames thread_names(const Jvm& jvm, JNIEnv* jni) {
-  const LocalFrame frame(jni);
-  jclass thread_class = jni->FindClass("java/lang/Thread");
-  check_no_exception(jni);
-  jfieldID id = jni->GetFieldID(thread_class, "tid", "J");
-  check_no_exception(jni);
-  ThreadNames names;
-  for (jthread thread : all_threads(jvm, jni)) {
-    jvmtiThreadInfo info{};
-    if (jvm.jvmti->GetThreadInfo(thread, &info) != JVMTI_ERROR_NONE) continue;
-    Answer<char> name(jvm.jvmti);
-    name.value = info.name;
-    names[jni->GetLongField(thread, id)] = info.name;
-  }
-  return names;
-}
-
-void trace_holders(StoppedWorld& world, const ThreadNames& names, HolderSink& sink) {
-  Holders(world, names, sink).trace();
+void trace_holders(StoppedWorld& world, const Threads& threads, HolderSink& sink) {
+  Holders(world, threads, sink).trace();
 }
 
 }  // namespace pagescope::gc::hotspot

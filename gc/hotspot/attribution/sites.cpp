@@ -140,7 +140,7 @@ void JavaSamples::locate(SampleLog& samples, const Found& found) {
     if (!address || !world_.liveness->is_live(address)) continue;
     const Object object = world_.heap.object_at(address);
     found(sample, {world_.heap.page_of(address), object.type.klass, object.size, true, true,
-                   object.type.name});
+                   object.type.name, 0, 0, address});
   }
 }
 

@@ -81,6 +81,20 @@ class Heap {
             object.address + std::min(object.size, object.type.size + bytes)};
   }
 
+  // Calls visit(field's name, object) for each of a class's own static fields that is not null.
+  template <class Visit>
+  void each_static(Address klass, Visit visit) {
+    const Address mirror = classes.mirror_of(klass);
+    const Range slots = mirror ? slots_of(object_at(mirror)) : Range{};
+    if (slots.start == slots.end) return;
+    for (const Field& field : classes.fields_of(klass))
+      if (field.is_static && slots.contains(mirror + field.offset))
+        if (const Address object = reference_at(mirror + field.offset)) visit(field.name, object);
+  }
+  std::string class_name_of(Address object) {
+    return classes.name_of(object_at(object).type.klass);
+  }
+
   // Those of one piece of them, so that a long array never fills a trace's stack.
   static Range piece_of(Range slots, uint32_t piece) {
     constexpr uint64_t kPieceBytes = 1024;

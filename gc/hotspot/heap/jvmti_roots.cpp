@@ -6,7 +6,7 @@
 
 #include <array>
 #include <atomic>
-#include <deque>
+#include <map>
 #include <optional>
 
 #include "base/proc.h"
@@ -55,10 +55,16 @@ class Traversal {
       : world(jvm, snapshot), snapshot_(snapshot), last_(world.heap, first_root) {
     pause.on_stop(world);
     Liveness& liveness = world.liveness.emplace(world.heap, nullptr);
-    for (const Address thread : world.heap.threads())  // JVMTI hides some of the JVM's own
-      liveness.trace_from(world.object_of_thread(thread));
+    for (const Address thread : world.heap.threads()) {  // JVMTI hides some of the JVM's own
+      const Address object = world.object_of_thread(thread);
+      liveness.trace_from(object);
+      if (object) locals_[world.id_of_thread(object)];
+    }
     world.each_root = [this](RootKind kind, const StoppedWorld::VisitRoot& visit) {
-      for (const Root& root : roots_.at(static_cast<size_t>(kind))) visit(root);
+      for (const Address root : roots_.at(static_cast<size_t>(kind))) visit(root);
+    };
+    world.each_local = [this](jlong id, const StoppedWorld::VisitRoot& visit) {
+      for (const Address local : locals_[id]) visit(local);
     };
     add_root(first_root);
   }
@@ -88,21 +94,26 @@ class Traversal {
 
   void add_root(const Reference& root) {
     world.liveness->trace_from(checked(root).address);
-    if (root.thread_id) remember(RootKind::local, root);
+    if (root.thread_id)
+      remember(locals_[locals_.count(root.thread_id) ? root.thread_id : kVirtualThreads], root);
     if (root.kind == JVMTI_HEAP_REFERENCE_THREAD) remember(RootKind::thread, root);
     if (root.kind == JVMTI_HEAP_REFERENCE_JNI_GLOBAL) remember(RootKind::jni_global, root);
   }
 
   void remember(RootKind kind, const Reference& root) {
-    std::deque<Root>& roots = roots_.at(static_cast<size_t>(kind));
-    if (roots.size() * sizeof(Root) < budget::for_detail() / 4)
-      return roots.push_back({root.object, root.thread_id});
+    remember(roots_.at(static_cast<size_t>(kind)), root);
+  }
+  void remember(std::vector<Address>& roots, const Reference& root) {
+    if (++remembered_ * sizeof(Address) < budget::for_detail() / 6)
+      return roots.push_back(root.object);
     snapshot_.omit("there are too many roots to list, so some objects are shown as the runtime's");
   }
 
   SnapshotWriter& snapshot_;
   const LastObject last_;
-  std::array<std::deque<Root>, 3> roots_;  // by kind
+  std::array<std::vector<Address>, 2> roots_;     // by kind
+  std::map<jlong, std::vector<Address>> locals_;  // by thread
+  size_t remembered_ = 0;
 };
 
 void refuse_too_many_frames(const Jvm& jvm, JNIEnv* jni) {

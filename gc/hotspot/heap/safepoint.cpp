@@ -2,27 +2,35 @@
 // take over, and get the roots from the JVM itself.
 #include "hotspot/heap/safepoint.h"
 
+#include <map>
+
 #include "hotspot/heap/jvmti_roots.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
 
-void each_local(StoppedWorld& world, const std::deque<Address>& stack_chunks,
-                const StoppedWorld::VisitRoot& visit) {
+// The frames of a thread that carries a virtual one are taken to be that one's.
+std::multimap<jlong, Address> threads_by_id(StoppedWorld& world) {
   Heap& heap = world.heap;
   const std::optional<Offset> mounted = heap.layout.thread.mounted;
+  std::multimap<jlong, Address> threads;
   for (const Address thread : heap.threads()) {
     const Address object = world.object_of_thread(thread);
     const bool is_own =
         object && (!mounted || heap.memory.object_of_handle(thread + *mounted) == object);
-    const jlong id = is_own ? world.id_of_thread(object) : 0;
-    world.internals->each_of_thread(thread, [&](Address local) { visit({local, id}); });
+    threads.emplace(is_own ? world.id_of_thread(object) : kVirtualThreads, thread);
   }
+  return threads;
+}
+
+void each_parked_local(StoppedWorld& world, const std::deque<Address>& stack_chunks,
+                       const StoppedWorld::VisitRoot& visit) {
+  Heap& heap = world.heap;
   for (const Address chunk : stack_chunks)
     world.internals->each_of_stack_chunk(chunk, heap.class_at(chunk).klass, [&](Address local) {
       // A chunk also refers to the thread's earlier frames, and to its Continuation.
       const Class type = heap.object_at(local).type;
-      if (type.kind != Class::Kind::stack_chunk) visit({local, 0});
+      if (type.kind != Class::Kind::stack_chunk) visit(local);
     });
 }
 
@@ -47,12 +55,16 @@ void use_pause(StoppedWorld& world, const Pause& pause) {
   trace_liveness(world);
   const std::deque<Address> stack_chunks = std::move(world.liveness->stack_chunks);
   world.each_root = [&](RootKind kind, const StoppedWorld::VisitRoot& visit) {
-    if (kind == RootKind::local) return each_local(world, stack_chunks, visit);
     if (kind == RootKind::jni_global)
-      return world.internals->each_jni_global(world.heap.memory, [&](Address object) {
-        visit({object, 0});
-      });
-    for (const Address thread : world.heap.threads()) visit({world.object_of_thread(thread), 0});
+      return world.internals->each_jni_global(world.heap.memory, visit);
+    for (const Address thread : world.heap.threads()) visit(world.object_of_thread(thread));
+  };
+  std::optional<std::multimap<jlong, Address>> threads;
+  world.each_local = [&](jlong id, const StoppedWorld::VisitRoot& visit) {
+    if (!threads) threads = threads_by_id(world);
+    for (auto [next, end] = threads->equal_range(id); next != end; ++next)
+      world.internals->each_of_thread(next->second, visit);
+    if (id == kVirtualThreads) each_parked_local(world, stack_chunks, visit);
   };
   pause.on_marked();
 }

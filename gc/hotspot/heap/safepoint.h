@@ -9,15 +9,13 @@
 
 namespace pagescope::gc::hotspot {
 
-enum class RootKind : uint8_t { thread, local, jni_global };
+enum class RootKind : uint8_t { thread, jni_global };
 
-struct Root {
-  Address object;
-  jlong thread_id;  // of a local; 0 if that is not known
-};
+// In place of a thread's id.
+constexpr jlong kVirtualThreads = 0;
 
 struct StoppedWorld {
-  using VisitRoot = std::function<void(const Root&)>;
+  using VisitRoot = std::function<void(Address object)>;
 
   StoppedWorld(const Jvm& jvm, SnapshotWriter& snapshot)
       : heap(jvm.layout, &snapshot), internals(jvm.internals ? &*jvm.internals : nullptr) {}
@@ -33,6 +31,7 @@ struct StoppedWorld {
   const Internals* const internals;
   std::optional<Liveness> liveness;  // reset it to get its memory back
   std::function<void(RootKind, const VisitRoot&)> each_root;
+  std::function<void(jlong thread_id, const VisitRoot&)> each_local;
 };
 
 // Both run on the VM's thread, within one safepoint, and must not call the JVM.

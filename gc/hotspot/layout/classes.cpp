@@ -45,7 +45,7 @@ void Classes::list_loaders() {
   for (Address data = newest; data; data = older(data))
     if (++count > kEndless) refuse_layout("the list of loaders has no end");
   loaders_.reserve(count);
-  for (Address data = newest; data; data = older(data)) loaders_.push_back({data, false});
+  for (Address data = newest; data; data = older(data)) loaders_.push_back({data, false, false});
   std::sort(loaders_.begin(), loaders_.end(), [](Loader a, Loader b) { return a.data < b.data; });
 
   loaders_by_age_.resize(count);
@@ -162,10 +162,15 @@ std::vector<Field> Classes::fields_of(Address klass) const {
   return fields;
 }
 
-Offset Classes::offset_of(Address klass, std::string_view field) const {
+std::optional<Offset> Classes::find_offset(Address klass, std::string_view field) const {
   const std::vector<Field> fields = fields_of(klass);
   for (auto found = fields.rbegin(); found != fields.rend(); ++found)  // a subclass may hide it
     if (found->name == field && !found->is_static) return found->offset;
+  return std::nullopt;
+}
+
+Offset Classes::offset_of(Address klass, std::string_view field) const {
+  if (const std::optional<Offset> offset = find_offset(klass, field)) return *offset;
   refuse_layout(name_of(klass) + " has no field " + std::string(field));
 }
 

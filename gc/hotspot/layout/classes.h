@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,8 +16,9 @@ namespace pagescope::gc::hotspot {
 
 // A ClassLoaderData. Its classes live and die together.
 struct Loader {
-  Address data : 63;
+  Address data : 62;
   Address is_live : 1;
+  Address is_spare : 1;  // see attribution/loaders.h
 };
 
 struct OopMapBlock {
@@ -92,7 +94,9 @@ class Classes {
   Address resolved_references_of(Address klass) const;
   // Its own static fields, and the instance fields of it and its superclasses.
   std::vector<Field> fields_of(Address klass) const;
-  Offset offset_of(Address klass, std::string_view field) const;
+  std::optional<Offset> find_offset(Address klass, std::string_view field) const;
+  Offset offset_of(Address klass, std::string_view field) const;  // throws if there is none
+  Address super_of(Address klass) const { return memory_.read(klass + layout_.klass.super); }
 
  private:
   static const Class kNone;
@@ -102,7 +106,6 @@ class Classes {
   bool is_class(Address klass) const;
   const Class* describe(Address klass);
   void describe_instance(Class& type) const;
-  Address super_of(Address klass) const { return memory_.read(klass + layout_.klass.super); }
 
   const Layout& layout_;
   const ReadableMemory& memory_;

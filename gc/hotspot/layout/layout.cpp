@@ -58,6 +58,14 @@ Address performance_counter(const VmStructs& structs, std::string_view name) {
 }  // namespace
 
 Layout::Layout(const VmStructs& structs) {
+  // Those of 4 bytes have 8 in some versions, and their low half will do.
+  for (Flag flag : {Flag{"G1PeriodicGCInterval", 0, 0, 4},
+                    {"MinHeapFreeRatio", 0, 40, 4},
+                    {"MaxHeapFreeRatio", 0, 70, 4},
+                    {"TrimNativeHeapInterval", 0, 0, 4},
+                    {"DisableExplicitGC", 0, 0, 1},
+                    {"MinHeapSize", 0, 0, 8}})
+    if ((flag.address = structs.address_of_flag(flag.name).value_or(0))) flags.push_back(flag);
   refuse_other_collectors(structs);
   refuse_other_versions(structs);
   read_heap(structs);

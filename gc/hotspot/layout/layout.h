@@ -92,6 +92,15 @@ struct Layout {
   Address full_collections = 0;
   bool exits_on_out_of_memory = false;  // -XX:+ExitOnOutOfMemoryError
 
+  // Flags that advice may be about. Some can be changed while the JVM runs.
+  struct Flag {
+    const char* name;
+    Address address;
+    uint32_t usual;
+    size_t size;
+  };
+  std::vector<Flag> flags;
+
  private:
   void read_heap(const VmStructs& structs);
   void find_side_tables(const VmStructs& structs);

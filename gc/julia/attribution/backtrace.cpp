@@ -1,9 +1,11 @@
 #include "julia/attribution/backtrace.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <cctype>
 #include <cstdlib>
+#include <filesystem>
 #include <utility>
 
 #include "malloc/sites/native_frames.h"
@@ -23,9 +25,15 @@ uint64_t top_level_location(const Runtime& julia, FrameNames& names) {
 }
 
 // Base's files are named without a folder, and the standard libraries' by where they were built.
-bool is_library_file(std::string_view file) {
+// So are those that a program gives to include_string, but Base has no such files.
+bool is_library_file(const std::string& file) {
+  static const auto& base = *new std::filesystem::path(
+      std::filesystem::path(find_internals().path).parent_path() / "../../share/julia/base");
   const bool is_source = file.size() > 3 && file.substr(file.size() - 3) == ".jl";
-  return (is_source && file[0] != '/') || file.find("/share/julia/") != std::string_view::npos;
+  const bool may_be_bases = is_source && file[0] != '/';
+  return (may_be_bases && (access((base / file).c_str(), F_OK) == 0 || file[0] == '.' ||
+                           access(base.c_str(), F_OK) != 0)) ||
+         file.find("/share/julia/") != std::string_view::npos;
 }
 
 // Closures and keyword bodies are named #load##0 and #load#3 after the function that they are in.

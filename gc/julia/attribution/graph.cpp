@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "julia/attribution/groups.h"
+
 namespace pagescope::gc::julia {
 namespace {
 
@@ -30,10 +32,27 @@ struct Visit {
 
   void count() const {
     const Address page = (object - kHeaderSize) & ~(julia.page_size - 1);
-    if (page == place.page || page_state(julia, page) == PageState::allocated)
+    if (page == place.tallies[0].page || page_state(julia, page) == PageState::allocated)
       tracer.count(place, page, 0);
     else if (!(header_of(object) & kInImage))
       count_block(LargeObjects::Block::own);
+  }
+
+  void note_signs() const {
+    if (place.shape.container) {
+      const auto [entries, room, bytes] = place.shape.container->fill_of(julia, object);
+      tracer.note_container(place, entries, room, bytes);
+    }
+    if (const auto size = place.shape.channel_size; size && load(object + *size) >= INT32_MAX)
+      tracer.note(place, {0, format::sign_kind::kUnboundedQueue, place.shape.name, 1});
+    if (place.shape.kind == Kind::fields) note_slices(object);
+  }
+
+  void note_slices(Address base) const {
+    for (const auto& [slice, name] : place.shape.slices)
+      if (const Address parent = slice.parent(base))
+        tracer.note_slice(place, name, slice.length(base), parent,
+                          slice.parents_length(julia, base));
   }
 
   void scan_fields() const {
@@ -42,8 +61,8 @@ struct Visit {
       const auto label = [&] { return label_of_reference(julia, julia.type_of(object), i); };
       tracer.reach(target, tracer.step(place, i, label));
     };
-    // The next link of a list is traced last. Else every node's payload would wait on the stack.
-    for (size_t i = 0; i < offsets.size() && offsets.size() > 1; ++i)
+    // The survey takes the next link of a list last. Else every node's payload would wait.
+    for (size_t i = 0; i < offsets.size() && offsets.size() > 1 && tracer.is_surveying(); ++i)
       if (const Address target = load(object + offsets[i]); target && tag_of(target) == place.type)
         reach(i, target);
     for (size_t i = 0; i < offsets.size(); ++i)
@@ -57,8 +76,14 @@ struct Visit {
     const size_t end = std::min(length, start + kPieceElements);
     if (end < length) tracer.continue_with(object, place, piece + 1);
     const PathId path = tracer.step(place, 0, [] { return HolderTable::kElements; });
-    for (size_t i = end; i-- > start;)
-      for (const uint32_t offset : offsets) tracer.reach(load(data + i * stride + offset), path);
+    if (piece == 0 && end < length) tracer.note_bulk(path);
+    const bool has_slices = !place.shape.slices.empty() && !tracer.is_surveying() &&
+                            &offsets == &place.shape.references;
+    for (Address element = data + start * stride; element < data + end * stride;
+         element += stride) {
+      if (has_slices) note_slices(element);
+      for (const uint32_t offset : offsets) tracer.reach(load(element + offset), path);
+    }
   }
 
   // A Memory is its length, a pointer to its data, and then either the data or the data's owner.
@@ -93,7 +118,26 @@ struct Visit {
 }  // namespace
 
 Graph::Shape Graph::shape_of(Address object) {
-  return {julia::shape_of(julia_, tag_of(object)), walk_.types()[tag_of(object)].name};
+  Shape shape{julia::shape_of(julia_, tag_of(object)), walk_.types()[tag_of(object)].name, true};
+  if (shape.kind == Kind::task) shape.references = references_of(julia_, julia_.builtin.task);
+  if (shape.kind != Kind::fields && shape.kind != Kind::memory && shape.kind != Kind::old_array)
+    return shape;
+  const Address type = julia_.type_of(object);
+  shape.is_container = !name_in_base(julia_, type).empty() &&
+                       julia_.type.name(type) != julia_.builtin.named_tuple_name;
+  shape.container = Container::of(julia_, type);
+  if (name_in_base(julia_, type) == "Channel")
+    if (const auto size = field_named(julia_, type, "sz_max")) shape.channel_size = size->offset;
+  const bool is_boxed =
+      shape.kind == Kind::memory && julia_.type.elements_boxed(julia_.type.layout(type));
+  const Address inside = shape.kind == Kind::fields
+                             ? type
+                             : julia_.parameters_of(type)[shape.kind == Kind::memory ? 1 : 0];
+  for (Slice& slice : Slice::in(julia_, is_boxed ? 0 : inside)) {
+    const pagescope_name name = walk_.types().intern(slice.name());
+    shape.slices.emplace_back(std::move(slice), name);
+  }
+  return shape;
 }
 
 Kind Graph::kind_of(Address object) {
@@ -103,7 +147,8 @@ Kind Graph::kind_of(Address object) {
 
 bool Graph::is_leaf(Address object) {
   const Kind kind = kind_of(object);
-  return kind == Kind::leaf || kind == Kind::compiler || kind == Kind::module || kind == Kind::task;
+  return kind == Kind::leaf || kind == Kind::compiler || kind == Kind::module ||
+         (kind == Kind::task && !has_finished(julia_, object));
 }
 
 bool Graph::has_nothing_to_add(Address object) {
@@ -114,10 +159,13 @@ bool Graph::has_nothing_to_add(Address object) {
 void Graph::visit(Address object, uint32_t piece, Place<Shape>& place, Tracer<Graph>& tracer) {
   if (place.shape.kind == Kind::compiler) return;
   const Visit visit{julia_, walk_, tracer, place, object, piece};
-  if (piece == 0) visit.count();
+  if (piece == 0 && tracer.is_counting()) visit.count();
+  if (piece == 0 && !tracer.is_surveying()) visit.note_signs();
   switch (place.shape.kind) {
     case Kind::module:
       return modules.push_back(object);
+    case Kind::task:  // while it can run, it is a root of its own
+      return has_finished(julia_, object) ? visit.scan_fields() : void();
     case Kind::fields:
       return visit.scan_fields();
     case Kind::memory:

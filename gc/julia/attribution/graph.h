@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "julia/attribution/signs.h"
 #include "julia/heap/heap_walk.h"
 #include "julia/layout/shapes.h"
 #include "recorder/tracing/tracer.h"
@@ -13,6 +14,10 @@ class Graph {
  public:
   struct Shape : julia::Shape {
     pagescope_name name;
+    bool is_container;
+    std::optional<Container> container{};
+    std::optional<uint32_t> channel_size{};                  // where a Channel has its limit
+    std::vector<std::pair<Slice, pagescope_name>> slices{};  // in it, or in each element
   };
 
   // After the walk's last pass, in the same pause.
@@ -24,6 +29,8 @@ class Graph {
   // Counted where they were met, but not looked into: each is a root of its own.
   std::vector<Address> modules;
 
+  // Only objects with no fields are closer, and which of those is shared hardly matters.
+  static unsigned granule_bits() { return 4; }
   static uint64_t type_of(Address object) { return tag_of(object); }
   static bool folds(Address /*object*/) { return true; }
   Shape shape_of(Address object);

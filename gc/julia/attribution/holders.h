@@ -2,7 +2,7 @@
 #pragma once
 
 #include "julia/heap/heap_walk.h"
-#include "recorder/tracing/holder_table.h"
+#include "recorder/tracing/holder_sink.h"
 
 namespace pagescope::gc::julia {
 

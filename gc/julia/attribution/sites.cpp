@@ -9,6 +9,8 @@
 #include "julia/attribution/backtrace.h"
 #include "julia/patch/allocation_hook.h"
 #include "malloc/sites/native_stack.h"
+#include "recorder/guard.h"
+#include "recorder/host/detour.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -29,6 +31,23 @@ void take_sample(Address address, size_t size, double weight, Address frame) noe
   Locations locations;
   const size_t depth = take_backtrace(*runtime, 0, frame, table->frames, locations);
   table->samples.add(address, table->stacks.add(locations.data(), depth), size, weight);
+}
+
+void (*julia_add_finalizer)(Address thread, Address object, Address function) = nullptr;
+
+// The low bits of `object` mark a finalizer in C, such as a BigInt's.
+void add_finalizer(Address thread, Address object, Address function) {
+  SiteTable* table = sampled_table;
+  if (const uint32_t weight = table && !(object & 3) ? table->finalizers.draw() : 0) {
+    Locations locations;
+    const size_t depth =
+        take_backtrace(*runtime, 0, reinterpret_cast<Address>(__builtin_frame_address(0)),
+                       table->frames, locations);
+    const Address name = runtime->type_name.name(runtime->type.name(runtime->type_of(object)));
+    table->finalizers.add(runtime->text_of(name), table->stacks.add(locations.data(), depth),
+                          weight);
+  }
+  julia_add_finalizer(thread, object, function);
 }
 
 size_t unwind_from(const CallerFrame& from, FrameNames& names, Locations& locations) noexcept {
@@ -59,7 +78,8 @@ void find_samples(const Runtime& julia, SampleLog& log, ForEachLarge for_each_la
     const Address page = page_of(object);
     if (page_state(julia, page) == PageState::allocated)
       found(samples[i],
-            Placement{page, tag_of(object), julia.page.slot_size(load(page)), is_marked(object)});
+            Placement{page, tag_of(object), julia.page.slot_size(load(page)), is_marked(object)},
+            object);
     else
       outside.push_back(i);
   }
@@ -81,8 +101,10 @@ void find_samples(const Runtime& julia, SampleLog& log, ForEachLarge for_each_la
     Sample& sample = samples[outside[i]];
     if (!sample.is_counted && sample.misses && !has_size_of(sample, large)) return;
     is_found[i] = true;
-    found(sample, Placement{large.start, large.tag, large.size, is_marked(large.object),
-                            large.kind == PAGESCOPE_PAGE_LARGE});
+    found(sample,
+          Placement{large.start, large.tag, large.size, is_marked(large.object),
+                    large.kind == PAGESCOPE_PAGE_LARGE},
+          large.object);
   });
 }
 
@@ -93,7 +115,8 @@ void JuliaSamples::locate(SampleLog& log, const Found& found) {
     walk_ ? walk_->large_objects().for_each(visit) : for_each_large_object(julia_, visit);
   };
   read_heap(julia_, [&] {
-    find_samples(julia_, log, for_each_large, [&](Sample& sample, Placement place) {
+    find_samples(julia_, log, for_each_large, [&](Sample& sample, Placement place, Address object) {
+      place.object = object;
       if (walk_) place.name = walk_->types()[place.type].name;
       found(sample, place);
     });
@@ -105,6 +128,9 @@ void sample_into(const Runtime& julia, std::shared_ptr<SiteTable> table) {
   if (sampled_table == table.get()) return;
   hook_allocations(julia);
   runtime = &julia;
+  if (auto* function = reinterpret_cast<void*>(julia.symbol.add_finalizer))
+    guarded([&] { detour(function, add_finalizer, julia_add_finalizer); },
+            [](const char* /*it only adds detail*/) {});
   use_program_stacks({julia.symbol.internals, unwind_from});
   const uint64_t rate = table ? table->rate : 0;
   retired.push_back(shared_sampled_table());

@@ -28,7 +28,7 @@ class HeapWalk {
   // What the last pass found.
   TypeCache& types() { return types_; }
   const LargeObjects& large_objects() const { return large_; }
-  const std::deque<Address>& live_roots() const { return live_roots_; }  // tasks and methods
+  const std::deque<Address>& live_roots() const { return live_roots_; }  // see TypeInfo
 
  private:
   // What the slots mean in one of the passes.

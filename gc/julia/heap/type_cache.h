@@ -11,7 +11,7 @@ namespace pagescope::gc::julia {
 struct TypeInfo {
   pagescope_name name = 0;
   bool is_array = false;
-  bool is_root = false;  // a task or a method
+  bool is_root = false;  // a task, a Channel, a Timer, a module, a method or a specialization
   // Only in a snapshot that looks for the owners of native memory.
   bool has_raw_pointers = false;
   bool has_elements = false;  // it is a Memory, or before 1.11 an Array
@@ -29,7 +29,11 @@ class TypeCache {
     return resolve(tag);
   }
 
+  pagescope_name intern(std::string_view text) { return snapshot_.intern(text); }
+
  private:
+  static bool is_waited_for(std::string_view name) { return name == "Channel" || name == "Timer"; }
+
   TypeInfo resolve(Address tag) {
     const std::string name = type_name(julia_, tag, spelling_);
     TypeInfo info;
@@ -38,7 +42,10 @@ class TypeCache {
       info.is_array = tag != julia_.builtin.buffer_tag &&
                       julia_.type.name(julia_.type_for_tag(tag)) == julia_.builtin.array_name;
       const Address type = julia_.type_for_tag(tag);
-      info.is_root = type == julia_.builtin.task || type == julia_.builtin.method;
+      info.is_root =
+          type == julia_.builtin.task || type == julia_.builtin.method ||
+          type == julia_.builtin.specialization || type == julia_.builtin.module ||
+          (tag != julia_.builtin.buffer_tag && is_waited_for(name_in_base(julia_, type)));
       if (snapshot_.offers() && tag != julia_.builtin.buffer_tag) {
         info.has_raw_pointers = has_raw_pointers(julia_, type);
         info.has_elements = julia_.array.memory

@@ -16,6 +16,7 @@ Library probe() {
            "ijl_small_typeof",
            "to_finalize",
            "pool_sizes",
+           "jl_gc_add_finalizer_",
            "_maybe_record_alloc_to_profile",
            "g_alloc_profile_enabled",
            "jl_interpret_toplevel_thunk",
@@ -32,7 +33,7 @@ Library probe() {
            "jl_binding_t",      "jl_globalref_t", "jl_sym_t",
            "jl_task_t",         "jl_array_t",     "jl_genericmemory_t",
            "jl_method_t",       "jl_frame_t",     "jl_binding_partition_t",
-           "gc_heapstatus_t",   "jl_gc_num_t"}};
+           "gc_heapstatus_t",   "jl_gc_num_t",    "jl_method_instance_t"}};
 }
 
 void read_collector(const Library& library, Layout& layout) {
@@ -145,6 +146,9 @@ void read_roots(const Library& library, Layout& layout) {
   layout.method.name = library.field({"jl_method_t.name"});
   layout.method.module = library.field({"jl_method_t.module"});
   layout.method.roots = library.field({"jl_method_t.roots"});
+  layout.method.file = library.field({"jl_method_t.file"});
+  layout.method.line = library.field({"jl_method_t.line"});
+  layout.method.of_specialization = library.field({"jl_method_instance_t.def.value"});
 
   auto& binding = layout.binding;
   binding.value = library.field({"jl_binding_t.value"});
@@ -162,6 +166,8 @@ void read_tasks(const Library& library, Layout& layout) {
   task.thread_id = library.field({"jl_task_t.tid"});
   task.world_age = library.field({"jl_task_t.world_age"});
   task.function = library.field({"jl_task_t.start"});
+  task.state = library.field({"jl_task_t._state"});
+  task.queue = library.field({"jl_task_t.queue"});
   task.frames = library.field({"jl_task_t.gcstack"});
   task.exceptions = library.field({"jl_task_t.excstack"});
   task.stack = library.field({"jl_task_t.ctx.stkbuf", "jl_task_t.stkbuf"});
@@ -184,6 +190,7 @@ void read_sites(const Library& library, Layout& layout) {
   auto& symbol = layout.symbol;
   symbol.allocation_hook = library.symbol({"_maybe_record_alloc_to_profile"});
   symbol.allocation_hook_is_on = library.symbol({"g_alloc_profile_enabled"});
+  symbol.add_finalizer = library.find_symbol({"jl_gc_add_finalizer_"});
   symbol.top_level_file = reinterpret_cast<Address>(exported("jl_filename"));
   symbol.top_level_line = reinterpret_cast<Address>(exported("jl_lineno"));
   symbol.internals = find_internals().extent;
@@ -246,6 +253,7 @@ Builtins::Builtins()
       simple_vector(global("jl_simplevector_type")),
       task(global("jl_task_type")),
       method(global("jl_method_type")),
+      specialization(global("jl_method_instance_type")),
       binding(global("jl_binding_type")),
       weak_ref(global("jl_weakref_type")),
       int64(global("jl_int64_type")),

@@ -25,6 +25,7 @@ struct Layout {
     Address alloc_map, prev_sweep_full, all_threads, thread_count, old_big_objects, exit_signal;
     Address start_gc, end_gc, wake_libuv, small_types, to_finalize, stack_pool_sizes;
     Address allocation_hook, allocation_hook_is_on, top_level_file, top_level_line;
+    Address add_finalizer;  // may be 0
     Address counters, signal_pending, enable_sigint;
     Address heap_target, heap_size, collection_end;  // since 1.11
     Range internals;                                 // all of libjulia-internal
@@ -73,11 +74,12 @@ struct Layout {
     Field partitions, restriction, partition_kind, next_partition;  // since 1.12
   } binding;
   struct {
-    Field thread, thread_id, world_age, function, frames, exceptions;
+    Field thread, thread_id, world_age, function, frames, exceptions, state, queue;
     Field stack, stack_size, copied_bytes;
   } task;
   struct {
-    Field name, module, roots;
+    Field name, module, roots, file, line;
+    Field of_specialization;
   } method;
   struct {
     Field function, file, line, is_c;
@@ -99,7 +101,7 @@ struct Builtins {
   Builtins();
 
   Address data_type, union_type, union_all, type_var, vararg, bottom_type, any;
-  Address symbol, module, string, simple_vector, task, method, binding, weak_ref;
+  Address symbol, module, string, simple_vector, task, method, specialization, binding, weak_ref;
   Address int64, boolean, load_error, out_of_memory;
   Address array_name, memory_name, pointer_name, tuple_name, named_tuple_name;
   Address main, core, base, bottom;

@@ -24,6 +24,7 @@ class Descriptors {
     return number(2 * fields_ + index) * sizeof(Address);
   }
   bool is_reference(size_t field) const { return number(2 * field) & 1; }
+  uint32_t offset_of(size_t field) const { return number(2 * field + 1); }
   // Fields are in order of offset. An empty one shares its offset with the next.
   size_t field_at(uint32_t offset) const {
     size_t low = 0;
@@ -83,23 +84,43 @@ Shape old_array_shape(const Runtime& julia, Address type) {
 
 bool has_inline_pointer(const Runtime& julia, Address type, int depth) {
   constexpr int kDeepest = 4;
-  constexpr size_t kMostFields = 256;
   if (depth > kDeepest || julia.type_of(type) != julia.builtin.data_type) return false;
   if (julia.type.name(type) == julia.builtin.pointer_name) return true;
-  const Address layout = julia.type.layout(type);
-  const Address types = julia.type.field_types(type);
-  if (!layout || !types || julia.type.descriptor_kind(layout) == kForeignDescriptors) return false;
-  const Descriptors descriptors(julia, layout);
-  const size_t count =
-      std::min({julia.type.field_count(layout), elements_of(types).count, kMostFields});
-  for (size_t field = 0; field < count; ++field)
-    if (!descriptors.is_reference(field) &&
-        has_inline_pointer(julia, elements_of(types)[field], depth + 1))
-      return true;
+  for (const StructField& field : fields_of(julia, type))
+    if (!field.is_reference && has_inline_pointer(julia, field.type, depth + 1)) return true;
   return false;
 }
 
 }  // namespace
+
+std::vector<StructField> fields_of(const Runtime& julia, Address type) {
+  constexpr size_t kMostFields = 256;
+  if (!type || julia.type_of(type) != julia.builtin.data_type) return {};
+  const Address layout = julia.type.layout(type);
+  const Address types = julia.type.field_types(type);
+  if (!layout || !types || julia.type.descriptor_kind(layout) == kForeignDescriptors) return {};
+  const Descriptors descriptors(julia, layout);
+  std::vector<StructField> fields(
+      std::min({julia.type.field_count(layout), elements_of(types).count, kMostFields}));
+  for (size_t i = 0; i < fields.size(); ++i)
+    fields[i] = {descriptors.offset_of(i), elements_of(types)[i], descriptors.is_reference(i)};
+  return fields;
+}
+
+std::optional<StructField> field_named(const Runtime& julia, Address type, std::string_view name) {
+  const std::vector<StructField> fields = fields_of(julia, type);
+  const Words names = elements_of(julia.type_name.field_names(julia.type.name(type)));
+  for (size_t i = 0; i < std::min(fields.size(), names.count); ++i)
+    if (julia.text_of(names[i]) == name) return fields[i];
+  return std::nullopt;
+}
+
+std::string_view name_in_base(const Runtime& julia, Address type) {
+  const Address name = julia.type.name(type);
+  const Address module = julia.type_name.module(name);
+  const bool is_builtin = module == julia.builtin.base || module == julia.builtin.core;
+  return is_builtin ? julia.text_of(julia.type_name.name(name)) : "";
+}
 
 bool has_raw_pointers(const Runtime& julia, Address type) {
   const Address name = julia.type.name(type);

@@ -1,6 +1,7 @@
 // Where the references are in an object of some type, and what to call each.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,17 @@ struct Shape {
 Shape shape_of(const Runtime& julia, Address tag);
 // The offsets of a plain struct's references, whatever its kind.
 std::vector<uint32_t> references_of(const Runtime& julia, Address type);
+
+struct StructField {
+  uint32_t offset;
+  Address type;
+  bool is_reference;
+};
+// None for anything but a concrete struct or tuple. `type` may be 0.
+std::vector<StructField> fields_of(const Runtime& julia, Address type);
+std::optional<StructField> field_named(const Runtime& julia, Address type, std::string_view name);
+// Without its parameters. Empty for a type that is neither Base's nor Core's.
+std::string_view name_in_base(const Runtime& julia, Address type);
 
 // Whether such an object, or each element of such an array, has a Ptr in it.
 bool has_raw_pointers(const Runtime& julia, Address type);

@@ -120,10 +120,7 @@ class Printer {
     const std::string_view own = text_of(fields.name(type_name));
     if (own.empty() || own[0] != '#' || own.find_first_of("#@", 1) != std::string_view::npos)
       return 0;
-    const Address table = fields.function_name ? 0 : fields.method_table(type_name);
-    const Address name = fields.function_name ? fields.function_name(type_name)
-                         : table              ? fields.method_table_name(table)
-                                              : 0;
+    const Address name = function_name_of(julia_, type_name);
     return name && text_of(name) == own.substr(1) ? name : 0;
   }
 
@@ -308,6 +305,13 @@ std::string type_name(const Runtime& julia, Address tag, Spelling spelling) {
     return text;
   }
   return text + '#' + digits(hash, 16);
+}
+
+Address function_name_of(const Runtime& julia, Address type_name) {
+  const auto& fields = julia.type_name;
+  if (fields.function_name) return fields.function_name(type_name);
+  const Address table = fields.method_table(type_name);
+  return table ? fields.method_table_name(table) : 0;
 }
 
 std::string module_name(const Runtime& julia, Address module) {

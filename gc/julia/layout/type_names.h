@@ -17,5 +17,7 @@ enum class Spelling {
 std::string type_name(const Runtime& julia, Address tag, Spelling spelling);
 
 std::string module_name(const Runtime& julia, Address module);
+// The Symbol that the methods of a function are named by, from the TypeName of its type; or 0.
+Address function_name_of(const Runtime& julia, Address type_name);
 
 }  // namespace pagescope::gc::julia

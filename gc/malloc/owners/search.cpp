@@ -219,7 +219,8 @@ class Search : OwnerSearch {
     claims_.begin(threads_);
     for (const ThreadStack& stack : ledger.thread_stacks().stacks) {
       Range in_use{stack.in_use_from, stack.range.end};
-      if (stack.range.contains(here)) in_use.start = is_on_own_thread() ? stack.record : here;
+      if (stack.range.contains(here))
+        in_use.start = !is_on_own_thread() ? here : stack.record ? stack.record : in_use.end;
       claims_.claim_all_from(in_use);
     }
   }

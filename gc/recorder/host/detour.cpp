@@ -17,7 +17,8 @@ constexpr uintptr_t kPage = 4096;
 
 // The length of a prologue instruction that works at any address; 0 for any other.
 size_t movable_length(const uint8_t* code) {
-  if (std::memcmp(code, "\xf3\x0f\x1e\xfa", 4) == 0) return 4;  // endbr64
+  if (std::memcmp(code, "\xf3\x0f\x1e\xfa", 4) == 0) return 4;                     // endbr64
+  if (std::memcmp(code, "\x66\x48\x0f\x6e", 4) == 0 && code[4] >= 0xc0) return 5;  // movq to xmm
   const size_t rex = (code[0] & 0xf0) == 0x40;
   const uint8_t opcode = code[rex];
   const bool on_registers = code[rex + 1] >= 0xc0;

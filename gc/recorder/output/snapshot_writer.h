@@ -35,6 +35,7 @@ class SnapshotWriter {
   void drop();
 
   void add_heap(format::HeapTraits traits) { commit_.heaps.push_back(std::move(traits)); }
+  void add_option(format::Option option) { commit_.options.push_back(std::move(option)); }
   void set_compaction(format::Compaction forecast) { commit_.compaction = std::move(forecast); }
   void weigh_page(const format::PageHeader& page, uint64_t live_bytes);
   // Tells the reader of detail that this snapshot lacks. Saying it again does nothing.

@@ -34,11 +34,11 @@ uint64_t FrameNames::pack(std::string_view function, std::string_view file, uint
          (line <= kLineMask ? line : 0);
 }
 
-// A library is kept with its file, after a byte that no path has.
+// A library and a package are kept with the file, each after a byte that no path has.
 uint64_t FrameNames::pack(const format::Frame& frame) {
-  return pack(frame.function,
-              frame.library.empty() ? frame.file : frame.file + '\0' + frame.library, frame.line,
-              frame.is_user_code);
+  std::string place = frame.file + '\0' + frame.library + '\0' + frame.package;
+  place.erase(place.find_last_not_of('\0') + 1);
+  return pack(frame.function, place, frame.line, frame.is_user_code);
 }
 
 uint64_t FrameNames::at_line(uint64_t packed, uint32_t line) noexcept {
@@ -47,11 +47,18 @@ uint64_t FrameNames::at_line(uint64_t packed, uint32_t line) noexcept {
 }
 
 format::Frame FrameNames::frame(uint64_t packed) const {
-  const std::string_view place = texts_[packed >> kLineBits & kIdMask];
-  const std::string_view file = place.substr(0, place.find('\0'));
-  return {std::string(texts_[packed >> kFunctionShift & kIdMask]), std::string(file),
-          static_cast<uint32_t>(packed & kLineMask), (packed & kIsUserCode) != 0,
-          std::string(place.substr(std::min(place.size(), file.size() + 1)))};
+  std::string_view place = texts_[packed >> kLineBits & kIdMask];
+  const auto take = [&] {
+    const std::string_view part = place.substr(0, place.find('\0'));
+    place.remove_prefix(std::min(place.size(), part.size() + 1));
+    return std::string(part);
+  };
+  return {std::string(texts_[packed >> kFunctionShift & kIdMask]),
+          take(),
+          static_cast<uint32_t>(packed & kLineMask),
+          (packed & kIsUserCode) != 0,
+          take(),
+          take()};
 }
 
 }  // namespace pagescope::gc

@@ -21,6 +21,7 @@ struct Placement {
   bool is_object = true;                   // else it is only the data of one
   pagescope_name name = 0;                 // the rest is needed only in a snapshot
   uint64_t data_page = 0, data_bytes = 0;  // what it keeps on another page
+  uint64_t object = 0;                     // as the tracer knows it
 
   Weight weight_of(const Sample& sample) const {
     return {is_object ? sample.weight : 0, sample.weight * static_cast<double>(size)};

@@ -9,14 +9,26 @@ using format::Sites;
 
 }  // namespace
 
-SiteChunks::SiteChunks(std::shared_ptr<SiteTable> table, SnapshotWriter& snapshot)
+SiteChunks::SiteChunks(std::shared_ptr<SiteTable> table, SnapshotWriter& snapshot,
+                       bool wants_holders)
     : table_(std::move(table)),
       snapshot_(snapshot),
       batch_(snapshot, format::ChunkKind::sites),
-      was_downsampled_(table_->samples.was_downsampled()) {}
+      was_downsampled_(table_->samples.was_downsampled()) {
+  if (wants_holders) held_.emplace();
+}
 
-void SiteChunks::add_survivor(uint64_t page, pagescope_name type, StackId stack, Weight weight) {
+const HeldSamples* SiteChunks::held_samples() {
+  if (!held_ || !held_->seal()) return nullptr;
+  if (held_->was_downsampled() && table_->rate == 1)
+    snapshot_.omit("to stay within its memory budget, the profiler estimated each holder's sites");
+  return &*held_;
+}
+
+void SiteChunks::add_survivor(uint64_t object, uint64_t page, pagescope_name type, StackId stack,
+                              Weight weight) {
   const auto number = static_cast<uint32_t>(stack);
+  if (held_ && object) held_->add(object, {page, type, number, weight.count, weight.bytes});
   if (survivor_.page != page || survivor_.type != type || survivor_.stack != number) {
     flush_survivor();
     survivor_ = {page, type, number, 0, 0};
@@ -32,9 +44,9 @@ void SiteChunks::flush_survivor() {
 void SiteChunks::add_survivors(SampleLocator& locator) {
   locate_samples(*table_, locator, [&](const Sample& sample, const Placement& place) {
     if (!place.is_live) return;
-    add_survivor(place.page, place.name, sample.stack(), place.weight_of(sample));
+    add_survivor(place.object, place.page, place.name, sample.stack(), place.weight_of(sample));
     if (place.data_bytes)
-      add_survivor(place.data_page, place.name, sample.stack(),
+      add_survivor(place.object, place.data_page, place.name, sample.stack(),
                    {0, sample.weight * static_cast<double>(place.data_bytes)});
   });
 }
@@ -84,6 +96,11 @@ void SiteChunks::finish(CaptureWriter& capture, const ResolveFrames& resolve) {
   const std::optional<uint32_t> stacks = table_->stack_chunks.write_new(capture, resolve);
   if (!stacks) return snapshot_.drop();
   write_totals(*stacks);
+  table_->finalizers.for_each([&](std::string_view type, StackId stack, uint64_t count) {
+    if (const auto number = static_cast<uint32_t>(stack); number < *stacks)
+      batch_.add(&Sites::finalizable,
+                 format::Sampled{0, snapshot_.intern(type), number, static_cast<double>(count), 0});
+  });
   batch_.flush();
   // A reader takes the highest rate of any chunk, and only a rate of 1 for exact.
   Sites rate;

@@ -7,18 +7,24 @@
 #include "recorder/output/chunk_batch.h"
 #include "recorder/sampling/sampling.h"
 #include "recorder/sampling/site_table.h"
+#include "recorder/tracing/held_samples.h"
 
 namespace pagescope::gc {
 
 class SiteChunks {
  public:
-  SiteChunks(std::shared_ptr<SiteTable> table, SnapshotWriter& snapshot);
+  SiteChunks(std::shared_ptr<SiteTable> table, SnapshotWriter& snapshot, bool wants_holders);
 
   // In the pause: all the samples that are alive, or one more.
   void add_survivors(SampleLocator& locator);
-  void add_survivor(uint64_t page, pagescope_name type, StackId stack, Weight weight);
+  void add_survivor(uint64_t object, uint64_t page, pagescope_name type, StackId stack,
+                    Weight weight);
   // Some survivors stand for more than the rate says.
   void note_downsampling() { was_downsampled_ = true; }
+
+  // For the trace, if it has any. Call it after the last survivor.
+  const HeldSamples* held_samples();
+  void forget_held_samples() { held_.reset(); }
 
   // After the pause.
   void finish(CaptureWriter& capture, const ResolveFrames& resolve);
@@ -32,6 +38,7 @@ class SiteChunks {
   SnapshotWriter& snapshot_;
   ChunkBatch<format::Sites> batch_;
   format::Sampled survivor_;  // neighbours that are alike are one entry
+  std::optional<HeldSamples> held_;
   bool was_downsampled_;
 };
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "recorder/memory/address_map.h"
+#include "recorder/sampling/finalizer_sites.h"
 #include "recorder/sampling/frame_names.h"
 #include "recorder/sampling/sample_log.h"
 #include "recorder/sampling/stack_chunks.h"
@@ -26,7 +27,8 @@ struct Weight {
   }
 };
 
-// A sample needs only `stacks`, `frames` and `samples`, which take no lock and allocate nothing.
+// A sample needs only `stacks`, `frames`, `samples` and `finalizers`, which take no lock and
+// allocate nothing.
 class SiteTable {
  public:
   // `began_us` is for sampling that began after the capture did.
@@ -42,6 +44,7 @@ class SiteTable {
   StackStore stacks;
   FrameNames frames;
   SampleLog samples;
+  FinalizerSites finalizers;
   StackChunks stack_chunks{stacks, frames};
 
  private:

@@ -3,14 +3,10 @@
 namespace pagescope::gc {
 namespace {
 
-constexpr uint32_t kMaxDepth = 6;
-constexpr size_t kMaxLabel = 1000;
-constexpr size_t kMaxPaths = 50'000;
-constexpr size_t kManyPaths = 4096;  // the budget is asked only from here on
 constexpr size_t kManyPlaces = 4096;
+constexpr size_t kManySamples = 4096;
 constexpr uint64_t kGrowthBytes = 512U << 10;
-constexpr unsigned kPageBits = 64 - HolderTable::kIdBits;
-constexpr PathId kNoParent{UINT32_MAX};
+constexpr unsigned kPageBits = 64 - PathTree::kIdBits;
 
 // Past this many holders, small roots are listed together: nobody reads a million rows.
 constexpr uint32_t kManyHolders = 50'000;
@@ -18,61 +14,24 @@ constexpr uint64_t kSmallRootBytes = 64U << 10;
 constexpr uint64_t kUsualObjectBytes = 64;
 constexpr const char* kSmallRoots = "(many small roots)";
 
+uint64_t key_of(PathId path) { return static_cast<uint64_t>(path) + 1; }
+
 }  // namespace
 
-PathId HolderTable::find_or_add(PathId from, uint64_t owner, std::string_view label,
-                                uint32_t depth) {
-  const std::tuple key(from, owner, label.substr(0, kMaxLabel));
-  if (const auto known = paths_.find(key); known != paths_.end()) return known->second;
-  const bool is_full = nodes_.size() >= kMaxPaths ||
-                       (nodes_.size() >= 2 * kManyPaths && !budget::allows(kGrowthBytes));
-  if (is_full && from != kNoParent && !label.empty()) {
-    sink_.omit("one root has too many different paths, so some of them are cut short");
-    return from;
-  }
-  const auto id = static_cast<PathId>(nodes_.size());
-  const std::string& text = std::get<std::string>(paths_.emplace(key, id).first->first);
-  nodes_.push_back({from == kNoParent ? id : from, depth, owner, &text});
-  return id;
+PathId HolderTable::begin_root(const RootName& root) {
+  const PathId start = paths.start_of(root);
+  current_root_ = paths.root_of(start);
+  return start;
 }
 
-PathId HolderTable::root(std::string_view name, bool is_leaf) {
-  return current_root_ = find_or_add(kNoParent, 0, name, is_leaf ? kMaxDepth : 0);
-}
-
-PathId HolderTable::step(PathId from, uint64_t owner, std::string_view label) {
-  if (label.empty() || node(from).depth == kMaxDepth) return from;
-  return find_or_add(from, owner, label, node(from).depth + 1);
-}
-
-PathId HolderTable::fold(PathId path, uint64_t type) const {
-  for (PathId at = path; node(at).parent != at; at = node(at).parent)
-    if (node(at).owner == type) return node(at).parent;
-  return path;
-}
-
-// A parent's id is always below its child's.
-PathId HolderTable::shared_start(PathId a, PathId b) {
-  while (a != b) {
-    PathId& later = a > b ? a : b;
-    later = node(later).parent;
-  }
-  return node(a).depth == kMaxDepth ? a : find_or_add(a, 0, "", kMaxDepth);
-}
-
-PathId HolderTable::root_of(PathId path) const {
-  while (node(path).parent != path) path = node(path).parent;
-  return path;
-}
-
-PlaceId HolderTable::place(PathId path, pagescope_name type) {
-  places_.emplace_back(path, type);
+PlaceId HolderTable::place(PathId path, pagescope_name type, bool is_shared) {
+  places_.push_back({path, type, is_shared});
   return static_cast<PlaceId>(places_.size() - 1);
 }
 
 void HolderTable::count(PlaceId place, uint64_t page, uint64_t objects, uint64_t bytes) {
-  node(root_of(places_[static_cast<size_t>(place)].first)).weight +=
-      bytes ? bytes : objects * kUsualObjectBytes;
+  paths.add_weight(places_[static_cast<size_t>(place)].path,
+                   bytes ? bytes : objects * kUsualObjectBytes);
   if (!counts_.has_room()) write_counts();
   Sum& sum = counts_[static_cast<uint64_t>(place) << kPageBits | page];
   objects += sum.objects;
@@ -83,56 +42,107 @@ void HolderTable::count(PlaceId place, uint64_t page, uint64_t objects, uint64_t
   write(place, page, objects, bytes);
 }
 
-format::Holder HolderTable::describe(PathId path) const {
-  std::string steps;
-  for (; node(path).parent != path; path = node(path).parent) steps.insert(0, *node(path).label);
-  // "Main.KEPT" says as much as "Main.KEPT[]".
-  if (steps.find_first_not_of(kElements) == std::string::npos) steps.clear();
-  return {*node(path).label, *node(path).label + steps};
+void HolderTable::add(PathId path, const format::Sign& sign) {
+  const auto [entry, is_new] = signs_.try_emplace({path, sign.kind, sign.type}, sign);
+  if (is_new) return;
+  entry->second.objects += sign.objects;
+  entry->second.used += sign.used;
+  entry->second.room += sign.room;
+  entry->second.bytes += sign.bytes;
+}
+
+void HolderTable::add(PathId path, const format::HeldSample& sample) {
+  samples_.emplace_back(path, sample);
+  if (samples_.size() < kManySamples) return;
+  samples_.front().second.holder = holder_for(samples_.front().first);
+  sink_.add_to_tree(samples_.front().second);
+  samples_.pop_front();
+}
+
+uint32_t HolderTable::branch_for(PathId path) {
+  if (!has_tree) return 0;
+  if (const uint32_t* known = branch_numbers_.find(key_of(path))) return *known;
+  if (!paths.is_root(path)) branch_for(paths.parent_of(path));
+  unwritten_branches_.push_back(path);
+  return branch_numbers_[key_of(path)] = ++branches_;
 }
 
 uint32_t HolderTable::holder_for(PathId path) {
-  const PathId root = root_of(path);
-  const bool is_lumped = !node(path).holder && holders_ >= kManyHolders && root != current_root_ &&
-                         node(root).weight < kSmallRootBytes;
-  std::optional<uint32_t>& number = is_lumped ? small_roots_ : node(path).holder;
-  if (number) return *number;
-  if (is_lumped)
+  const PathId root = paths.root_of(path);
+  path = paths.shown_for(path, root != current_root_);
+  if (const uint32_t* known = holder_numbers_.find(key_of(path))) return *known;
+  if (holders_ >= kManyHolders && root != current_root_ &&
+      paths.weight_of(root) < kSmallRootBytes) {
+    if (small_roots_) return *small_roots_;
     sink_.omit("there are over 50,000 holders, so the small ones after those are listed together");
-  sink_.add(is_lumped ? format::Holder{kSmallRoots, kSmallRoots} : describe(path));
-  return number.emplace(holders_++);
+    const Group small{kSmallRoots, 0, format::branch_kind::kRuntime};
+    const PathId all = paths.start_of({kSmallRoots, {}, true, &small, nullptr, true});
+    sink_.add(format::Holder{kSmallRoots, kSmallRoots, branch_for(all)});
+    return small_roots_.emplace(holders_++);
+  }
+  format::Holder holder = paths.describe(path);
+  holder.branch = branch_for(path);
+  sink_.add(holder);
+  return holder_numbers_[key_of(path)] = holders_++;
 }
 
 void HolderTable::write(PlaceId place, uint64_t page, uint64_t objects, uint64_t bytes) {
-  const auto [path, type] = places_[static_cast<size_t>(place)];
+  const auto [path, type, is_shared] = places_[static_cast<size_t>(place)];
   if (objects || bytes)
-    sink_.add(format::Held{page, type, holder_for(path), static_cast<uint32_t>(objects), bytes});
+    sink_.add(format::Held{page, type, holder_for(path), static_cast<uint32_t>(objects), bytes,
+                           is_shared});
 }
 
 void HolderTable::write_counts() {
   counts_.drain([&](uint64_t key, Sum sum) {
-    write(static_cast<PlaceId>(key >> kPageBits), key << kIdBits >> kIdBits, sum.objects,
-          sum.bytes);
+    write(static_cast<PlaceId>(key >> kPageBits), key << PathTree::kIdBits >> PathTree::kIdBits,
+          sum.objects, sum.bytes);
   });
 }
 
-bool HolderTable::has_many_paths() const { return nodes_.size() >= kManyPaths; }
+// Only now is it known which of them are exact.
+void HolderTable::write_branches() {
+  const auto write_all = [&](auto& list) {
+    for (auto& [path, item] : list) {
+      item.holder = holder_for(path);
+      sink_.add_to_tree(std::move(item));
+    }
+    list.clear();
+  };
+  write_all(sharers_);
+  write_all(samples_);
+  for (const PathId path : unwritten_branches_) {
+    format::Branch branch = paths.branch_of(path);
+    if (!paths.is_root(path)) branch.parent = branch_numbers_[key_of(paths.parent_of(path))];
+    sink_.add_to_tree(std::move(branch));
+  }
+  unwritten_branches_.clear();
+}
 
 bool HolderTable::has_many_places() const {
   return places_.size() >= kManyPlaces &&
-         (places_.size() >= 1U << (kIdBits - 1) || !budget::allows(4 * kGrowthBytes));
+         (places_.size() >= 1U << (PathTree::kIdBits - 1) || !budget::allows(4 * kGrowthBytes));
 }
 
 void HolderTable::forget_places() {
   write_counts();
   places_.clear();
+  for (auto& [key, sign] : signs_) {
+    sign.holder = holder_for(std::get<PathId>(key));
+    sink_.add_to_tree(std::move(sign));
+  }
+  signs_.clear();
 }
 
 void HolderTable::forget_paths() {
-  current_root_ = kNoParent;
+  current_root_.reset();
   forget_places();
-  nodes_.clear();
-  paths_.clear();
+  write_branches();
+  if (paths.has_lost_ends())
+    sink_.omit("one root has too many different paths, so some of them are cut short");
+  paths.clear();
+  holder_numbers_ = {};
+  branch_numbers_ = {};
 }
 
 }  // namespace pagescope::gc

@@ -1,63 +1,44 @@
-// What a trace finds: short paths from its roots, and how many objects of each type are at each
-// path on each page. Whenever that outgrows the budget it is written out, and the reader adds it
-// up.
+// What a trace finds: how many objects of each type are at each path on each page. Whenever that
+// outgrows the budget it is written out, and the reader adds it up.
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
-#include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
-#include "format/attribution.h"
 #include "page_profiler.h"
 #include "recorder/memory/address_map.h"
-#include "recorder/tracing/owned_bytes.h"
+#include "recorder/tracing/holder_sink.h"
+#include "recorder/tracing/path_tree.h"
 
 namespace pagescope::gc {
 
-enum class PathId : uint32_t {};
-// A type at a path.
+// A type at a path: either its objects that one holder has, or those that are shared.
 enum class PlaceId : uint32_t {};
-
-class HolderSink {
- public:
-  // Holders are numbered from 0, in the order in which they are added.
-  virtual void add(const format::Holder& holder) = 0;
-  virtual void add(const format::Held& held) = 0;
-  // A sentence about detail that was dropped. It may come more than once.
-  virtual void omit(const char* sentence) = 0;
-  // What objects keep outside their heap, or null.
-  virtual OwnedBytes* owned() { return nullptr; }
-
- protected:
-  ~HolderSink() = default;
-};
 
 class HolderTable {
  public:
   static constexpr std::string_view kElements = "[]";
-  static constexpr unsigned kIdBits = 17;  // of a path or a place: what an address leaves free
 
   explicit HolderTable(HolderSink& sink) : sink_(sink) {}
 
-  // With `is_leaf`, everything that the root holds is counted at the root itself.
-  PathId root(std::string_view name, bool is_leaf = false);
-  // One field further on, out of an object of type `owner`. A path stops growing at some length.
-  PathId step(PathId from, uint64_t owner, std::string_view label);
-  // Where an object of `type` that was reached at `path` is counted. A type that the path has
-  // already gone through leads back there, so that a list or a tree has one path.
-  PathId fold(PathId path, uint64_t type) const;
-  // The part that two paths from one root share. It takes no further steps.
-  PathId shared_start(PathId a, PathId b);
+  PathId begin_root(const RootName& root);
+  // Lists it in the tree even if it holds nothing.
+  void mention(PathId path) { branch_for(path); }
 
-  PlaceId place(PathId path, pagescope_name type);
+  PlaceId place(PathId path, pagescope_name type, bool is_shared);
   // `bytes` is 0 on a page with a slot size.
   void count(PlaceId place, uint64_t page, uint64_t objects, uint64_t bytes);
+  // Each gets its holder here.
+  void add(PathId path, const format::Sign& sign);
+  void add(PathId path, format::Sharers sharers) {
+    sharers_.emplace_back(path, std::move(sharers));
+  }
+  void add(PathId path, const format::HeldSample& sample);
 
-  bool has_many_paths() const;
   bool has_many_places() const;
   // Both write out the counts first. Paths can be forgotten only between two roots.
   void forget_places();
@@ -65,36 +46,38 @@ class HolderTable {
 
   HolderSink& sink() { return sink_; }
 
+  PathTree paths;
+  bool has_tree = false;
+
  private:
-  struct Node {
-    PathId parent;  // itself, for a root
-    uint32_t depth;
-    uint64_t owner;
-    const std::string* label;
-    uint64_t weight = 0;  // of a root: about the bytes that it holds
-    std::optional<uint32_t> holder = std::nullopt;
+  struct Place {
+    PathId path;
+    pagescope_name type;
+    bool is_shared;
   };
   struct Sum {
     uint64_t objects : 24;
     uint64_t bytes : 40;
   };
 
-  Node& node(PathId path) { return nodes_[static_cast<size_t>(path)]; }
-  const Node& node(PathId path) const { return nodes_[static_cast<size_t>(path)]; }
-  PathId find_or_add(PathId from, uint64_t owner, std::string_view label, uint32_t depth);
-  PathId root_of(PathId path) const;
-  format::Holder describe(PathId path) const;
+  uint32_t branch_for(PathId path);
   uint32_t holder_for(PathId path);
   void write(PlaceId place, uint64_t page, uint64_t objects, uint64_t bytes);
   void write_counts();
+  void write_branches();
 
   HolderSink& sink_;
-  std::vector<Node> nodes_;
-  std::map<std::tuple<PathId, uint64_t, std::string>, PathId, std::less<>> paths_;
-  std::vector<std::pair<PathId, pagescope_name>> places_;
+  std::vector<Place> places_;
   AddressMap<Sum> counts_;  // by place and page
-  PathId current_root_{};
-  uint32_t holders_ = 0;
+  std::map<std::tuple<PathId, std::string, pagescope_name>, format::Sign> signs_;
+  std::deque<std::pair<PathId, format::Sharers>> sharers_;
+  std::deque<std::pair<PathId, format::HeldSample>> samples_;
+
+  // By path, plus 1.
+  AddressMap<uint32_t> holder_numbers_, branch_numbers_;
+  std::deque<PathId> unwritten_branches_;
+  uint32_t holders_ = 0, branches_ = 0;
+  std::optional<PathId> current_root_;
   std::optional<uint32_t> small_roots_;
 };
 

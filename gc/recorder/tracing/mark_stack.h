@@ -5,6 +5,7 @@
 // bytes are deferred.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -25,7 +26,7 @@ class MarkStack {
   explicit MarkStack(AddressSet& reached, size_t limit = usual_limit())
       : reached_(reached), limit_(limit), memory_((limit + kSlack) * sizeof(Item)) {}
 
-  bool is_empty() const { return size_ == 0; }
+  bool is_empty() const { return size_ == first_; }
   bool has_deferred() const { return !spans_.empty() || !last_in_spans_.empty(); }
   bool is_full() const { return size_ >= limit_; }
 
@@ -34,7 +35,20 @@ class MarkStack {
     if (size_ == charged_) charge_more();
     items()[size_++] = item;
   }
-  Item pop() { return items()[--size_]; }
+  Item pop() {
+    const Item item = items()[--size_];
+    if (size_ == first_) size_ = first_ = 0;
+    return item;
+  }
+  // The oldest, so that objects are found by their shortest paths; but the newest while so many
+  // wait that the stack would soon be full.
+  Item pop_nearest() {
+    if (size_ - first_ > most_in_order_ || size_ - first_ == 1) return pop();
+    const Item item = items()[first_++];
+    if (first_ >= std::min(most_in_order_, kSlack + size_ - first_))
+      size_ = std::copy(items() + std::exchange(first_, 0), items() + size_, items()) - items();
+    return item;
+  }
 
   void defer(uint64_t object) {
     const uint64_t span = object / AddressSet::kSpanBytes;
@@ -77,7 +91,8 @@ class MarkStack {
   AddressSet& reached_;
   const size_t limit_;
   Reservation memory_;
-  size_t size_ = 0, charged_ = 0;
+  const size_t most_in_order_ = std::min<size_t>(limit_ / 3, 32768);
+  size_t first_ = 0, size_ = 0, charged_ = 0;
   std::vector<uint64_t> spans_;  // that have deferred objects
   AddressMap<bool> is_listed_;
   std::vector<uint64_t> last_in_spans_;  // their second bit would be in the next

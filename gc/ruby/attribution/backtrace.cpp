@@ -45,17 +45,34 @@ std::string_view name_c_method(Value frame) {
   return {text.data(), name.size() + 1 + method.copy(&text[name.size() + 1], method.size())};
 }
 
-uint64_t pack(FrameNames& names, Value frame) {
+// Calls take(function, file, is_user_code).
+template <class Take>
+auto with_names_of(Value frame, Take take) {
   const std::string_view file = vm.view_of(rb_profile_frame_path(frame));
   std::string_view function = vm.view_of(rb_profile_frame_base_label(frame));
   if (function.empty()) function = name_c_method(frame);
-  const bool is_user_code = !file.empty() && file[0] != '<' &&
-                            file.rfind(folders.library, 0) != 0 && !is_launcher(file) &&
-                            function != "initialize";
-  return names.pack(function, file, 0, is_user_code);
+  const bool is_user_code = !is_rubys_file(file) && !is_launcher(file) && function != "initialize";
+  return take(function, file, is_user_code);
+}
+
+uint64_t pack(FrameNames& names, Value frame) {
+  return with_names_of(frame, [&](auto function, auto file, bool is_user_code) {
+    return names.pack(function, file, 0, is_user_code);
+  });
 }
 
 }  // namespace
+
+bool is_rubys_file(std::string_view file) noexcept {
+  return file.empty() || file[0] == '<' || file.rfind(folders.library, 0) == 0;
+}
+
+format::Frame describe_frame(Value frame, int line) {
+  return with_names_of(frame, [&](auto function, auto file, bool is_user_code) {
+    return format::Frame{std::string(function), std::string(file), static_cast<uint32_t>(line),
+                         is_user_code && line > 0};
+  });
+}
 
 size_t take_backtrace(FrameNames& names, Locations& locations) noexcept {
   static std::array<Value, kMaxStackDepth> frames;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "recorder/sampling/site_table.h"
+#include "ruby/layout/c_api.h"
 
 namespace pagescope::gc::ruby {
 
@@ -16,6 +17,10 @@ inline RubyFolders& folders = *new RubyFolders;
 // With the VM's lock held, outside a collection. A stack overflow may end it anywhere: it takes no
 // lock, allocates nothing, and needs little stack. Returns how many locations it wrote.
 size_t take_backtrace(FrameNames& names, Locations& locations) noexcept;
+
+// Whether it is of Ruby's own library.
+bool is_rubys_file(std::string_view file) noexcept;
+format::Frame describe_frame(Value frame, int line);
 
 // When the table changes, and at the end of every marking, after which code may be freed or moved.
 void forget_frames() noexcept;

@@ -1,120 +1,145 @@
+// Names the roots, in the order in which a user can act on them: variables, threads, and then what
+// only Ruby itself refers to.
 #include "ruby/attribution/holders.h"
 
-#include <algorithm>
-#include <set>
+#include <map>
 
-#include "recorder/tracing/tracer.h"
+#include "ruby/attribution/graph.h"
 #include "ruby/attribution/roots.h"
+#include "ruby/attribution/threads.h"
+#include "ruby/layout/closures.h"
 
 namespace pagescope::gc::ruby {
 namespace {
 
-// Everything is reachable through these, so they would hold it all. Their own roots come by name.
-bool is_barrier(Value object) {
-  const Kind kind = kind_of(object);
-  if (kind == kClass || kind == kModule || kind == kIncludedClass) return true;
-  if (kind == kImemo) {
-    static const std::set<std::string> kLeadToLocals{"(imemo env)", "(imemo svar)", "(imemo ifunc)",
-                                                     "(imemo memo)", "(imemo fields)"};
-    return !kLeadToLocals.count(vm.type_name(object));
-  }
-  if (kind != kData || !class_word_of(object)) return false;
-  const Value real = rb_class_real(class_word_of(object));
-  return real == rb_cThread || real == rb_cRactor || vm.type_name(object) == "RubyVM";
-}
+namespace kind = format::branch_kind;
 
-class Graph {
+class Roots {
  public:
-  struct Shape {
-    pagescope_name name;
-    bool is_barrier;
-    std::vector<Id> variables{};  // as they were met
-  };
+  Roots(Marked& marked, const NameOf& name_of, HolderSink& sink, bool may_be_unswept)
+      : marked_(marked),
+        graph_(marked, name_of, may_be_unswept),
+        tracer_(graph_, marked.bits, sink) {}
 
-  Graph(Marked& marked, const NameOf& name_of, bool may_be_unswept)
-      : marked_(marked), name_of_(name_of), may_be_unswept_(may_be_unswept) {}
-
-  static uint64_t type_of(Value object) { return vm.type_key(object); }
-  static bool folds(Value /*object*/) { return true; }
-  static bool is_leaf(Value object) { return is_barrier(object); }
-  Shape shape_of(Value object) const { return {name_of_(object), is_barrier(object)}; }
-
-  void visit(Value object, uint32_t /*piece*/, Place<Shape>& place, Tracer<Graph>& tracer) {
-    if (place.shape.is_barrier) return;
-    if (is_counted(object)) count(object, place, tracer);  // else it is newer than the collection
-    const Kind kind = kind_of(object);
-    if (kind == kObject) return reach_variables(object, place, tracer);
-    const auto elements = [] { return HolderTable::kElements; };
-    const bool has_elements = kind == kArray || kind == kHash;
-    reach_all_from(object, has_elements ? tracer.step(place, 0, elements) : place.path, tracer);
-  }
-
-  void reach_all_from(Value object, PathId path, Tracer<Graph>& tracer) {
-    // Threads and fibers mark whatever their stacks seem to point to, and that may be a dead
-    // object whose parts have been swept.
-    const bool may_guess = may_be_unswept_ && kind_of(object) == kData;
-    auto reach = [&](Value child) {
-      if (vm.is_object(child) && (!may_guess || is_counted(child))) tracer.reach(child, path);
-    };
-    std::pair<decltype(reach)&, Relay> call{reach, {}};
-    const auto on_child = [](Value child, void* data) {
-      auto& self = *static_cast<decltype(call)*>(data);
-      self.second.run([&] { self.first(child); });
-    };
-    rb_objspace_reachable_objects_from(object, on_child, &call);
-    call.second.rethrow();
+  void trace_all() {
+    tracer_.run([&] {
+      trace_variables();
+      trace_main_thread();
+      trace_other_threads(false);
+      if (tracer_.is_surveying()) return;
+      trace_other_threads(true);
+      trace_methods();
+      trace_procs();
+      tracer_.mention({"symbols", static_cast<uint32_t>(rb_sym_immortal_count()), kind::kSymbols});
+    });
   }
 
  private:
-  static constexpr size_t kMostKnownVariables = 256;
+  static constexpr size_t kMostWhereabouts = 64;
 
-  bool is_counted(Value object) { return marked_.bits.contains(Marked::counted_bit(object)); }
+  bool is_worth_tracing(Value object) { return tracer_.matters(object) && !is_barrier(object); }
 
-  void count(Value object, Place<Shape>& place, Tracer<Graph>& tracer) {
-    const uint64_t page = vm.page_of(object);
-    tracer.count(place, page, 0);
-    const uint32_t* slot_size = may_have_data(object) ? marked_.slot_sizes.find(page) : nullptr;
-    if (const Data data = slot_size ? data_of(object, *slot_size) : Data(); data.bytes)
-      tracer.count_data(place, place.shape.name, data.page, data.bytes);
+  void trace_variables() {
+    for_each_named_root(marked_, [&](std::string_view prefix, Id name, Value value) {
+      if (is_worth_tracing(value)) tracer_.trace(value, {std::string(prefix) + rb_id2name(name)});
+    });
   }
 
-  static void reach_variables(Value object, Place<Shape>& place, Tracer<Graph>& tracer) {
-    std::vector<Id>& known = place.shape.variables;
-    for_each_entry(rb_ivar_foreach, object, [&](Id name, Value child) {
-      if (!vm.is_object(child)) return;
-      const auto label = [&] {
-        const char* text = rb_id2name(name);
-        return text ? std::string(".") + text : "";
-      };
-      const size_t index = std::find(known.begin(), known.end(), name) - known.begin();
-      if (index == kMostKnownVariables) return tracer.reach(child, tracer.step(place, label()));
-      if (index == known.size()) known.push_back(name);
-      tracer.reach(child, tracer.step(place, 1 + index, label));
+  void trace_main_thread() {
+    const RootName root{"main thread"};
+    if (const Value binding = top_level_binding()) tracer_.trace(env_of(binding), root);
+    trace_thread(rb_thread_main(), root);
+  }
+
+  // One that has finished is no root: it is here only if no variable was found to keep it.
+  void trace_other_threads(bool finished) {
+    std::vector<std::pair<Value, const Group*>> threads;
+    std::map<std::string, Group> by_label;
+    for (const Value thread : marked_.threads) {
+      if (thread == rb_thread_main() || has_finished(thread) != finished) continue;
+      const Group* known = nullptr;
+      if (auto where = tracer_.is_surveying() ? std::nullopt : whereabouts_of(thread);
+          where && (by_label.size() < kMostWhereabouts || by_label.count(where->label))) {
+        const auto [entry, is_new] = by_label.try_emplace(where->label, *where);
+        entry->second.members += !is_new;
+        known = &entry->second;
+      }
+      threads.emplace_back(thread, known);
+    }
+    const Group all{finished ? "finished threads" : "other threads",
+                    static_cast<uint32_t>(threads.size()),
+                    finished ? kind::kFinished : kind::kThreads};
+    for (const auto& [thread, where] : threads) {
+      if (finished)
+        tracer_.trace(thread, {all.label, {}, false, &all, nullptr, true});
+      else
+        trace_thread(thread, {all.label, {}, false, &all, where});
+    }
+  }
+
+  void trace_thread(Value thread, RootName root) {
+    const Group* const where = std::exchange(root.within, nullptr);
+    for_each_thread_local(thread, [&](Id key, Value value) {
+      const char* text = is_worth_tracing(value) ? rb_id2name(key) : nullptr;
+      if (!text) return;
+      const std::string label = std::string("[:") + text + ']';
+      tracer_.trace_with(root, [&](PathId path) {
+        tracer_.reach(value, tracer_.step(path, {label, 1, kind::kThreadLocal}));
+      });
+    });
+    root.within = where;
+    std::vector<Value> children;
+    for_each_child(thread, [&](Value child) {
+      if (graph_.is_safe_guess(child) && tracer_.matters(child)) children.push_back(child);
+    });
+    for (const Value child : children) {
+      if (is_barrier(child) || is_code(child)) continue;
+      // A word on a stack may be left over from long ago, so it makes nothing shared.
+      if (!is_env(child) && !tracer_.is_new(child)) continue;
+      const std::string step = kind_of(child) == kImemo ? "" : ", local " + vm.type_name(child);
+      root.step = step;
+      tracer_.trace(child, root);
+    }
+  }
+
+  void trace_methods() {
+    std::vector<Value> methods;
+    marked_.for_each_module([&](Value module) {
+      if (!is_barrier(module) && !tracer_.is_new(module)) return;
+      methods.clear();
+      for_each_child(module, [&](Value child) {
+        if (is_method_of(module, child) && tracer_.is_new(child)) methods.push_back(child);
+      });
+      if (methods.empty()) return;
+      const std::string name = vm.text_of(rb_class_path_cached(module));
+      const Group group{!name.empty()          ? "methods of " + name
+                        : is_singleton(module) ? "singleton methods"
+                                               : "methods of classes with no name",
+                        name.empty() ? 0 : static_cast<uint32_t>(methods.size()), kind::kMethods};
+      tracer_.trace_with({group.label, {}, true, &group, nullptr, true}, [&](PathId path) {
+        for (const Value method : methods) tracer_.reach(method, path);
+      });
+    });
+  }
+
+  // Finalizers, at_exit blocks and traps are in tables that Ruby does not show.
+  void trace_procs() {
+    marked_.for_each_proc([&](Value proc) {
+      if (tracer_.is_new(proc))
+        tracer_.trace(proc, {"blocks that Ruby keeps", {}, false, nullptr, nullptr, true});
     });
   }
 
   Marked& marked_;
-  const NameOf& name_of_;
-  const bool may_be_unswept_;
+  Graph graph_;
+  Tracer<Graph> tracer_;
 };
 
 }  // namespace
 
 void trace_holders(Marked& marked, const NameOf& name_of, HolderSink& sink, bool may_be_unswept) {
-  Graph graph(marked, name_of, may_be_unswept);
-  Tracer<Graph> tracer(graph, marked.bits, sink);
-  const VisitRoot trace_named = [&](std::string_view prefix, Id name, Value value) {
-    if (tracer.is_new(value) && !is_barrier(value))
-      tracer.trace(value, {std::string(prefix) + rb_id2name(name)});
-  };
-  if (!without_raising([&] { for_each_named_root(marked, trace_named); })) throw std::bad_alloc();
-  const auto trace_thread = [&](Value thread, const char* name) {
-    tracer.trace_with({name, "", true},
-                      [&](PathId path) { graph.reach_all_from(thread, path, tracer); });
-  };
-  trace_thread(rb_thread_main(), "main thread");
-  for (const Value thread : marked.threads) trace_thread(thread, "other threads");
-  tracer.finish();
+  Roots roots(marked, name_of, sink, may_be_unswept);
+  if (!without_raising([&] { roots.trace_all(); })) throw std::bad_alloc();
 }
 
 bool has_holder(Marked& marked, Value object) {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "recorder/tracing/holder_table.h"
+#include "recorder/tracing/holder_sink.h"
 #include "ruby/heap/heap_walk.h"
 
 namespace pagescope::gc::ruby {

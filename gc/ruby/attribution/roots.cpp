@@ -5,19 +5,34 @@
 #include <string>
 #include <utility>
 
+#include "ruby/attribution/backtrace.h"
+
 namespace pagescope::gc::ruby {
 namespace {
 
-void visit_module(Value module, const VisitRoot& visit) {
-  const std::string name = vm.text_of(rb_class_path_cached(module));
-  if (name.empty()) return;
-  // The main script's locals are reachable through this, but they belong to the main thread.
-  static const Id kTopLevel = rb_intern("TOPLEVEL_BINDING");
-  std::string prefix = module == rb_cObject ? "" : name + "::";
-  for_each_constant(module, [&](Id id, Value value) {
-    if (vm.is_object(value) && id != kTopLevel) visit(prefix, id, value);
+// The main script's locals are reachable through this, but they belong to the main thread.
+Id top_level_name() {
+  static const Id kName = rb_intern("TOPLEVEL_BINDING");
+  return kName;
+}
+
+bool is_applications(const ConstantEntry& constant) {
+  const std::string_view file = vm.view_of(constant.file);
+  return constant.line > 0 && !is_rubys_file(file) && file.find("/gems/") == std::string_view::npos;
+}
+
+void visit_constants(Value module, const std::string& name, bool of_application,
+                     const VisitRoot& visit) {
+  const std::string prefix = module == rb_cObject ? "" : name + "::";
+  for_each_constant(module, [&](Id id, const ConstantEntry& constant) {
+    if (vm.is_object(constant.value) && id != top_level_name() &&
+        is_applications(constant) == of_application)
+      visit(prefix, id, constant.value);
   });
-  prefix = name + '.';
+}
+
+void visit_variables(Value module, const std::string& name, const VisitRoot& visit) {
+  const std::string prefix = name + '.';
   // Class variables are in the same table as the module's own, and go first.
   for (const bool wants_shared : {true, false}) {
     for_each_entry(rb_ivar_foreach, module, [&](Id id, Value value) {
@@ -48,11 +63,28 @@ void visit_globals(const VisitRoot& visit) {
 }  // namespace
 
 void for_each_named_root(Marked& marked, const VisitRoot& visit) {
-  visit_module(rb_cObject, visit);
-  marked.for_each_module([&](Value module) {
-    if (module != rb_cObject) visit_module(module, visit);
-  });
+  const auto for_each_module = [&](const auto& take) {
+    take(rb_cObject, "Object");
+    marked.for_each_module([&](Value module) {
+      const std::string name = vm.text_of(rb_class_path_cached(module));
+      if (module != rb_cObject && !name.empty()) take(module, name);
+    });
+  };
+  for_each_module(
+      [&](Value module, const std::string& name) { visit_constants(module, name, true, visit); });
   visit_globals(visit);
+  for_each_module([&](Value module, const std::string& name) {
+    visit_constants(module, name, false, visit);
+    visit_variables(module, name, visit);
+  });
+}
+
+Value top_level_binding() {
+  Value binding = 0;
+  for_each_constant(rb_cObject, [&](Id id, const ConstantEntry& constant) {
+    if (id == top_level_name() && vm.is_object(constant.value)) binding = constant.value;
+  });
+  return binding;
 }
 
 }  // namespace pagescope::gc::ruby

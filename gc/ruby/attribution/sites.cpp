@@ -109,6 +109,7 @@ void RubySamples::locate(SampleLog& samples, const Found& found) {
     Placement place{vm.page_of(object), vm.type_key(object), slot_sizes[vm.page_of(object)],
                     is_live};
     if (names_ && is_live) {
+      place.object = object;
       place.name = names_->of(object);
       const Data data = data_of(object, place.size);
       place.data_page = data.page;

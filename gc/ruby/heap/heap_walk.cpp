@@ -40,20 +40,29 @@ void add_data(std::vector<format::Run>& blocks, uint32_t code, uint64_t bytes) {
 }  // namespace
 
 void Marked::add_if_root(Value object) {
-  if (is_module(object) &&
-      (first_modules.empty() || vm.page_of(first_modules.back()) != vm.page_of(object)))
-    first_modules.push_back(object);
-  if (kind_of(object) == kData && class_word_of(object) &&
-      rb_class_real(class_word_of(object)) == rb_cThread)
-    threads.push_back(object);
+  const auto note_page = [&](std::deque<Value>& firsts) {
+    if (firsts.empty() || vm.page_of(firsts.back()) != vm.page_of(object)) firsts.push_back(object);
+  };
+  if (is_module(object)) note_page(first_modules);
+  if (is_proc(object)) note_page(first_procs);
+  if (is_thread(object)) threads.push_back(object);
 }
 
 void Marked::for_each_module(const std::function<void(Value)>& visit) {
-  for (const Value first : first_modules) {
+  for_each_from(first_modules, is_module, visit);
+}
+
+void Marked::for_each_proc(const std::function<void(Value)>& visit) {
+  for_each_from(first_procs, is_proc, visit);
+}
+
+void Marked::for_each_from(const std::deque<Value>& firsts, bool (*is_wanted)(Value),
+                           const std::function<void(Value)>& visit) {
+  for (const Value first : firsts) {
     const uint64_t page = vm.page_of(first);
     const uint32_t slot_size = slot_sizes[page];
     for (Value object = first; object + slot_size <= page + vm.page_size; object += slot_size)
-      if ((is_swept || bits.contains(counted_bit(object))) && is_module(object)) visit(object);
+      if ((is_swept || bits.contains(counted_bit(object))) && is_wanted(object)) visit(object);
   }
 }
 
@@ -78,14 +87,14 @@ void walk_heap(const HeapOutput& out, TypeNames& names, Marked* marked) {
   Offers* const offers = out.snapshot.offers();
   std::vector<format::Run> shared_data;
   std::vector<std::pair<uint64_t, format::Run>> own_pages;
-  const auto note_data = [&](const Data& data, pagescope_name type) {
+  const auto note_data = [&](Value object, const Data& data, pagescope_name type) {
     const uint32_t code = format::slot_code(type, PAGESCOPE_SLOT_LIVE);
     if (data.page == data.block)
       own_pages.push_back({data.page, {code, 1, data.bytes}});
     else
       add_data(shared_data, code, data.bytes);
     if (const auto block = data.block && blocks ? blocks->find(data.block) : std::nullopt)
-      out.sites->add_survivor(data.page, type, block->stack, {0, block->bytes});
+      out.sites->add_survivor(object, data.page, type, block->stack, {0, block->bytes});
   };
   const auto is_live = [&](Value object) {
     return marked && marked->is_ours ? marked->bits.erase(object) : vm.marks_of(object).marked;
@@ -109,7 +118,7 @@ void walk_heap(const HeapOutput& out, TypeNames& names, Marked* marked) {
       } else {
         const pagescope_name type = names.of(object);
         pagescope_write_live(&serializer, type, 0, 0);
-        if (may_have_data(object)) note_data(data_of(object, slot_size), type);
+        if (may_have_data(object)) note_data(object, data_of(object, slot_size), type);
         if (offers) offer_blocks_of(object, slot_size, true, names, *offers);
         if (!marked) continue;
         marked->bits.insert(Marked::counted_bit(object));

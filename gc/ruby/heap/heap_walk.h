@@ -55,10 +55,16 @@ struct Marked {
 
   std::deque<Value> threads;
   std::deque<Value> first_modules;  // of each page that has one: there may be millions in all
+  std::deque<Value> first_procs;
   AddressMap<uint32_t> slot_sizes;  // by page
 
   void add_if_root(Value object);
   void for_each_module(const std::function<void(Value)>& visit);
+  void for_each_proc(const std::function<void(Value)>& visit);
+
+ private:
+  void for_each_from(const std::deque<Value>& firsts, bool (*is_wanted)(Value),
+                     const std::function<void(Value)>& visit);
 };
 
 // Keyed by address, so it must not outlive one collection.

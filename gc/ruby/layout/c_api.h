@@ -26,7 +26,7 @@ struct MetadataEntry {
 
 struct ConstantEntry {  // rb_const_entry_t
   int flags, line;
-  Value value;
+  Value value, file;
 };
 
 enum Event : uint32_t {
@@ -54,6 +54,7 @@ void rb_set_errinfo(Value);
 Value* rb_ruby_verbose_ptr();
 
 Id rb_intern(const char*);
+size_t rb_sym_immortal_count();
 Id rb_sym2id(Value);
 Value rb_id2sym(Id);
 const char* rb_id2name(Id);
@@ -82,12 +83,16 @@ Value rb_f_global_variables();
 Value rb_gv_get(const char*);
 Value rb_thread_main();
 Value rb_thread_current();
+Value rb_thread_local_aref(Value, Id);
 void rb_thread_sleep_deadly();
 Value rb_thread_wakeup_alive(Value);
 int ruby_thread_has_gvl_p();
 // It raises nothing, but does not call the function if an interrupt is waiting.
 void* rb_thread_call_without_gvl2(void* (*)(void*), void*, void (*)(void*), void*);
 Value rb_method_call(int, const Value*, Value method);
+Value rb_obj_is_proc(Value);
+Value rb_proc_get_iseq(Value, int* is_proc);
+size_t rb_hash_size_num(Value);
 Value rb_hash_new();
 Value rb_hash_aset(Value, Value, Value);
 void rb_ivar_foreach(Value, int (*)(Id, Value, uintptr_t), uintptr_t);
@@ -119,6 +124,8 @@ Value rb_tracearg_object(void*);
 int rb_remove_event_hook(void* function);
 int rb_postponed_job_register_one(unsigned, void (*)(void*), void*);
 int rb_profile_frames(int start, int limit, Value* frames, int* lines);
+[[gnu::weak]] int rb_profile_thread_frames(Value, int start, int limit, Value* frames,
+                                           int* lines);  // since 3.3
 Value rb_profile_frame_path(Value);
 Value rb_profile_frame_base_label(Value);
 Value rb_profile_frame_method_name(Value);

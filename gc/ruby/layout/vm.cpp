@@ -1,6 +1,7 @@
 #include "ruby/layout/vm.h"
 
 #include <array>
+#include <cstring>
 #include <memory>
 #include <string_view>
 
@@ -61,14 +62,14 @@ struct ConstantListing {
   void flush() noexcept {
     relay.run([&] {
       for_each_entry(rb_st_foreach, table, [&](Id id, Value entry) {
-        visit(id, reinterpret_cast<const ConstantEntry*>(entry)->value);
+        visit(id, *reinterpret_cast<const ConstantEntry*>(entry));
       });
     });
     rb_st_clear(table);
   }
 
   static inline ConstantListing* current = nullptr;  // under the VM's lock
-  const std::function<void(Id, Value)>& visit;
+  const VisitConstant& visit;
   void* const table;
   size_t calls = 0;
   Relay relay{};
@@ -76,7 +77,7 @@ struct ConstantListing {
 
 }  // namespace
 
-void for_each_constant(Value module, const std::function<void(Id, Value)>& visit) {
+void for_each_constant(Value module, const VisitConstant& visit) {
   static const HashType kType{ConstantListing::compare, ConstantListing::hash};
   const std::unique_ptr<void, void (*)(void*)> table(rb_st_init_table(&kType), rb_st_free_table);
   ConstantListing listing{visit, table.get()};
@@ -107,8 +108,8 @@ std::string_view Vm::view_of(Value string) const {
   return is_object(string) && kind_of(string) == kString ? rb_string_value_ptr(&string) : "";
 }
 
-bool Vm::is_bytecode(Value object) const {
-  return kind_of(object) == kImemo && std::string_view(rb_imemo_name(imemo_kind(object))) == "iseq";
+bool Vm::is_imemo(Value object, const char* name) const {
+  return kind_of(object) == kImemo && std::strcmp(rb_imemo_name(imemo_kind(object)), name) == 0;
 }
 
 Value Vm::type_key(Value object) const {
@@ -165,8 +166,9 @@ void Vm::check(Value nil_value, uint64_t heap_page_size) {
     marks_of(small);
     compactions();
     rb_ary_push(array, small);
-    for_each_constant(rb_cObject,
-                      [&](Id /*name*/, Value value) { has_constants |= value == rb_cThread; });
+    for_each_constant(rb_cObject, [&](Id /*name*/, const ConstantEntry& constant) {
+      has_constants |= constant.value == rb_cThread;
+    });
     has_entries = find_hash_entries();
   });
   if (!answers || kind_of(small) != kString || kind_of(array) != kArray || may_have_data(small) ||

@@ -79,7 +79,8 @@ struct Vm {
   bool has_variables_outside(Value object) const {
     return (flags_of(object) & outside_mask_) == outside_flags_;
   }
-  bool is_bytecode(Value object) const;
+  bool is_imemo(Value object, const char* name) const;
+  bool is_bytecode(Value object) const { return is_imemo(object, "iseq"); }
 
   // The same for all objects with one name.
   Value type_key(Value object) const;
@@ -136,8 +137,32 @@ void for_each_entry(Iterate iterate, Subject subject, Visit visit) {
   call.second.rethrow();
 }
 
-// Calls visit(id, value) for a module's own constants. It loads nothing and warns of nothing.
-void for_each_constant(Value module, const std::function<void(Id, Value)>& visit);
+// Calls visit(child) for each object that a collection would mark from this one.
+template <class Visit>
+void for_each_child(Value object, Visit visit) {
+  std::pair<Visit&, Relay> call{visit, {}};
+  const auto on_child = [](Value child, void* data) {
+    auto& self = *static_cast<decltype(call)*>(data);
+    if (vm.is_object(child)) self.second.run([&] { self.first(child); });
+  };
+  rb_objspace_reachable_objects_from(object, on_child, &call);
+  call.second.rethrow();
+}
+
+inline bool is_thread(Value object) {
+  return kind_of(object) == kData && class_word_of(object) &&
+         rb_class_real(class_word_of(object)) == rb_cThread;
+}
+inline bool is_proc(Value object) {
+  return kind_of(object) == kData && vm.is_truthy(rb_obj_is_proc(object));
+}
+inline bool is_singleton(Value module) {
+  return kind_of(module) == kClass && rb_class_real(module) != module;
+}
+
+// For a module's own constants. It loads nothing and warns of nothing.
+using VisitConstant = std::function<void(Id, const ConstantEntry&)>;
+void for_each_constant(Value module, const VisitConstant& visit);
 
 // Returns false if Ruby raised. That skips destructors, so `work` should own little. The API calls
 // that we make this way run no Ruby code, so no interrupt is lost here.

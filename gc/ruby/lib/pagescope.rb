@@ -3,6 +3,7 @@
 require "rbconfig"
 require "pagescope/native"
 require "pagescope/lifecycle"
+require "pagescope/planted"
 require "pagescope/report"
 require "pagescope/snapshot_thread"
 
@@ -50,5 +51,6 @@ module PageScope
   check(Native.setup(nil, GC::INTERNAL_CONSTANTS.fetch(:HEAP_PAGE_SIZE),
                      *RbConfig::CONFIG.values_at("rubylibdir", "bindir"),
                      (GC.method(:compact) if GC.respond_to?(:compact))))
+  check(Native.learn(*%i[keys alive?].map { Thread.instance_method(_1) }, *Planted.procs))
   Lifecycle.start_from_environment
 end

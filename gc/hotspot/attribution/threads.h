@@ -1,0 +1,23 @@
+// The names of the platform threads, and where they are.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "hotspot/layout/jvm.h"
+#include "recorder/tracing/root.h"
+
+namespace pagescope::gc::hotspot {
+
+struct Thread {
+  std::string name;
+  // Those with like names that are at the same line. Null for one with no like others.
+  std::shared_ptr<Group> whereabouts = nullptr;
+};
+using Threads = std::map<jlong, Thread>;  // by id
+
+// Ask before the world stops.
+Threads list_threads(const Jvm& jvm, JNIEnv* jni);
+
+}  // namespace pagescope::gc::hotspot
