@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "capture/branches.h"
 #include "format/chunk.h"
 
 namespace pagescope {
@@ -147,6 +148,18 @@ void attach_absent_bytes(Snapshot& snapshot, const std::vector<format::NotReside
 void attach_holders(Snapshot& snapshot, std::vector<format::Holders> chunks) {
   if (chunks.empty()) return;
   const std::vector<HolderId> ids = number_holders(snapshot, chunks);
+  BranchReader branches(snapshot, chunks, ids);
+  for (const format::Holders& chunk : chunks) {
+    for (const format::HeldSample& sample : chunk.samples) {
+      const uint32_t branch = branches.branch_of(sample.holder);
+      const TypeId type = snapshot.types.resolve(sample.type);
+      if (Page* page = page_with_live(snapshot, sample.page, type))
+        page->held_samples.push_back(
+            {{type, static_cast<StackId>(sample.stack), sample.count, sample.bytes},
+             ids[sample.holder],
+             branch});
+    }
+  }
   auto cursor = snapshot.pages.begin();
   for (const format::Held& held : entries_by_page(std::move(chunks))) {
     if (held.holder >= ids.size()) throw Malformed("an object's holder is not listed");
@@ -154,12 +167,14 @@ void attach_holders(Snapshot& snapshot, std::vector<format::Holders> chunks) {
       const auto owner = static_cast<uint32_t>(held.page - 1);
       const Bytes bytes = std::min(held.bytes, snapshot.native->owners[owner].blocks.resident);
       snapshot.native->held.push_back({owner, ids[held.holder], held.count, bytes});
+      branches.add_native(held, snapshot.native->owner_types[owner], bytes);
       continue;
     }
     const TypeId type = snapshot.types.resolve(held.type);
     while (cursor != snapshot.pages.end() && cursor->header.address < held.page) ++cursor;
     Page* page = page_with_live(snapshot, cursor, held.page, type);
     if (!page || ids[held.holder] == HolderId::unnamed) continue;
+    branches.add(held, type, *page);
     page->held.reserve(page->tallies.size());
     page->held.push_back({type, ids[held.holder], held.count, held.bytes});
   }
@@ -171,17 +186,26 @@ void attach_sites(Snapshot& snapshot, const std::vector<format::Sites>& chunks) 
   if (chunks.empty()) return;
   Samples& samples = snapshot.samples.emplace(join_stacks(chunks));
   double total = 0;
-  const auto checked = [&](const format::Sampled& sampled) {
-    if (sampled.stack >= samples.stacks.size()) throw Malformed("a sample's stack is not listed");
+  const auto check = [&](const SampledShare& sampled) {
+    if (index_of(sampled.stack) >= samples.stacks.size())
+      throw Malformed("a sample's stack is not listed");
     total += sampled.count + sampled.bytes;
     const bool in_range = sampled.count >= 0 && sampled.bytes >= 0 && total <= kMaxSampledTotal;
     if (!in_range) throw Malformed("a sample's figures are negative, too large or not numbers");
-    return SampledShare{snapshot.types.resolve(sampled.type), static_cast<StackId>(sampled.stack),
-                        sampled.count, sampled.bytes};
+    return sampled;
   };
+  const auto checked = [&](const format::Sampled& sampled) {
+    return check({snapshot.types.resolve(sampled.type), static_cast<StackId>(sampled.stack),
+                  sampled.count, sampled.bytes});
+  };
+  for (const Page& page : snapshot.pages)
+    for (const HeldSample& sample : page.held_samples) check(sample);
+  total = 0;
   for (const format::Sites& chunk : chunks) {
     for (const format::Sampled& sampled : chunk.allocated)
       samples.allocated.push_back(checked(sampled));
+    for (const format::Sampled& sampled : chunk.finalizable)
+      samples.finalizable.push_back(checked(sampled));
     for (const format::Sampled& sampled : chunk.survivors) {
       const SampledShare share = checked(sampled);
       if (Page* page = page_with_live(snapshot, sampled.page, share.type))

@@ -350,6 +350,8 @@ void Capture::add_sites(Snapshot& snapshot, std::vector<format::Sites> sites) co
     return;
   }
   attach_sites(snapshot, sites);
+  if (const RuntimeProfile* profile = profile_of(process()); profile && snapshot.samples)
+    profile->name_packages(*snapshot.samples);
 }
 
 std::vector<Chunk> Capture::stack_chunks() const {

@@ -48,6 +48,14 @@ const std::array kListLimits{
               "4,194,304 holders"},
     ListLimit{ChunkKind::holders, field_number(&format::Holders::held), 1U << 25,
               "33,554,432 entries for holders"},
+    ListLimit{ChunkKind::holders, field_number(&format::Holders::branches), 1U << 22,
+              "4,194,304 branches"},
+    ListLimit{ChunkKind::holders, field_number(&format::Holders::sharers), 1U << 16,
+              "65,536 samples of shared memory"},
+    ListLimit{ChunkKind::holders, field_number(&format::Holders::signs), 1U << 22,
+              "4,194,304 signs"},
+    ListLimit{ChunkKind::holders, field_number(&format::Holders::samples), 1U << 24,
+              "16,777,216 samples with holders"},
     ListLimit{ChunkKind::not_resident, field_number(&format::NotResident::pages), kMaxPages,
               "16,777,216 pages that are not resident"},
     ListLimit{ChunkKind::native, field_number(&Native::sizes), 64, "64 sizes of blocks"},
@@ -64,6 +72,8 @@ const std::array kListLimits{
               "33,554,432 samples of survivors"},
     ListLimit{ChunkKind::sites, field_number(&Sites::allocated), 1U << 25,
               "33,554,432 samples of allocations"},
+    ListLimit{ChunkKind::sites, field_number(&Sites::finalizable), 4096,
+              "4,096 samples of finalizers"},
     ListLimit{ChunkKind::stacks, field_number(&Stacks::frames), 1U << 22, "4,194,304 frames"},
     ListLimit{ChunkKind::stacks, field_number(&Stacks::stacks), 1U << 24, "16,777,216 stacks"},
 };
@@ -199,6 +209,9 @@ void check_record_limits(ChunkKind kind, std::string_view payload) {
     check_fields(payload, kMaxCollections, "a record is over the limit of 4,194,304 collections");
   } else if (kind == ChunkKind::other_processes) {
     check_fields(payload, kMaxSnapshots, "a record is over the limit of 1,048,576 processes");
+  } else if (kind == ChunkKind::holders) {
+    check_each(field_number(&format::Holders::sharers), kMaxAmounts,
+               "a sample of shared memory is over the limit of 1,024 roots");
   } else if (kind == ChunkKind::sites) {
     check_each(field_number(&Sites::stacks), kMaxStackDepth, kDeepStack);
   } else if (kind == ChunkKind::stacks) {

@@ -57,6 +57,13 @@ struct Samples {
   std::vector<format::Frame> frames;
   std::vector<format::Stack> stacks;    // by StackId
   std::vector<SampledShare> allocated;  // dead or alive
+  std::vector<SampledShare> finalizable{};
+};
+
+// The same, with who holds them.
+struct HeldSample : SampledShare {
+  HolderId holder = HolderId::unnamed;
+  uint32_t branch = 0;
 };
 
 struct Page {
@@ -69,7 +76,8 @@ struct Page {
   std::string slots;            // for format::decode_slots; kept only with Detail::slots
   // If holders were traced, they add up to the tallies. In order of type, then of holder.
   std::vector<HeldShare> held;
-  std::vector<SampledShare> sampled;  // survivors
+  std::vector<SampledShare> sampled;     // survivors
+  std::vector<HeldSample> held_samples;  // those of them that a named root holds
 };
 
 // What the objects of one owner, with one holder, keep in malloc or in mappings.
@@ -85,6 +93,27 @@ struct NativeMemory : format::Native {
   std::vector<NativeShare> held;
 };
 
+// One type's objects at one branch, and what they keep outside their heap.
+struct BranchShare {
+  TypeId type = TypeId::unknown;
+  uint64_t objects = 0;
+  Bytes bytes = 0;
+  // All three are parts of `bytes`.
+  Bytes shared_bytes = 0, native_bytes = 0, nonresident_bytes = 0;
+};
+
+struct Sign : format::Sign {
+  TypeId type_id = TypeId::unknown;
+};
+
+// As it was recorded: those that are alike have yet to be joined.
+struct Branch : format::Branch {
+  HolderId holder = HolderId::unnamed;  // if it has objects
+  std::vector<BranchShare> shares{};
+  std::vector<format::Sharers> sharers{};
+  std::vector<Sign> signs{};
+};
+
 enum class Detail : uint8_t { tallies, slots };
 
 struct Snapshot {
@@ -96,6 +125,7 @@ struct Snapshot {
   std::map<Bytes, uint64_t> big_objects;
   std::vector<std::string> warnings{};  // a sentence for each kind of detail that could not be read
   std::optional<NativeMemory> native = std::nullopt;
+  std::vector<Branch> branches{};  // by number, so the first is blank; empty if there is no tree
 };
 
 }  // namespace pagescope

@@ -1,5 +1,6 @@
 #include "query/history.h"
 
+#include "analysis/verdict/growth_blame.h"
 #include "base/error.h"
 
 namespace pagescope {
@@ -49,6 +50,7 @@ Timeline timeline_of(const Capture& capture) {
   }
   std::move(search).finish(timeline);
   std::move(native_search).finish(timeline);
+  blame_growth(timeline.growing, [&](size_t index) { return capture.load(index); });
   return timeline;
 }
 

@@ -1,6 +1,7 @@
 #include "query/reports.h"
 
 #include "base/error.h"
+#include "report/model/explanation.h"
 
 namespace pagescope {
 
@@ -14,6 +15,7 @@ void add_peak(Report& report, const Capture& capture) {
   report.peak_commit = peak.commit;
   try {
     if (stands_out(peak.commit, report.commit)) report.peak = peak_in(peak, capture.load(*index));
+    if (peak_leads(report)) blame_leftovers(report.peak->verdict, report.verdict);
   } catch (const Damaged&) {
     report.warnings.emplace_back("the peak's snapshot is damaged, so the report leaves it out");
   }

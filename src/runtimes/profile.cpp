@@ -26,6 +26,13 @@ std::vector<const RuntimeProfile*> runtime_profiles() {
   return profiles;
 }
 
+std::string folder_after(const std::string& path, std::string_view marker) {
+  const size_t found = path.rfind(marker);
+  if (found == std::string::npos) return {};
+  const size_t start = found + marker.size();
+  return path.substr(start, path.find('/', start) - start);
+}
+
 const RuntimeProfile* profile_of(const format::Process& process) {
   for (const RuntimeProfile* profile : registered())
     if (profile->name == process.runtime) return profile;

@@ -63,8 +63,8 @@ struct RuntimeFacts {
   // What comes before a counter, and before an address, in the names that it generates.
   std::vector<std::string> before_counter, before_address;
 
-  std::string how_to_shrink_heap;  // if much of it is free but resident
-  std::string importable;          // what its own profiler's files are called, if we read them
+  std::string code_type;   // it has one such object for each method, or each class
+  std::string importable;  // what its own profiler's files are called, if we read them
   std::vector<OwnExport> exports;
 };
 
@@ -86,6 +86,9 @@ class RuntimeProfile : public RuntimeFacts {
 
   // Text with its names in it, without the parts that matter least. Other text stays as it is.
   virtual std::string abbreviate(std::string text) const { return text; }
+
+  // Sets `package` for each frame of a dependency, and for no frame of the application.
+  virtual void name_packages(Samples& /*samples*/) const {}
 
   // What to change, in its own terms. Empty if the general advice will do.
   virtual std::string advice(const Finding& /*finding*/, const format::Commit& /*commit*/,
@@ -109,6 +112,9 @@ class RuntimeProfile : public RuntimeFacts {
  protected:
   ~RuntimeProfile();
 };
+
+// The part of a path that follows the last `marker`, up to the next slash. Empty if there is none.
+std::string folder_after(const std::string& path, std::string_view marker);
 
 std::vector<const RuntimeProfile*> runtime_profiles();
 // Null if it has none, as with a collector that calls the hooks itself.

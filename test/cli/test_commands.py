@@ -44,7 +44,7 @@ def test_help_has_examples():
     ("report", "FILE is required"),
     ("report heap.pgs --top -1", "whole number"),
     ("report heap.pgs --json --by colour", "no view by 'colour'"),
-    ("report heap.pgs --json --by site --holder Main.KEPT", "use --type"),
+    ("report heap.pgs --json --by function --holder Main.KEPT", "or --type"),
     ("verify absent.pgs", "No such file"),
     ("export heap.pgs --format xml -o out", "julia-json"),
     ("run", "a command is required"),

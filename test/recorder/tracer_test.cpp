@@ -6,83 +6,165 @@
 #include <map>
 #include <set>
 
+#include "analysis/holders/holder_tree.h"
+
 namespace pagescope::gc {
 namespace {
+
+constexpr size_t kRoots = 3;                 // the first few objects
+constexpr uint64_t kObjectBytes = 1U << 17;  // enough that a deep path is still shown
 
 // Objects lie side by side across the edge of a bitmap's span. A leaf takes 8 bytes, and others 16.
 class MadeUpGraph {
  public:
   struct Shape {
     pagescope_name name;
+    bool is_container = false;
   };
   using Edges = std::vector<std::vector<size_t>>;
 
-  explicit MadeUpGraph(Edges edges) : edges_(std::move(edges)) {
+  MadeUpGraph(Edges all_edges, size_t types) : edges(std::move(all_edges)), types_(types) {
     uint64_t next = 5 * AddressSet::kSpanBytes - 72;
-    for (const std::vector<size_t>& targets : edges_) {
-      numbers_[next] = addresses.size();
+    for (const std::vector<size_t>& targets : edges) {
+      numbers[next] = addresses.size();
       addresses.push_back(next);
       next += targets.empty() ? 8 : 16;
     }
   }
 
-  uint64_t type_of(uint64_t object) const { return 1 + numbers_.at(object) % 3; }
+  static unsigned granule_bits() { return 3; }
+  uint64_t type_of(uint64_t object) const { return 1 + numbers.at(object) % types_; }
   Shape shape_of(uint64_t object) const { return {static_cast<pagescope_name>(type_of(object))}; }
   static bool folds(uint64_t /*object*/) { return true; }
-  bool is_leaf(uint64_t object) const { return edges_[numbers_.at(object)].empty(); }
+  bool is_leaf(uint64_t object) const { return edges[numbers.at(object)].empty(); }
   void visit(uint64_t object, uint32_t /*piece*/, Place<Shape>& place,
              Tracer<MadeUpGraph>& tracer) {
-    tracer.count(place, object, 1);  // a page each, so that the sink can tell them apart
-    const std::vector<size_t>& targets = edges_[numbers_.at(object)];
+    tracer.count(place, object, kObjectBytes);  // a page each, so that the sink can tell them apart
+    const std::vector<size_t>& targets = edges[numbers.at(object)];
     for (size_t i = 0; i < targets.size(); ++i)
       tracer.reach(addresses[targets[i]],
                    tracer.step(place, i, [&] { return "." + std::to_string(i); }));
   }
 
   // The plain way.
-  void claim(size_t number, const std::string& root, std::map<uint64_t, std::string>& roots) const {
-    if (!roots.emplace(addresses[number], root).second) return;
-    for (const size_t target : edges_[number]) claim(target, root, roots);
+  void search(size_t number, std::set<size_t>& seen) const {
+    if (!seen.insert(number).second) return;
+    for (const size_t target : edges[number]) search(target, seen);
+  }
+  Bytes live_bytes(size_t cleared_root = kRoots) const {
+    std::set<size_t> seen;
+    for (size_t root = 0; root < kRoots; ++root)
+      if (root != cleared_root) search(root, seen);
+    return seen.size() * kObjectBytes;
   }
 
+  const Edges edges;
   std::vector<uint64_t> addresses;
+  std::map<uint64_t, size_t> numbers;
 
  private:
-  const Edges edges_;
-  std::map<uint64_t, size_t> numbers_;
+  const size_t types_;
 };
 
 struct Findings final : HolderSink {
   void add(const format::Holder& holder) override { holders.push_back(holder); }
-  void add(const format::Held& held) override {
-    roots[held.page] = holders.at(held.holder).root;
-    objects += held.count;
-  }
+  void add(const format::Held& held) override { all_held.push_back(held); }
   void omit(const char* /*sentence*/) override {}
+  bool wants_tree() const override { return true; }
+  using HolderSink::add_to_tree;
+  void add_to_tree(format::Branch&& branch) override { snapshot.branches.push_back({branch}); }
 
   std::vector<format::Holder> holders;
-  std::map<uint64_t, std::string> roots;
-  size_t objects = 0;
+  std::vector<format::Held> all_held;
+  Snapshot snapshot;
 };
 
-RC_GTEST_PROP(Tracer, EachObjectGoesOnceToTheFirstRootThatReachesItHoweverShortTheStack, ()) {
-  const auto count = *rc::gen::inRange<size_t>(3, 200);
-  const auto targets = rc::gen::resize(5, rc::gen::container<std::vector<size_t>>(rc::gen::resize(
-                                              100, rc::gen::inRange<size_t>(0, count))));
-  MadeUpGraph graph(*rc::gen::container<MadeUpGraph::Edges>(count, targets));
+// From a tree, whose paths are all exact, to a tangle.
+MadeUpGraph any_graph() {
+  const auto count = *rc::gen::inRange<size_t>(kRoots, 200);
+  const auto any_below = [](size_t end) {
+    return *rc::gen::resize(100, rc::gen::inRange<size_t>(0, end));
+  };
+  MadeUpGraph::Edges edges(count);
+  for (size_t number = kRoots; number < count; ++number) edges[any_below(number)].push_back(number);
+  for (size_t more = any_below(*rc::gen::element<size_t>(1, 4, count, 3 * count)); more; --more)
+    edges[any_below(count)].push_back(any_below(count));
+  return {edges, *rc::gen::element<size_t>(3, 20, count)};
+}
 
+std::string name_of(size_t root) { return "root " + std::to_string(root); }
+
+Findings trace(MadeUpGraph& graph) {
   Findings found;
+  found.snapshot.branches.resize(1);
   AddressSet reached;
   Tracer<MadeUpGraph> tracer(graph, reached, found, *rc::gen::element<size_t>(1, 2, 5, 1000));
-  std::map<uint64_t, std::string> expected;
-  for (size_t root = 0; root < 3; ++root) {
-    const std::string name = "root " + std::to_string(root);
-    graph.claim(root, name, expected);
-    if (tracer.is_new(graph.addresses[root])) tracer.trace(graph.addresses[root], {name});
+  tracer.run([&] {
+    for (size_t root = 0; root < kRoots; ++root)
+      if (tracer.matters(graph.addresses[root]))
+        tracer.trace(graph.addresses[root], {name_of(root)});
+  });
+  for (const format::Held& held : found.all_held)
+    found.snapshot.branches.at(found.holders.at(held.holder).branch)
+        .shares.push_back(
+            {TypeId::unknown, held.count, held.bytes, held.is_shared ? held.bytes : 0});
+  return found;
+}
+
+RC_GTEST_PROP(Tracer, EachObjectGoesOnceToTheFirstRootThatReachesItHoweverShortTheStack, ()) {
+  MadeUpGraph graph = any_graph();
+  std::multimap<size_t, std::string> expected;
+  std::set<size_t> seen;
+  for (size_t root = 0; root < kRoots; ++root) {
+    graph.search(root, seen);
+    for (const size_t number : seen)
+      if (!expected.count(number)) expected.emplace(number, name_of(root));
   }
-  tracer.finish();
-  RC_ASSERT(found.roots == expected);
-  RC_ASSERT(found.objects == expected.size());
+
+  const Findings found = trace(graph);
+  std::multimap<size_t, std::string> roots;
+  for (const format::Held& held : found.all_held)
+    for (uint32_t i = 0; i < held.count; ++i)
+      roots.emplace(graph.numbers.at(held.page), found.holders.at(held.holder).root);
+  RC_ASSERT(roots == expected);
+}
+
+RC_GTEST_PROP(Tracer, ARootRetainsWhatClearingItWouldFree, ()) {
+  MadeUpGraph graph = any_graph();
+  const Findings found = trace(graph);
+  const HolderTree tree(found.snapshot);
+  std::map<std::string, Bytes> retained;
+  for (const HolderTree::Id id : tree[HolderTree::kTop].children) {
+    RC_ASSERT(tree[id].is_exact);
+    retained[tree[id].label] = tree[id].retained_bytes;
+  }
+  for (size_t root = 0; root < kRoots; ++root)
+    RC_ASSERT(retained[name_of(root)] == graph.live_bytes() - graph.live_bytes(root));
+}
+
+// A path such as "root 0.2.1" names one reference. Clearing it must free the figure that is given
+// for it if that is called exact, and never more.
+RC_GTEST_PROP(Tracer, AFieldRetainsNoMoreThanItsBoundAndExactlyAnExactFigure, ()) {
+  MadeUpGraph graph = any_graph();
+  const Findings found = trace(graph);
+  const HolderTree tree(found.snapshot);
+  const Bytes all = graph.live_bytes();
+  const std::function<void(HolderTree::Id, size_t)> check = [&](HolderTree::Id id, size_t number) {
+    for (const HolderTree::Id child : tree[id].children) {
+      if (is_inside(tree[child])) continue;
+      const size_t field = std::stoul(tree[child].label.substr(1));
+      if (field >= graph.edges[number].size()) continue;  // of another object that folds to here
+      MadeUpGraph::Edges edges = graph.edges;
+      edges[number][field] = number;
+      const Bytes freed = all - MadeUpGraph(edges, 1).live_bytes();
+      RC_ASSERT(freed <= tree[child].retained_bytes);
+      if (tree[child].is_exact && tree[id].own_objects == 1)
+        RC_ASSERT(freed == tree[child].retained_bytes);
+      if (tree[id].own_objects == 1) check(child, graph.edges[number][field]);
+    }
+  };
+  for (const HolderTree::Id id : tree[HolderTree::kTop].children)
+    check(id, std::stoul(tree[id].label.substr(5)));
 }
 
 }  // namespace

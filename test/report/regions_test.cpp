@@ -113,7 +113,8 @@ TEST(Regions, ResidentWasteIsNotCountedTwice) {
 
 TEST(Regions, AdviceFollowsTheCauseAndTheAgeOfGarbage) {
   EXPECT_THAT(Jvm().full(PAGESCOPE_PAGE_OLD, 300, false).advice(), HasSubstr("System.gc()"));
-  EXPECT_THAT(Jvm().full(PAGESCOPE_PAGE_EDEN, 300, false).advice(), HasSubstr("this is normal"));
+  EXPECT_THAT(render_text(Jvm().full(PAGESCOPE_PAGE_EDEN, 300, false).report(), {1000}),
+              HasSubstr("this is no leak"));
   EXPECT_EQ(Jvm().arrays(400, kOverHalf, false).cause(), "garbage");
   EXPECT_EQ(Jvm().part("metaspace", 40 * kMiB).part("code", 40 * kMiB).cause(), "code");
   for (const char* part : {"metaspace", "malloc_free"})

@@ -1,6 +1,7 @@
 #include "analysis/blame/holders.h"
 
 #include <map>
+#include <set>
 #include <utility>
 
 #include "analysis/blame/grouping.h"
@@ -32,6 +33,26 @@ std::vector<Bytes> native_bytes_by_holder(const Snapshot& snapshot, const Select
   return bytes;
 }
 
+void add_retained(std::map<HolderId, RootUsage>& roots, const Snapshot& snapshot,
+                  const std::vector<HolderId>& root_of) {
+  std::vector<const Branch*> tops(snapshot.branches.size());
+  std::set<HolderId> inexact;
+  for (size_t number = 1; number < tops.size(); ++number) {
+    const Branch& branch = snapshot.branches[number];
+    const Branch* top = tops[number] = branch.parent ? tops[branch.parent] : &branch;
+    const auto root = roots.find(root_of[index_of(branch.holder)]);
+    if (branch.holder == HolderId::unnamed || root == roots.end()) continue;
+    RootUsage& usage = root->second;
+    if (top->label != usage.root) usage.group = top->label;
+    if (!top->is_exact || top->members > 1) inexact.insert(root->first);
+    for (const BranchShare& share : branch.shares) {
+      usage.retained_bytes = usage.retained_bytes.value_or(0) + share.bytes - share.shared_bytes;
+      usage.shared_bytes += share.shared_bytes;
+    }
+  }
+  for (const HolderId id : inexact) roots[id].retained_bytes.reset();
+}
+
 }  // namespace
 
 std::vector<RootUsage> usage_by_root(const Snapshot& snapshot, const Selection& selection) {
@@ -56,6 +77,7 @@ std::vector<RootUsage> usage_by_root(const Snapshot& snapshot, const Selection& 
   }
   for (const auto& [key, usage] : usage_by(snapshot, selection, by_root_and_type))
     roots[key.first].types.push_back({usage, snapshot.types.names()[index_of(key.second)]});
+  if (!selection.type && !selection.holder) add_retained(roots, snapshot, root_of);
 
   std::vector<RootUsage> rows = values_of(std::move(roots));
   for (RootUsage& root : rows) {

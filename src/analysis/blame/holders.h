@@ -13,6 +13,10 @@ namespace pagescope {
 struct RootUsage : HolderUsage {
   std::vector<TypeShare> types;
   std::vector<HolderUsage> paths;
+  // Only if it is known exactly: so not with a selection, nor for one of a group.
+  std::optional<Bytes> retained_bytes = std::nullopt;
+  Bytes shared_bytes = 0;  // of what it holds
+  std::string group{};     // what the tree of holders calls it, if that differs
 };
 
 // Every list has the most live and pinned bytes first, and is empty if holders were not traced.

@@ -9,6 +9,7 @@
 #include <set>
 #include <string_view>
 
+#include "analysis/holders/holder_tree.h"
 #include "base/error.h"
 
 namespace pagescope {
@@ -99,7 +100,25 @@ std::string only_match(const char* noun, const std::string& wanted, const Names&
                           noun, quoted_list(matches, kMostAlternatives)));
 }
 
+// The tree of holders shows like variables with stars, and has steps that a holder's path lacks.
+bool starts_tree_path(const std::string& start, const Snapshot& snapshot, uint32_t branch) {
+  const std::string path = path_of(snapshot, branch);
+  return starts_path(start, path) || (start.find('*') != std::string::npos &&
+                                      starts_path(start, format::without_numbers(path)));
+}
+
 }  // namespace
+
+std::vector<bool> selected_branches(const Snapshot& snapshot, const Selection& selection) {
+  std::vector<bool> selected(std::max<size_t>(1, snapshot.branches.size()), !selection.holder);
+  for (size_t number = 1; number < snapshot.branches.size() && selection.holder; ++number) {
+    const format::Holder& holder = snapshot.holders[index_of(snapshot.branches[number].holder)];
+    selected[number] = holder.root == *selection.holder ||
+                       starts_path(*selection.holder, holder.path) ||
+                       starts_tree_path(*selection.holder, snapshot, number);
+  }
+  return selected;
+}
 
 std::vector<bool> selected_holders(const Snapshot& snapshot, const Selection& selection) {
   std::vector<bool> selected(std::max<size_t>(1, snapshot.holders.size()), !selection.holder);
@@ -107,6 +126,11 @@ std::vector<bool> selected_holders(const Snapshot& snapshot, const Selection& se
   for (size_t index = 0; index < snapshot.holders.size(); ++index)
     selected[index] = snapshot.holders[index].root == *selection.holder ||
                       starts_path(*selection.holder, snapshot.holders[index].path);
+  const std::vector<bool> branches = selected_branches(snapshot, selection);
+  for (size_t number = 1; number < branches.size(); ++number)
+    if (const HolderId holder = snapshot.branches[number].holder;
+        branches[number] && holder != HolderId::unnamed)
+      selected[index_of(holder)] = true;
   return selected;
 }
 
@@ -130,7 +154,9 @@ TypeId find_type(const Snapshot& snapshot, const std::string& name) {
 std::string find_holder(const Snapshot& snapshot, const std::string& path) {
   Names matches;
   Names known;
-  for (const auto& [root, whole] : snapshot.holders) {
+  for (size_t number = 1; number < snapshot.branches.size(); ++number)
+    if (starts_tree_path(path, snapshot, number)) return path;
+  for (const auto& [root, whole, branch] : snapshot.holders) {
     if (root == path || starts_path(path, whole)) return path;
     known.insert({root, whole});
     for (size_t dot = whole.find('.'); dot < root.size(); dot = whole.find('.', dot + 1))

@@ -21,6 +21,8 @@ inline bool selects(const Selection& selection, TypeId type) {
 }
 // By HolderId.
 std::vector<bool> selected_holders(const Snapshot& snapshot, const Selection& selection);
+// By number.
+std::vector<bool> selected_branches(const Snapshot& snapshot, const Selection& selection);
 
 struct NoSuchName : Error {
   using Error::Error;

@@ -61,36 +61,29 @@ class Sums {
 using SiteAndType = std::pair<size_t, TypeId>;
 
 // A sample stands for others on pages like its own, so it may outweigh the page that it is on.
-std::map<SiteAndType, Sums> survivors_of(const Snapshot& snapshot, const SiteTable& sites) {
+// With `branches`, only those that are held at one of them.
+std::map<SiteAndType, Sums> survivors_of(const Snapshot& snapshot, const SiteTable& sites,
+                                         const std::vector<bool>* branches = nullptr) {
   std::map<SiteAndType, Sums> sums;
-  for (const Page& page : snapshot.pages)
-    for (const SampledShare& share : page.sampled)
+  for (const Page& page : snapshot.pages) {
+    const auto add = [&](const SampledShare& share) {
       sums[{sites.number_of(share.stack), share.type}].add_survivor(share, page);
+    };
+    if (!branches) std::for_each(page.sampled.begin(), page.sampled.end(), add);
+    for (const HeldSample& sample : page.held_samples)
+      if (branches && (*branches)[sample.branch]) add(sample);
+  }
   return sums;
 }
 
-void sort_largest_first(std::vector<Allocated>& rows) {
-  std::stable_sort(rows.begin(), rows.end(),
-                   [](const Allocated& a, const Allocated& b) { return a.bytes > b.bytes; });
-}
-
-}  // namespace
-
-Site site_of(const format::Stack& stack, const std::vector<format::Frame>& frames) {
-  if (stack.frames.empty()) return {};
-  const auto users = std::find_if(stack.frames.begin(), stack.frames.end(),
-                                  [&](uint32_t frame) { return frames[frame].is_user_code; });
-  const format::Frame& frame = frames[users == stack.frames.end() ? stack.frames.front() : *users];
-  return {frame.file, frame.line, frame.function, frame.is_user_code};
-}
-
-std::vector<LineUsage> usage_by_site(const Snapshot& snapshot, const Selection& selection) {
+std::vector<LineUsage> lines_of(const Snapshot& snapshot, std::optional<TypeId> only,
+                                const std::vector<bool>* branches) {
   if (!snapshot.samples) return {};
   const SiteTable sites(*snapshot.samples);
   std::map<size_t, LineUsage> lines;
-  for (const auto& [key, sums] : survivors_of(snapshot, sites)) {
+  for (const auto& [key, sums] : survivors_of(snapshot, sites, branches)) {
     const auto [site, type] = key;
-    if (!selects(selection, type)) continue;
+    if (only && type != *only) continue;
     LineUsage& line =
         lines.try_emplace(site, LineUsage{{{}, sites[site], snapshot.samples->rate}, {}})
             .first->second;
@@ -107,6 +100,33 @@ std::vector<LineUsage> usage_by_site(const Snapshot& snapshot, const Selection& 
   return rows;
 }
 
+void sort_largest_first(std::vector<Allocated>& rows) {
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const Allocated& a, const Allocated& b) { return a.bytes > b.bytes; });
+}
+
+}  // namespace
+
+Site site_of(const format::Stack& stack, const std::vector<format::Frame>& frames) {
+  if (stack.frames.empty()) return {};
+  const auto rank = [&](uint32_t frame) {
+    return frames[frame].is_user_code ? 1 + frames[frame].package.empty() : 0;
+  };
+  return site_at(
+      frames[*std::max_element(stack.frames.begin(), stack.frames.end(),
+                               [&](uint32_t a, uint32_t b) { return rank(a) < rank(b); })]);
+}
+
+std::vector<LineUsage> usage_by_site(const Snapshot& snapshot, const Selection& selection) {
+  const std::vector<bool> branches = selected_branches(snapshot, selection);
+  return lines_of(snapshot, selection.type, selection.holder ? &branches : nullptr);
+}
+
+std::vector<LineUsage> usage_by_site_at(const Snapshot& snapshot,
+                                        const std::vector<bool>& branches) {
+  return lines_of(snapshot, std::nullopt, &branches);
+}
+
 std::vector<std::vector<SiteUsage>> sites_by_type(const Snapshot& snapshot) {
   std::vector<std::vector<SiteUsage>> types(snapshot.types.names().size());
   if (!snapshot.samples) return types;
@@ -115,6 +135,17 @@ std::vector<std::vector<SiteUsage>> sites_by_type(const Snapshot& snapshot) {
     types[index_of(key.second)].push_back({sums.usage(), sites[key.first], snapshot.samples->rate});
   for (std::vector<SiteUsage>& rows : types) sort_heaviest_first(rows);
   return types;
+}
+
+std::vector<Allocated> finalizable_of(const Snapshot& snapshot) {
+  std::vector<Allocated> rows;
+  if (!snapshot.samples) return rows;
+  const Samples& samples = *snapshot.samples;
+  for (const SampledShare& share : samples.finalizable)
+    rows.push_back({snapshot.types.names()[index_of(share.type)],
+                    site_of(samples.stacks[index_of(share.stack)], samples.frames),
+                    rounded(share.count)});
+  return rows;
 }
 
 Allocations allocations_of(const Snapshot& snapshot, const Selection& selection) {

@@ -32,11 +32,17 @@ struct Allocations {
   std::vector<Allocated> by_line;  // and type
 };
 
-// All are empty if there are no samples. Samples have no holder, so only the selection's type
-// applies. The first two have the most live and pinned bytes first.
+// All are empty if there are no samples. The lines have the most live and pinned bytes first.
 std::vector<LineUsage> usage_by_site(const Snapshot& snapshot, const Selection& selection = {});
+// Of what is held at the branches that are chosen, by their numbers.
+std::vector<LineUsage> usage_by_site_at(const Snapshot& snapshot,
+                                        const std::vector<bool>& branches);
 std::vector<std::vector<SiteUsage>> sites_by_type(const Snapshot& snapshot);  // by TypeId
+// Dead objects have no holder, so only the selection's type applies.
 Allocations allocations_of(const Snapshot& snapshot, const Selection& selection = {});
+
+// The lines that gave objects a finalizer, by bare type name. Their `bytes` are 0.
+std::vector<Allocated> finalizable_of(const Snapshot& snapshot);
 
 Site site_of(const format::Stack& stack, const std::vector<format::Frame>& frames);
 

@@ -33,13 +33,18 @@ struct HolderUsage : Usage {
   bool named = true;  // false for kUnnamedHolder
 };
 
-// The innermost frame in the user's code, or the innermost of all if there is none.
+// The innermost frame in the application; else in one of its packages; else the innermost of all.
 struct Site {
   std::string file;
   uint32_t line = 0;
   std::string function;
   bool is_user_code = false;
+  std::string package{};  // empty for the application's own code
 };
+
+inline Site site_at(const format::Frame& frame) {
+  return {frame.file, frame.line, frame.function, frame.is_user_code, frame.package};
+}
 
 struct SiteUsage : Usage, Site {
   uint64_t rate = 1;  // above 1, the figures are estimates

@@ -49,6 +49,16 @@ void add_types(Matcher& types, Matcher& holders, Side side, const Footprint& foo
   }
 }
 
+std::vector<UsageChange> root_changes(const Footprint& before, const Footprint& after) {
+  Matcher matcher;
+  for (const auto& [side, footprint] :
+       {std::pair(&Change::before, &before), {&Change::after, &after}})
+    for (const RootUsage& root : footprint->roots)
+      matcher.add(side, stable_name(root.root), root.root,
+                  {root.live, root.live_bytes + root.native_bytes, root.pinned_bytes});
+  return matcher.changes();
+}
+
 Site stable_site(Site site) {
   site.function = stable_name(site.function);
   return site;
@@ -153,8 +163,10 @@ Diff diff_of(const Footprint& before, const Footprint& after) {
   add_types(types, holders, &Change::after, after);
   if (in_both(diff, "types", before.live.has_value(), after.live.has_value()))
     diff.types = types.changes();
-  if (in_both(diff, "holders", before.has_holders, after.has_holders))
+  if (in_both(diff, "holders", before.has_holders, after.has_holders)) {
+    diff.roots = root_changes(before, after);
     diff.holders = holders.changes();
+  }
   if (in_both(diff, "sites", before.sites_rate.has_value(), after.sites_rate.has_value()))
     diff.sites = site_changes(before, after);
   if (in_both(diff, "owners", before.owners.has_value(), after.owners.has_value()))

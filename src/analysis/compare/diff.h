@@ -41,6 +41,7 @@ struct Diff {
   std::vector<AmountChange> totals;  // rss, live and waste, changed or not
   std::optional<std::vector<AmountChange>> ledger;
   std::optional<std::vector<UsageChange>> types;
+  std::optional<std::vector<UsageChange>> roots;  // their live bytes include malloc and mappings
   std::optional<std::vector<UsageChange>> holders;
   std::optional<std::vector<UsageChange>> sites;
   std::optional<std::vector<UsageChange>> owners;  // `live` counts their blocks or mappings

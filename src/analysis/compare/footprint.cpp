@@ -24,6 +24,9 @@ Footprint footprint_of(SnapshotContext context, Snapshot snapshot) {
   footprint.waste = all.pinned_bytes;
   footprint.has_regions = region_heap_of(footprint.commit, snapshot).has_value();
   footprint.has_holders = !snapshot.holders.empty();
+  footprint.roots = usage_by_root(snapshot);
+  for (RootUsage& root : footprint.roots)
+    if (!root.group.empty()) root.root = root.group;
   if (snapshot.samples) footprint.sites_rate = snapshot.samples->rate;
   footprint.sites = usage_by_site(snapshot);
   footprint.type_table = std::move(snapshot.types);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/blame/holders.h"
 #include "analysis/blame/sites.h"
 #include "analysis/blame/types.h"
 #include "analysis/native/owners.h"
@@ -19,6 +20,7 @@ struct Footprint : SnapshotContext {
   std::optional<Bytes> waste;
   TypeTable type_table;
   std::vector<TypeUsage> types;
+  std::vector<RootUsage> roots;  // like roots are one, under the name of their group
   bool has_holders = false;
   bool has_regions = false;  // its waste is then no part of RSS
   std::optional<uint64_t> sites_rate;

@@ -31,6 +31,10 @@ void RowSums::combine(TypeUsage& sum, TypeUsage more) {
 
 void RowSums::combine(RootUsage& sum, RootUsage more) {
   combine(static_cast<Usage&>(sum), more);
+  sum.retained_bytes = sum.retained_bytes && more.retained_bytes
+                           ? std::optional(*sum.retained_bytes + *more.retained_bytes)
+                           : std::nullopt;
+  sum.shared_bytes += more.shared_bytes;
   add(sum.types, std::move(more.types));
   add(sum.paths, std::move(more.paths));
 }
@@ -61,6 +65,28 @@ void RowSums::combine(FunctionUsage& sum, FunctionUsage more) {
   sum.own_live_bytes += more.own_live_bytes;
   add(sum.callers, std::move(more.callers));
   add(sum.callees, std::move(more.callees));
+}
+
+void RowSums::combine(PackageUsage& sum, const PackageUsage& more) {
+  sum.live_bytes += more.live_bytes;
+  sum.native_bytes += more.native_bytes;
+  sum.allocated_bytes += more.allocated_bytes;
+}
+
+void RowSums::combine(Retained& sum, Retained more) {
+  sum.members += more.members;
+  sum.objects += more.objects;
+  sum.retained_bytes += more.retained_bytes;
+  sum.is_exact &= more.is_exact;
+  sum.shared_bytes += more.shared_bytes;
+  sum.native_bytes += more.native_bytes;
+  sum.nonresident_bytes += more.nonresident_bytes;
+  add(sum.children, std::move(more.children));
+}
+
+void RowSums::combine(SharedMemory& sum, const SharedMemory& more) {
+  sum.bytes += more.bytes;
+  sum.estimated |= more.estimated;
 }
 
 void RowSums::combine(SizeClass& sum, const SizeClass& more) {

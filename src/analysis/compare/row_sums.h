@@ -10,8 +10,10 @@
 #include "analysis/blame/fix_together.h"
 #include "analysis/blame/functions.h"
 #include "analysis/blame/holders.h"
+#include "analysis/blame/packages.h"
 #include "analysis/blame/sites.h"
 #include "analysis/blame/types.h"
+#include "analysis/holders/retained.h"
 #include "analysis/native/owners.h"
 #include "analysis/pages/occupancy.h"
 #include "analysis/pages/sizes.h"
@@ -70,6 +72,9 @@ class RowSums {
     return std::tuple_cat(std::tie(row.type), key_of(row.site));
   }
   static auto key_of(const FunctionBytes& row) { return std::tie(row.function, row.file); }
+  static auto key_of(const PackageUsage& row) { return std::tie(row.name); }
+  static auto key_of(const Retained& row) { return std::tie(row.path); }
+  static auto key_of(const SharedMemory& row) { return std::tie(row.roots, row.has_more_roots); }
   static auto key_of(const SizeUsage& row) { return std::tie(row.kind, row.size); }
   static auto key_of(const SizeClass& row) { return std::tie(row.slot_size); }
   static auto key_of(const FixTogether& row) { return std::tie(row.types); }
@@ -90,6 +95,9 @@ class RowSums {
   static void combine(Allocated& sum, const Allocated& more);
   static void combine(FunctionBytes& sum, const FunctionBytes& more);
   static void combine(FunctionUsage& sum, FunctionUsage more);
+  static void combine(PackageUsage& sum, const PackageUsage& more);
+  static void combine(Retained& sum, Retained more);
+  static void combine(SharedMemory& sum, const SharedMemory& more);
   static void combine(SizeClass& sum, const SizeClass& more);
   static void combine(FixTogether& sum, const FixTogether& more);
   static void combine(format::Amount& sum, const format::Amount& more);
@@ -102,6 +110,7 @@ class RowSums {
   static void finish_inside(Row& /*flat*/) {}
   static void finish_inside(TypeUsage& row);
   static void finish_inside(RootUsage& row);
+  static void finish_inside(Retained& row) { finish(row.children); }
   static void finish_inside(LineUsage& row);
   static void finish_inside(FunctionUsage& row);
   static void finish_inside(OwnerUsage& row);
@@ -110,6 +119,9 @@ class RowSums {
   using Rank = std::pair<uint64_t, uint64_t>;
   static Rank rank_of(const Usage& row) { return {weight_of(row), 0}; }
   static Rank rank_of(const TypeUsage& row) { return {weight_of(row), row.garbage_bytes}; }
+  static Rank rank_of(const PackageUsage& row) { return {weight_of(row), 0}; }
+  static Rank rank_of(const Retained& row) { return {weight_of(row), 0}; }
+  static Rank rank_of(const SharedMemory& row) { return {row.bytes, 0}; }
   static Rank rank_of(const Allocated& row) { return {row.bytes, 0}; }
   static Rank rank_of(const FunctionBytes& row) { return {row.allocated_bytes, 0}; }
   static Rank rank_of(const FunctionUsage& row) { return {row.is_user_code, row.allocated_bytes}; }

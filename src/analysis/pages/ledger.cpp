@@ -1,6 +1,7 @@
 #include "analysis/pages/ledger.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace pagescope {
 
@@ -20,6 +21,17 @@ std::vector<Amount> known_parts(const format::Ledger& ledger) {
   std::stable_sort(parts.begin(), parts.end(),
                    [](const Amount& a, const Amount& b) { return a.value > b.value; });
   return parts;
+}
+
+std::optional<std::string> option_of(const format::Commit& commit, std::string_view name) {
+  for (const format::Option& option : commit.options)
+    if (option.name == name) return option.value;
+  return std::nullopt;
+}
+
+std::optional<uint64_t> number_of_option(const format::Commit& commit, std::string_view name) {
+  const std::optional<std::string> text = option_of(commit, name);
+  return text ? std::optional(std::strtoull(text->c_str(), nullptr, 10)) : std::nullopt;
 }
 
 std::optional<Bytes> rss_of(const format::Commit& commit) {

@@ -14,6 +14,9 @@ std::optional<format::Amount> find_amount(const std::vector<format::Amount>& amo
                                           std::string_view key);
 // Without the parts that could not be measured, and largest first.
 std::vector<format::Amount> known_parts(const format::Ledger& ledger);
+// Nothing if the process was not given it.
+std::optional<std::string> option_of(const format::Commit& commit, std::string_view name);
+std::optional<uint64_t> number_of_option(const format::Commit& commit, std::string_view name);
 // Before any collection that we forced, where the capture has that figure.
 std::optional<Bytes> rss_of(const format::Commit& commit);
 

@@ -46,6 +46,8 @@ struct Growth {
   Reading first;
   Reading last;
   bool is_native = false;  // `name` is an owner outside the heap, and not a type
+  std::string holder{};    // empty if it is not known
+  std::optional<Site> site = std::nullopt;
 };
 
 struct Timeline {

@@ -1,4 +1,4 @@
-// Why a process holds the memory it does. Every rule and threshold is in verdict.cpp.
+// Why a process holds the memory it does.
 #pragma once
 
 #include <map>
@@ -7,6 +7,7 @@
 
 #include "analysis/blame/types.h"
 #include "analysis/native/owners.h"
+#include "analysis/verdict/suspect.h"
 #include "format/events.h"
 #include "format/records.h"
 
@@ -25,6 +26,7 @@ enum class Cause : uint8_t {
   code,
   native,
   mapped,
+  free_heap,
 };
 
 // As scripts see it.
@@ -41,16 +43,30 @@ struct Finding {
   Bytes bytes = 0;
   Bytes precedence = 0;  // added to `bytes` when the causes are put in order
   bool estimated = false;
-  bool is_shared = false;  // `bytes` counts shared memory once, and the type's figures do not
-  bool in_heap = false;    // the cause is unknown because no page was looked into
+  bool is_shared = false;    // `bytes` counts shared memory once, and the type's figures do not
+  bool is_gathered = false;  // from parts of several causes
+  bool in_heap = false;      // the cause is unknown because no page was looked into
   // The type with most of those bytes. Its holders and sites are ranked by them too.
   std::optional<TypeUsage> type;
   std::optional<OwnerUsage> owner;          // in place of `type`, for memory outside the heap
   std::optional<format::Amount> finalized;  // the commonest type whose finalizers ran
   std::optional<uint64_t> tasks;
-  // What the remedy would return, if the capture shows that to be worth having.
+  bool has_idle_stacks = false;  // enough of the stacks are only kept for reuse
+
+  std::vector<Suspect> suspects;  // the largest first
+  std::optional<Match> match;     // that of the first, if there is one
+  std::optional<Site> site;
+  // What following the advice would return, if the capture shows that to be worth having.
   std::optional<Bytes> saving;
+  bool saves_heap = false;  // so it is room under the heap's limit, which RSS need not follow
 };
+
+// The line of its owner, if that is its site.
+inline const NativeLine* native_line_of(const Finding& finding) {
+  const bool has_own = finding.match && finding.match->site;
+  return finding.owner && !finding.owner->sites.empty() && !has_own ? &finding.owner->sites.front()
+                                                                    : nullptr;
+}
 
 struct Verdict : Finding {
   std::vector<Finding> next;  // the other causes that matter, largest first
@@ -58,12 +74,13 @@ struct Verdict : Finding {
 
 // `types` are all those of the snapshot.
 Verdict judge(const format::Commit& commit, const Snapshot& snapshot,
-              const std::vector<TypeUsage>& types);
+              const std::vector<TypeUsage>& types, const format::Process& process = {});
 
 // For a snapshot of a program that went on to run out of memory. It is never healthy: if nothing
 // in the snapshot is large beside the limit, the cause is unknown.
 Verdict judge_death(const format::Ending& death, const format::Commit& commit,
-                    const Snapshot& snapshot, const std::vector<TypeUsage>& types);
+                    const Snapshot& snapshot, const std::vector<TypeUsage>& types,
+                    const format::Process& process);
 
 // The verdict on many processes. Each is judged alone, and only the causes that matter in it are
 // added up: so small amounts never add up to a problem, and healthy processes never hide one.
@@ -74,8 +91,14 @@ class VerdictSum {
   Verdict finish(double own_share = 1) &&;
 
  private:
+  struct Remedy {
+    Finding worst;
+    Bytes bytes = 0;
+    std::optional<Bytes> saving;
+  };
   struct CauseSum {
     Finding finding;
+    std::map<std::string, Remedy> remedies;  // by holder, type or owner
     std::vector<TypeUsage> types;
     std::vector<OwnerUsage> owners;
     std::vector<format::Amount> finalized;
@@ -90,5 +113,7 @@ class VerdictSum {
 bool stands_out(const format::Commit& peak, const format::Commit& end);
 // Whether the garbage at the end is just what was in use at the peak, which is then the answer.
 bool is_left_from(const Verdict& peak, const Verdict& end);
+// If so, both get the peak's holder, line and pattern, and the saving that the garbage shows.
+void blame_leftovers(Verdict& peak, Verdict& end);
 
 }  // namespace pagescope

@@ -39,8 +39,9 @@ int report(Arguments& arguments) {
   add_snapshot_option(arguments, snapshot);
   arguments.optional("--type", "NAME", focus.type, "Only objects of this type");
   arguments.optional("--holder", "PATH", focus.holder, "Only what this root or path holds");
-  arguments.optional("--by", "VIEW", by,
-                     "type, holder, site, size, time, function, allocated, native or mapping");
+  arguments.optional(
+      "--by", "VIEW", by,
+      "type, holder, retained, site, package, size, time, function, allocated, native or mapping");
   arguments.number("--top", top,
                    fmt::format("Rows to list; 0 lists all (default: {})", kDefaultTop));
   arguments.parse();
@@ -86,7 +87,7 @@ int report(Arguments& arguments) {
 const Verb kReport{"report", "Say where the memory is, who holds it, and what to change",
                    "  pagescope report heap.pgs\n"
                    "  pagescope report pagescope-*.pgs\n"
-                   "  pagescope report heap.pgs --snapshot peak --by holder\n"
+                   "  pagescope report heap.pgs --snapshot peak --by retained\n"
                    "  pagescope report heap.pgs --type Main.Order\n"
                    "  pagescope report heap.pgs --json --top 0",
                    report};

@@ -8,7 +8,7 @@ interface TypeUsage extends Usage {
 }
 interface RootUsage extends HolderUsage { types: (Usage & { name: string })[]; paths: HolderUsage[] }
 interface Finding {
-  cause: string; summary: string; advice?: string; holder?: string; reclaimable_bytes?: number;
+  cause: string; summary: string; evidence?: string; advice?: string; holder?: string; reclaimable_bytes?: number;
   site?: { file: string; line: number; function: string }; next?: Finding[];
 }
 interface RegionKind { kind: string; count: number; live_bytes: number; garbage_bytes: number; waste_bytes: number }

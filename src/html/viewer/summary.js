@@ -6,7 +6,7 @@ function adviceOf(verdict) {
   return [
     verdict.holder && `Held by ${verdict.holder}` + (verdict.site ? `, allocated at ${showSite(verdict.site)}.` : "."),
     !verdict.holder && verdict.site && `Allocated at ${showSite(verdict.site)}.`,
-    [verdict.advice, gain].filter(Boolean).join(" "),
+    [verdict.evidence, verdict.advice, gain].filter(Boolean).join(" "),
     ...(verdict.next ?? []).map((finding) => `Also: ${finding.summary}`),
   ];
 }

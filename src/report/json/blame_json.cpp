@@ -26,6 +26,7 @@ void write_place(Writer& json, const Site& site) {
   if (site.line) field(json, "line", uint64_t{site.line});
   if (!site.function.empty()) field(json, "function", site.function);
   if (!site.is_user_code) field(json, "user_code", false);
+  if (!site.package.empty()) field(json, "package", site.package);
 }
 
 void write_site(Writer& json, const SiteUsage& site) {
@@ -61,6 +62,9 @@ void write(Writer& json, const TypeShare& type) {
 void write(Writer& json, const RootUsage& root) {
   object(json, [&] {
     write_holder(json, root);
+    if (root.retained_bytes) field(json, "retained_bytes", *root.retained_bytes);
+    if (root.shared_bytes) field(json, "shared_bytes", root.shared_bytes);
+    if (!root.group.empty()) field(json, "group", root.group);
     list(json, "types", root.types);
     list(json, "paths", root.paths);
   });
@@ -104,6 +108,38 @@ void write(Writer& json, const SizeUsage& size) {
   });
 }
 
+void write(Writer& json, const PackageUsage& package) {
+  object(json, [&] {
+    field(json, "name", package.name);
+    field(json, "live_bytes", package.live_bytes);
+    if (package.native_bytes) field(json, "native_bytes", package.native_bytes);
+    if (package.allocated_bytes) field(json, "allocated_bytes", package.allocated_bytes);
+  });
+}
+
+void write(Writer& json, const Retained& row) {
+  object(json, [&] {
+    field(json, "path", row.path);
+    if (row.members > 1) field(json, "count", uint64_t{row.members});
+    field(json, row.is_exact ? "retained_bytes" : "retained_bytes_at_most", row.retained_bytes);
+    if (row.shared_bytes) field(json, "shared_bytes", row.shared_bytes);
+    if (row.native_bytes) field(json, "native_bytes", row.native_bytes);
+    if (row.nonresident_bytes) field(json, "nonresident_bytes", row.nonresident_bytes);
+    field(json, "live", row.objects);
+    field(json, "type", row.type);
+    if (!row.children.empty()) list(json, "children", row.children);
+  });
+}
+
+void write(Writer& json, const SharedMemory& shared) {
+  object(json, [&] {
+    list(json, "roots", shared.roots);
+    if (shared.has_more_roots) field(json, "has_more_roots", true);
+    field(json, "bytes", shared.bytes);
+    if (shared.estimated) field(json, "estimated", true);
+  });
+}
+
 void write_blame_members(Writer& json, const Report& report) {
   if (const auto& together = report.fix_together) {
     json.Key("fix_together");
@@ -125,9 +161,16 @@ void write_blame_members(Writer& json, const Report& report) {
       if (!report.commit.exact) field(json, "includes_dead", true);
     });
   }
+  if (report.retention) {
+    field(json, "retained_count", report.retained_count);
+    list(json, "retained", report.retention->roots);
+    list(json, "shared", report.retention->shared);
+  }
   if (!report.sites_rate) return;
   field(json, "sites_rate", *report.sites_rate);
   list(json, "sites", report.lines);
+  list(json, "packages", report.packages);
+  if (report.selects_holder) return;
   json.Key("allocated");
   object(json, [&] {
     field(json, "count", report.allocated.count);

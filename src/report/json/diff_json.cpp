@@ -65,6 +65,7 @@ std::string render_diff_json(const Footprint& before, const Footprint& after, si
     for (const AmountChange& total : diff.totals) field<Change>(json, total.key.c_str(), total);
     list_top("ledger", "part_count", diff.ledger);
     list_top("types", "type_count", diff.types);
+    list_top("roots", "root_count", diff.roots);
     list_top("holders", "holder_count", diff.holders);
     list_top("sites", "site_count", diff.sites);
     list_top("owners", "owner_count", diff.owners);

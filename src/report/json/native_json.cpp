@@ -2,12 +2,13 @@
 
 namespace pagescope {
 
-static void write(Writer& json, const NativeLine& line) {
+void write(Writer& json, const NativeLine& line) {
   object(json, [&] {
     if (!line.file.empty()) field(json, "file", line.file);
     if (line.line) field(json, "line", uint64_t{line.line});
     if (!line.function.empty()) field(json, "function", line.function);
     if (!line.is_user_code) field(json, "user_code", false);
+    if (!line.package.empty()) field(json, "package", line.package);
     if (!line.library.empty()) field(json, "library", line.library);
     field(json, "bytes", line.bytes);
   });
@@ -39,8 +40,6 @@ static void write(Writer& json, const format::BlockSize& size) {
 static void write_origin(Writer& json, const OwnerUsage& owner) {
   if (!owner.library.empty()) field(json, "library", owner.library);
   if (owner.objects) field(json, "objects", owner.objects);
-  if (owner.main_holder()) field(json, "holder", owner.holders.front().path);
-  if (!owner.sites.empty()) field(json, "site", owner.sites.front());
 }
 
 static void write(Writer& json, const OwnerUsage& owner) {
@@ -58,6 +57,8 @@ static void write(Writer& json, const OwnerUsage& owner) {
       write_blocks(json, owner.blocks);
     }
     write_origin(json, owner);
+    if (owner.main_holder()) field(json, "holder", owner.holders.front().path);
+    if (!owner.sites.empty()) field(json, "site", owner.sites.front());
     if (!owner.holders.empty()) list(json, "holders", owner.holders);
     if (!owner.sites.empty()) list(json, "sites", owner.sites);
   });

@@ -1,5 +1,7 @@
 #include "report/json/timeline_json.h"
 
+#include "report/json/verdict_json.h"
+
 namespace pagescope {
 
 void write(Writer& json, const TimePoint& point) {
@@ -39,6 +41,8 @@ void write(Writer& json, const Growth& growth) {
     field(json, "cause", growth.leak ? "leak" : "fragmentation");
     field(json, "exact", growth.exact);
     if (growth.is_native) field(json, "native", true);
+    if (!growth.holder.empty()) field(json, "holder", growth.holder);
+    if (growth.site) field(json, "site", *growth.site);
     field(json, "first", growth.first);
     field(json, "last", growth.last);
   });

@@ -2,9 +2,20 @@
 
 #include "analysis/pages/ledger.h"
 #include "report/json/native_json.h"
+#include "report/model/advice.h"
 #include "report/model/explanation.h"
 
 namespace pagescope {
+
+void write(Writer& json, const Site& site) {
+  object(json, [&] {
+    field(json, "file", site.file);
+    field(json, "line", uint64_t{site.line});
+    field(json, "function", site.function);
+    if (!site.package.empty()) field(json, "package", site.package);
+  });
+}
+
 namespace {
 
 using format::Amount;
@@ -45,17 +56,27 @@ void write_ledger(Writer& json, const format::Commit& commit, bool is_pss_estima
   json.EndObject();
 }
 
-void write_culprit(Writer& json, const TypeUsage& type) {
-  field(json, "type", type.name);
-  if (!type.holders.empty()) field(json, "holder", type.holders.front().path);
-  if (type.sites.empty()) return;
-  const Site& site = type.sites.front();
-  json.Key("site");
-  json.StartObject();
-  field(json, "file", site.file);
-  field(json, "line", uint64_t{site.line});
-  field(json, "function", site.function);
-  json.EndObject();
+void write_match(Writer& json, const std::optional<Match>& match) {
+  if (!match) return;
+  field(json, "pattern", match->pattern);
+  field(json, "evidence", match->evidence);
+}
+
+void write_sharing(Writer& json, const Suspect& suspect) {
+  if (suspect.members) field(json, "holder_count", uint64_t{suspect.members});
+  if (suspect.shared_bytes) field(json, "shared_bytes", suspect.shared_bytes);
+  if (!suspect.shared_with.empty()) list(json, "shared_with", suspect.shared_with);
+}
+
+void write_suspect(Writer& json, const Suspect& suspect) {
+  field(json, "holder", suspect.path);
+  write_sharing(json, suspect);
+  field(json, "bytes", suspect.bytes);
+  field(json, "type", suspect.type);
+  if (suspect.site) field(json, "site", *suspect.site);
+  write_match(json, suspect.match);
+  field(json, "advice", advice_on(suspect));
+  field(json, "reclaimable_bytes", suspect.saving());
 }
 
 void write_finding(Writer& json, const Finding& finding, const Report& report) {
@@ -64,11 +85,25 @@ void write_finding(Writer& json, const Finding& finding, const Report& report) {
   if (finding.cause != Cause::unknown || finding.bytes) field(json, "bytes", finding.bytes);
   if (finding.estimated) field(json, "estimated", true);
   field(json, "summary", words.summary);
-  if (finding.type) write_culprit(json, *finding.type);
+  if (finding.type) field(json, "type", finding.type->name);
   if (finding.owner) write_owner_members(json, *finding.owner);
+  if (const auto holder = holder_of(finding)) field(json, "holder", *holder);
+  if (!finding.suspects.empty()) write_sharing(json, finding.suspects.front());
+  if (const NativeLine* line = native_line_of(finding))
+    field(json, "site", *line);
+  else if (finding.site)
+    field(json, "site", *finding.site);
+  write_match(json, finding.match);
   if (finding.finalized && !finding.owner) field(json, "type", finding.finalized->key);
   if (!words.advice.empty()) field(json, "advice", words.advice);
   if (finding.saving) field(json, "reclaimable_bytes", *finding.saving);
+  if (finding.saving) field(json, "reclaimable_from", finding.saves_heap ? "heap" : "rss");
+  if (finding.suspects.empty()) return;
+  json.Key("suspects");
+  json.StartArray();
+  for (const Suspect& suspect : finding.suspects)
+    object(json, [&] { write_suspect(json, suspect); });
+  json.EndArray();
 }
 
 void write_verdict(Writer& json, const Verdict& verdict, const Report& report) {

@@ -17,7 +17,10 @@ std::string generic_advice(const Finding& finding) {
     case Cause::humongous:
       return "Make these objects smaller, or size them to fill whole pages.";
     case Cause::live:
-      return "Drop what you no longer need, put a bound on the container, or work in batches.";
+      return finding.suspects.empty() ? "Drop what you no longer need, or work in batches."
+                                      : advice_on(finding.suspects.front());
+    case Cause::free_heap:
+      return "The runtime keeps this room on purpose, to reuse it.";
     case Cause::garbage:
       return "Run a full collection once the work is done.";
     case Cause::malloc:
@@ -39,8 +42,23 @@ std::string generic_advice(const Finding& finding) {
 
 }  // namespace
 
+std::string advice_on(const Suspect& suspect) {
+  if (suspect.match) return suspect.match->fix;
+  if (suspect.is_local)
+    return "A function that is still running keeps all of this at once. Work in batches, or keep "
+           "only the part that it needs.";
+  return "No known mistake fits, so it may all be needed. If it is not, remove the entries that "
+         "you are done with, or let go of the whole.";
+}
+
 std::string advice_for(const Finding& finding, const format::Commit& commit,
                        const std::optional<RegionHeap>& heap, const format::Process& process) {
+  if (finding.match) return finding.match->fix;
+  const auto& type = finding.type;
+  if (finding.cause == Cause::fragmentation && type && !type->holders.empty() &&
+      !type->holders.front().named && !commit.compaction)
+    return "These objects are the runtime's own, so you cannot move them. Load and compile your "
+           "code before the work that fills the heap.";
   const RuntimeProfile* profile = profile_of(process);
   std::string advice = profile ? profile->advice(finding, commit, heap) : "";
   if (advice.empty() && finding.owner) advice = advice_on_owner(finding);

@@ -71,7 +71,7 @@ std::string summary_of(const Finding& finding, const format::Commit& commit,
     case Cause::malloc:
       return fmt::format("Malloc: {} was freed, but the allocator has not returned it.", size);
     case Cause::stacks:
-      if (!finding.tasks || finding.saving)
+      if (!finding.tasks || finding.has_idle_stacks)
         return fmt::format("Stacks: those of tasks and threads take {}.", size);
       return fmt::format("Stacks: those of {} {} take {}.", format_count(*finding.tasks),
                          *finding.tasks == 1 ? "task or thread" : "tasks or threads", size);
@@ -82,9 +82,14 @@ std::string summary_of(const Finding& finding, const format::Commit& commit,
                                            brief(finding.finalized->key))
                              : "dead objects");
     case Cause::code:
+      if (finding.match && finding.match->pattern == "repeated-code")
+        return fmt::format("Generated code: {} in all, with its types and the compiler's data.",
+                           size);
       if (commit.ledger && find_amount(commit.ledger->parts, format::part::kMetaspace))
         return fmt::format("Code: classes in metaspace and compiled code take {}.", size);
       return fmt::format("Compiled code: it takes {}.", size);
+    case Cause::free_heap:
+      return fmt::format("Free heap: {} is resident, though no object is in it.", size);
     case Cause::native:
       return fmt::format("Native memory: {} is in use outside the collector's heap.", size);
     case Cause::mapped:
@@ -114,6 +119,10 @@ bool is_of_peak(const Finding& finding, const Report& report) {
 std::string gain_of(const Finding& finding, const Report& report) {
   const auto& together = report.fix_together;
   const bool of_peak = is_of_peak(finding, report);
+  const auto saving = [&] {
+    return describe_saving(*finding.saving, finding.match, finding, report.regions.has_value());
+  };
+  if (finding.match) return saving();
   // The forecast has its own section, and was tried rather than estimated.
   const auto& forecast = report.commit.compaction;
   if (finding.cause == Cause::fragmentation && forecast && !frees_little(*forecast) && !of_peak)
@@ -127,8 +136,9 @@ std::string gain_of(const Finding& finding, const Report& report) {
         fmt::join(names, " and "), format_bytes(together->reclaimable_bytes),
         format_bytes(together->separately_bytes));
   }
-  if (finding.saving)
-    return fmt::format("That would free about {}.", format_bytes(*finding.saving));
+  if (finding.saving && finding.owner && finding.precedence)
+    return saving() + " That includes the freed memory between these blocks.";
+  if (finding.saving) return saving();
   if (finding.cause == Cause::fragmentation && finding.type)
     return fmt::format("Other types share these pages, so this one alone would free only {}.",
                        format_bytes(finding.type->reclaimable_bytes));
@@ -145,6 +155,26 @@ std::string describe_death(const format::Ending& death, uint64_t pid) {
                      death.limit ? " of " + format_bytes(*death.limit) : "");
 }
 
+std::optional<std::string> holder_of(const Finding& finding) {
+  if (finding.owner && finding.owner->main_holder() &&
+      (finding.suspects.empty() || finding.suspects.front().members == 0))
+    return finding.owner->main_holder()->path;
+  if (!finding.suspects.empty()) return finding.suspects.front().path;
+  if (finding.type && !finding.type->holders.empty()) return finding.type->holders.front().path;
+  return std::nullopt;
+}
+
+std::string describe_saving(Bytes saving, const std::optional<Match>& match, const Finding& finding,
+                            bool has_heap_limit) {
+  const bool is_at_most =
+      match ? match->is_at_most : !finding.suspects.empty() || finding.cause == Cause::live;
+  return fmt::format("That would free {} {}{}.", is_at_most ? "up to" : "about",
+                     format_bytes(saving),
+                     !has_heap_limit      ? ""
+                     : finding.saves_heap ? " of heap"
+                                          : " of RSS");
+}
+
 bool peak_leads(const Report& report) {
   // A heap of regions may keep its garbage for good, so there it is a problem of its own.
   return report.peak && !report.regions && is_left_from(report.peak->verdict, report.verdict);
@@ -155,15 +185,18 @@ Explanation explain(const Finding& finding, const Report& report) {
       &finding == &report.verdict && finding.cause == Cause::unknown && !finding.bytes;
   if (has_no_verdict && report.death)
     return {"No verdict: this snapshot does not show what took the memory.",
+            {},
             "It may have been one very large allocation, or have come between two collections. "
             "Try again with --sites --at every=1s.",
             {}};
   if (has_no_verdict && report.failure)
-    return {"No verdict: recording stopped early, and there was no problem until then.", {}, {}};
+    return {
+        "No verdict: recording stopped early, and there was no problem until then.", {}, {}, {}};
   // Collecting sooner would not have helped: at the peak, all this was still in use.
   if (&finding == &report.verdict && peak_leads(report))
     return {
         fmt::format("Garbage: {} is left over from the peak.", format_bytes(finding.bytes)),
+        finding.match ? finding.match->evidence : "",
         advice_for(report.peak->verdict, report.peak->commit, report.peak->heap, report.process),
         {}};
   const bool of_peak = is_of_peak(finding, report);
@@ -171,6 +204,7 @@ Explanation explain(const Finding& finding, const Report& report) {
   const std::optional<RegionHeap>& heap = of_peak ? report.peak->heap : report.regions;
   const std::string summary = summary_of(finding, commit, heap);
   return {finding.is_shared ? summary_of_shared(finding, summary) : summary,
+          finding.match ? finding.match->evidence : "",
           advice_for(finding, commit, heap, report.process), gain_of(finding, report)};
 }
 

@@ -73,18 +73,15 @@ std::string advice_on_owner(const Finding& finding) {
       owner.sites.empty() ? " Run again with --sites to see the line that allocates it." : "";
   if (owner.kind == kind::kUnreferenced)
     return "This memory is never freed. Free it when you are done with it, or if the leak is "
-           "inside "
-           "a library, update that or avoid the call." +
+           "inside a library, update that or avoid the call." +
            find_line;
-  if (owner.kind == kind::kSymbols)
-    return "Do not intern text that varies, such as keys from requests. Keep it as strings.";
   if (owner.kind == kind::kDead)
     return "Unmap each one when you are done with it: the collector does not see their size.";
   if (owner.is_mapping())
     return "Unmap what you are done with, or map a part at a time." + find_line;
   if (owner.is_of_objects())
-    return "Close each one when you are done with it, if it can be closed, or keep fewer of them.";
-  return "Free what is no longer needed, or put a bound on it." + find_line;
+    return "Keep fewer of them, or release each one when you are done with it, if it has a way to.";
+  return "Free what is no longer needed." + find_line;
 }
 
 }  // namespace pagescope

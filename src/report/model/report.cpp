@@ -1,5 +1,6 @@
 #include "report/model/report.h"
 
+#include "analysis/verdict/diagnosis.h"
 #include "base/error.h"
 
 namespace pagescope {
@@ -9,8 +10,9 @@ namespace {
 // A run that ended badly is never healthy, whatever an earlier snapshot shows.
 void add_verdict(Report& report, const Snapshot& snapshot) {
   report.dead_pid = report.death ? report.process.pid : 0;
-  report.verdict = report.death ? judge_death(*report.death, report.commit, snapshot, report.types)
-                                : judge(report.commit, snapshot, report.types);
+  report.verdict = report.death ? judge_death(*report.death, report.commit, snapshot, report.types,
+                                              report.process)
+                                : judge(report.commit, snapshot, report.types, report.process);
   if (report.failure && report.verdict.cause == Cause::healthy)
     report.verdict.cause = Cause::unknown;
 }
@@ -38,9 +40,14 @@ void add_lists(Report& report, const Snapshot& snapshot, const Selection& select
   for (TypeUsage& type : report.types) type.whole &= !is_partial(report.commit);
   report.roots = usage_by_root(snapshot, selection);
   report.sizes = usage_by_size(snapshot, selection);
-  if (!snapshot.samples || selection.holder) return;  // a sample has no holder
+  if (!snapshot.branches.empty() && !selection.type)
+    report.retention = retention_of(HolderTree(snapshot), selection);
+  // Before there was a tree of holders, a sample had none.
+  if (!snapshot.samples || (selection.holder && snapshot.branches.empty())) return;
   report.sites_rate = snapshot.samples->rate;
   report.lines = usage_by_site(snapshot, selection);
+  report.packages = usage_by_package(snapshot, selection);
+  if (selection.holder) return;  // the rest is of dead objects too
   report.allocated = allocations_of(snapshot, selection);
   report.functions = usage_by_function(snapshot, selection);
 }
@@ -52,6 +59,8 @@ void keep_top(Report& report, size_t top) {
     report.root_count = report.roots.size();
     for (const RootUsage& root : report.roots) report.path_count += root.paths.size();
     report.line_count = report.lines.size();
+    report.package_count = report.packages.size();
+    report.retained_count = report.retention ? report.retention->roots.size() : 0;
     report.function_count = report.functions.size();
     report.owner_count = report.native ? report.native->owners.size() : 0;
     report.mapping_count = report.native ? report.native->mappings.size() : 0;
@@ -61,6 +70,8 @@ void keep_top(Report& report, size_t top) {
   };
   keep(report.types, report.roots, report.lines, report.functions, report.allocated.by_type,
        report.allocated.by_line);
+  keep(report.packages);
+  if (report.retention) keep(report.retention->roots, report.retention->shared);
   if (report.native) keep(report.native->owners, report.native->sites, report.native->mappings);
 }
 
@@ -80,6 +91,8 @@ Report report_of(SnapshotContext context, const Snapshot& snapshot, size_t top,
   report.fix_together = fix_together(snapshot, report.types);
   report.native = native_usage_of(snapshot);
   add_verdict(report, snapshot);
+  report.finalizable = finalizable_of(snapshot);
+  find_line_of_handles(report.verdict, report.finalizable);
   report.coverage = coverage_of(snapshot, report.types);
   add_lists(report, snapshot, select_focus(snapshot, focus, report));
   keep_top(report, top);

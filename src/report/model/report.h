@@ -8,8 +8,10 @@
 #include "analysis/blame/fix_together.h"
 #include "analysis/blame/functions.h"
 #include "analysis/blame/holders.h"
+#include "analysis/blame/packages.h"
 #include "analysis/blame/sites.h"
 #include "analysis/blame/types.h"
+#include "analysis/holders/retained.h"
 #include "analysis/native/owners.h"
 #include "analysis/pages/heaps.h"
 #include "analysis/pages/humongous.h"
@@ -52,17 +54,22 @@ struct Report : SnapshotContext {
   size_t type_count = 0;
   std::optional<FixTogether> fix_together;
   std::vector<RootUsage> roots;
+  std::optional<Retention> retention;  // not for one type
   std::vector<SizeUsage> sizes;
-  std::optional<uint64_t> sites_rate;  // without it, the next three are empty
+  std::optional<uint64_t> sites_rate;  // without it, the next four are empty
   std::vector<LineUsage> lines;
+  std::vector<PackageUsage> packages;
   Allocations allocated;
   std::vector<FunctionUsage> functions;
+  std::vector<Allocated> finalizable;
   std::optional<NativeUsage> native;
   // Before `top` cut the lists.
   bool has_counts = false;
   size_t root_count = 0;
   size_t path_count = 0;
   size_t line_count = 0;
+  size_t retained_count = 0;
+  size_t package_count = 0;
   size_t function_count = 0;
   size_t owner_count = 0;
   size_t mapping_count = 0;

@@ -7,6 +7,7 @@
 #include "analysis/compare/commit_sum.h"
 #include "analysis/compare/row_sums.h"
 #include "analysis/pages/ledger.h"
+#include "analysis/verdict/diagnosis.h"
 #include "base/error.h"
 
 namespace pagescope {
@@ -18,6 +19,12 @@ void sum_lists(Report& sum, Report more) {
   RowSums::add(sum.sizes, std::move(more.sizes));
   sum.sites_rate = std::max(sum.sites_rate, more.sites_rate);
   RowSums::add(sum.lines, std::move(more.lines));
+  RowSums::add(sum.packages, std::move(more.packages));
+  if (more.retention) {
+    if (!sum.retention) sum.retention.emplace();
+    RowSums::add(sum.retention->roots, std::move(more.retention->roots));
+    RowSums::add(sum.retention->shared, std::move(more.retention->shared));
+  }
   RowSums::add(sum.functions, std::move(more.functions));
   sum.allocated.count += more.allocated.count;
   sum.allocated.bytes += more.allocated.bytes;
@@ -29,6 +36,8 @@ void finish_lists(Report& sum) {
   const auto finish = [](auto&... lists) { (RowSums::finish(lists), ...); };
   finish(sum.types, sum.roots, sum.sizes, sum.lines, sum.functions, sum.allocated.by_type,
          sum.allocated.by_line);
+  finish(sum.packages);
+  if (sum.retention) finish(sum.retention->roots, sum.retention->shared);
   sum.type_count = sum.types.size();
 }
 
@@ -44,6 +53,13 @@ ProcessRow row_of(const Report& report) {
           report.peak ? std::optional(report.peak->verdict.cause) : std::nullopt};
 }
 
+void add_paths(Snapshot& names, const std::vector<Retained>& rows) {
+  for (const Retained& row : rows) {
+    names.holders.push_back({row.path, row.path});
+    add_paths(names, row.children);
+  }
+}
+
 // So that a short name means the same in every process, it is looked up among those of all.
 Snapshot names_in(const Report& sum) {
   Snapshot names;
@@ -51,6 +67,7 @@ Snapshot names_in(const Report& sum) {
   for (const TypeUsage& type : sum.types) names.types.define(++name_id, type.name);
   for (const RootUsage& root : sum.roots)
     for (const HolderUsage& path : root.paths) names.holders.push_back({path.root, path.path});
+  if (sum.retention) add_paths(names, sum.retention->roots);
   return names;
 }
 
@@ -68,6 +85,7 @@ void ReportSum::add(Report report) {
   sum_.warnings.insert(sum_.warnings.end(), report.warnings.begin(), report.warnings.end());
   add_endings(report);
   verdicts_.add(report.verdict);
+  RowSums::add(sum_.finalizable, std::move(report.finalizable));
   sharing_.add(report.process, report.commit);
   add_native(std::move(report.native));
   add_coverage(report);
@@ -94,6 +112,7 @@ Report ReportSum::finish() && {
         static_cast<double>(*ledger->pss) / static_cast<double>(std::max<Bytes>(1, ledger->rss));
   }
   sum_.verdict = std::move(verdicts_).finish(own_share);
+  find_line_of_handles(sum_.verdict, sum_.finalizable);
   choose_fix_together();
   rank_processes();
   sum_.humongous = humongous_in(sum_.regions);
@@ -177,6 +196,8 @@ void narrow(Report& sum, const Focus& focus,
   sum.sizes.clear();
   sum.sites_rate.reset();
   sum.lines.clear();
+  sum.packages.clear();
+  sum.retention.reset();
   sum.functions.clear();
   sum.allocated = {};
   for (const ProcessRow& row : sum.by_process) {

@@ -101,6 +101,7 @@ std::string render_diff_text(const Footprint& before, const Footprint& after, si
       parts.push_back(amount_row(label_of(part.key, heaps), part));
     text += section("By ledger part", amounts, std::move(parts), top, style);
   }
+  text += usage_section("By root, with what it keeps outside the heap", diff.roots, top, style);
   text += usage_section("By type", diff.types, top, style);
   text += usage_section("By holder", diff.holders, top, style);
   text += usage_section("By site", diff.sites, top, style);

@@ -63,7 +63,9 @@ std::string shorten(std::string_view name, size_t width) {
     if (display_width(folded) <= width) return folded;
   }
   if (width == 0) return {};
-  const size_t tail_width = (width - 1) / 3;
+  // The end of a path says most.
+  const bool is_path = std::count(folded.begin(), folded.end(), '.') > 2;
+  const size_t tail_width = (width - 1) * (is_path ? 2 : 1) / 3;
   return fmt::format("{}{}{}", head(folded, width - 1 - tail_width), kEllipsis,
                      tail(folded, tail_width));
 }

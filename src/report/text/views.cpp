@@ -47,6 +47,8 @@ class Sampled {
 };
 
 std::string without_sites(const Report& report, const TextStyle& style) {
+  if (report.coverage.has_sites && report.selects_holder)
+    throw Error("this capture's sites are not tied to holders; use --type, or record it again");
   const std::string command = command_for_sites(report.process);
   return paragraph("This snapshot has no sites. To record them: " +
                        (command.empty() ? "pagescope run --sites" : command),
@@ -94,6 +96,25 @@ std::string holders_view(const Report& report, const TextStyle& style) {
          paragraph(
              report.commit.exact ? "" : "  Not exact: (the runtime) includes dead old objects.",
              Ink::faint, style);
+}
+
+std::string packages_view(const Report& report, const TextStyle& style) {
+  if (!report.sites_rate) return without_sites(report, style);
+  const Sampled sampled(report);
+  const bool has_native = report.selection.empty() && report.native;
+  std::vector<Row> rows;
+  rows.reserve(report.packages.size());
+  for (const PackageUsage& package : report.packages)
+    rows.push_back({package.name, sampled.bytes(package.live_bytes),
+                    has_native ? '~' + format_bytes(package.native_bytes) : "",
+                    report.selects_holder ? "" : sampled.bytes(package.allocated_bytes)});
+  return titled(sampled.title("Packages"),
+                {name_column("package"),
+                 {"live size"},
+                 {has_native ? "malloc" : ""},
+                 {report.selects_holder ? "" : "allocated"}},
+                std::move(rows), style) +
+         cut_note(report.packages.size(), report.package_count, style);
 }
 
 std::string sites_view(const Report& report, const TextStyle& style) {
@@ -204,11 +225,18 @@ std::string sizes_view(const Report& report, const TextStyle& style) {
                             std::move(rows), style);
 }
 
+std::string sites_if_any(const Report& report, const TextStyle& style) {
+  return report.sites_rate ? sites_view(report, style) : "";
+}
+
 using View = std::string (*)(const Report&, const TextStyle&);
 
 std::vector<View> views_by(const std::string& by, bool selects_holder) {
   const std::map<std::string, std::vector<View>> views{
-      {"", {types_section, holders_view, selects_holder ? sizes_view : sites_view}},
+      {"", selects_holder ? std::vector<View>{types_section, holders_view, sizes_view, sites_if_any}
+                          : std::vector<View>{types_section, holders_view, sites_view}},
+      {"retained", {retained_view}},
+      {"package", {packages_view}},
       {"type", {types_section}},
       {"holder", {holders_view}},
       {"site", {sites_view}},
@@ -221,15 +249,21 @@ std::vector<View> views_by(const std::string& by, bool selects_holder) {
   const auto chosen = views.find(by);
   if (chosen == views.end())
     throw Error("there is no view by '" + by +
-                "'; use type, holder, site, size, time, function, allocated, native or mapping");
-  if (selects_holder && (by == "site" || by == "function" || by == "allocated"))
-    throw Error("sites are tied to types, not to holders; use --type in place of --holder");
+                "'; use type, holder, retained, site, package, size, time, function, allocated, "
+                "native or mapping");
+  if (selects_holder && (by == "function" || by == "allocated"))
+    throw Error("--by " + by +
+                " counts dead objects too, which have no holder; use --by site, or --type");
   return chosen->second;
 }
 
 }  // namespace
 
-void check_view(const std::string& by, const Focus& focus) { views_by(by, !focus.holder.empty()); }
+void check_view(const std::string& by, const Focus& focus) {
+  if (by == "retained" && !focus.type.empty())
+    throw Error("--by retained covers all types; leave out --type, or use --by holder");
+  views_by(by, !focus.holder.empty());
+}
 
 std::string render_view(const Report& report, const std::string& by, const TextStyle& style) {
   std::string text =

@@ -1,9 +1,10 @@
 #include "runtimes/hotspot/advice.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "analysis/pages/ledger.h"
 #include "text/units.h"
 
 namespace pagescope {
@@ -36,28 +37,33 @@ std::string humongous_advice(const Finding& finding, const std::optional<Humongo
   return advice;
 }
 
-std::string garbage_advice(const std::optional<RegionHeap>& heap) {
-  if (heap && young_garbage_of(*heap) * 2 > garbage_of(*heap))
-    return "Most of it is young, and the next collection will reuse that room: this is normal. To "
-           "trade speed for memory, lower -Xmx or -XX:MaxNewSize.";
-  return "G1 leaves old garbage until the heap fills. Call System.gc() once the work is done (from "
-         "outside: jcmd PID GC.run), or lower -Xmx.";
+std::string garbage_advice(const format::Commit& commit) {
+  return std::string("G1 leaves old garbage until the heap fills. Once the work is done, ") +
+         (option_of(commit, "DisableExplicitGC")
+              ? "run jcmd PID GC.run."
+              : "call System.gc(), or from outside run jcmd PID GC.run.");
+}
+
+std::string malloc_advice(const format::Commit& commit) {
+  std::vector<const char*> settings;
+  if (!option_of(commit, "TrimNativeHeapInterval"))
+    settings.push_back("-XX:TrimNativeHeapInterval=5000");
+  if (!option_of(commit, "MALLOC_ARENA_MAX")) settings.push_back("MALLOC_ARENA_MAX=2");
+  return fmt::format("Run jcmd PID System.trim_native_heap{}{}.",
+                     settings.empty() ? "" : ", or start Java with ", fmt::join(settings, " or "));
 }
 
 }  // namespace
 
-std::string java_advice(const Finding& finding, const std::optional<RegionHeap>& heap,
+std::string java_advice(const Finding& finding, const format::Commit& commit,
                         const std::optional<Humongous>& humongous) {
   switch (finding.cause) {
     case Cause::humongous:
       return humongous_advice(finding, humongous);
-    case Cause::live:
-      return "Put a bound on the collection or cache that holds it, or work in batches.";
     case Cause::garbage:
-      return garbage_advice(heap);
+      return garbage_advice(commit);
     case Cause::malloc:
-      return "Run jcmd PID System.trim_native_heap, or start Java with "
-             "-XX:TrimNativeHeapInterval=5000 or MALLOC_ARENA_MAX=2.";
+      return malloc_advice(commit);
     case Cause::stacks:
       return "Keep fewer threads: use a fixed pool, or virtual threads from JDK 21 on.";
     case Cause::code:

@@ -10,7 +10,7 @@
 namespace pagescope {
 
 // Empty if the JVM has nothing of its own to offer.
-std::string java_advice(const Finding& finding, const std::optional<RegionHeap>& heap,
+std::string java_advice(const Finding& finding, const format::Commit& commit,
                         const std::optional<Humongous>& humongous);
 
 }  // namespace pagescope

@@ -44,8 +44,7 @@ class HotSpotProfile final : public RuntimeProfile {
                 {"doctor", "java"}};
     before_counter = {"$$Lambda$", "$Proxy"};
     before_address = {"/0x", ".0x"};  // App$$Lambda/0x0000000800c03000
-    how_to_shrink_heap =
-        "With -XX:G1PeriodicGCInterval=60000, an idle JVM shrinks its heap towards -Xms.";
+    code_type = "java.lang.Class";
   }
 
   bool can_attach(pid_t pid) const override { return mapped_file(pid, "/libjvm.so").has_value(); }
@@ -55,9 +54,23 @@ class HotSpotProfile final : public RuntimeProfile {
 
   std::string abbreviate(std::string text) const override { return without_packages(text); }
 
-  std::string advice(const Finding& finding, const format::Commit& /*commit*/,
+  // The agent names each class's jar. With no classes outside jars, that of `main` is the
+  // application.
+  void name_packages(Samples& samples) const override {
+    std::vector<format::Frame>& frames = samples.frames;
+    std::string own;
+    for (const format::Frame& frame : frames) {
+      if (frame.is_user_code && frame.package.empty()) return;
+      const size_t dot = frame.function.rfind('.');
+      if (frame.is_user_code && frame.function.substr(dot + 1) == "main") own = frame.package;
+    }
+    for (format::Frame& frame : frames)
+      if (frame.package == own) frame.package.clear();
+  }
+
+  std::string advice(const Finding& finding, const format::Commit& commit,
                      const std::optional<RegionHeap>& heap) const override {
-    return java_advice(finding, heap, humongous_in(heap));
+    return java_advice(finding, commit, humongous_in(heap));
   }
 
   std::optional<format::HeapTraits> implied_heap(const format::Commit& commit,

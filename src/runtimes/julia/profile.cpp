@@ -24,7 +24,7 @@ std::string julia_advice(const Finding& finding) {
       if (!finding.saving) break;
       return "Call ccall(:malloc_trim, Cint, (Csize_t,), 0) after each batch.";
     case Cause::stacks:
-      if (finding.saving)
+      if (finding.has_idle_stacks)
         return "Finished tasks left their stacks for reuse. Call GC.gc() a few times.";
       return "Keep fewer tasks waiting at once: let a fixed number of them take jobs from a "
              "Channel.";
@@ -53,8 +53,19 @@ class JuliaProfile final : public RuntimeProfile {
                 {"run", "-o heap.pgs -- julia --project -t 4 app.jl input.csv"},
                 {"doctor", "~/julia-1.10/bin/julia"}};
     before_counter = {"#"};  // var"#3#4"
+    code_type = "Method";
     importable = "a Julia page profile";
     exports = {{"julia-json", export_julia_json}};
+  }
+
+  // An installed package is in packages/NAME/SLUG, where the slug has five characters.
+  void name_packages(Samples& samples) const override {
+    constexpr size_t kSlugLength = 5;
+    for (format::Frame& frame : samples.frames) {
+      const std::string package = folder_after(frame.file, "/packages/");
+      if (folder_after(frame.file, "/packages/" + package + '/').size() == kSlugLength)
+        frame.package = package;
+    }
   }
 
   std::string advice(const Finding& finding, const format::Commit& /*commit*/,

@@ -27,15 +27,20 @@ std::string ruby_packing_advice(const std::optional<format::Compaction>& forecas
       printable(worst.type), worst.holder.empty() ? "" : " in " + printable(worst.holder));
 }
 
-std::string ruby_malloc_advice(const std::optional<format::Ledger>& ledger) {
+std::string ruby_malloc_advice(const format::Commit& commit) {
+  const std::optional<format::Ledger>& ledger = commit.ledger;
   const auto arenas =
       ledger ? find_amount(ledger->facts, format::fact::kMallocArenas) : std::nullopt;
   // Only glibc's are counted.
+  if (!arenas &&
+      option_of(commit, "MALLOC_CONF").value_or("").find("dirty_decay_ms") != std::string::npos)
+    return "Work in smaller batches, so that less is freed at once.";
   if (!arenas)
     return "jemalloc returns freed memory after ten seconds, but only while it is being called. "
            "Start Ruby with MALLOC_CONF=dirty_decay_ms:0, which costs some speed.";
   const std::string jemalloc = "with jemalloc (LD_PRELOAD=libjemalloc.so.2).";
-  if (arenas->value < kManyArenas) return "Try starting Ruby " + jemalloc;
+  if (arenas->value < kManyArenas || option_of(commit, "MALLOC_ARENA_MAX"))
+    return "Try starting Ruby " + jemalloc;
   return "Threads each keep freed memory in an arena of their own. Start Ruby with "
          "MALLOC_ARENA_MAX=2, or " +
          jemalloc;
@@ -45,12 +50,10 @@ std::string ruby_advice(const Finding& finding, const format::Commit& commit) {
   switch (finding.cause) {
     case Cause::fragmentation:
       return ruby_packing_advice(commit.compaction);
-    case Cause::live:
-      return "Put a bound on the Hash or Array that holds it, or work in batches.";
     case Cause::garbage:
       return "Call GC.start once the work is done.";
     case Cause::malloc:
-      return ruby_malloc_advice(commit.ledger);
+      return ruby_malloc_advice(commit);
     case Cause::stacks:
       return "Keep fewer threads and fibers waiting at once: let a fixed number of them take jobs "
              "from a Queue.";
@@ -70,6 +73,7 @@ class RubyProfile final : public RuntimeProfile {
     trivial_program = {"-e", "1"};
     how_to_get = "use CRuby 3.1, 3.3, 3.4 or 4.0, with its headers installed";
     examples = {{"doctor", "ruby"}};
+    code_type = "(imemo ment)";
     before_address = {":0x"};  // #<Class:0x00007f3a1c0a8b10>
   }
 
@@ -77,6 +81,14 @@ class RubyProfile final : public RuntimeProfile {
   std::vector<ListEntry> launch_variables(const std::filesystem::path& folder) const override {
     if (!std::filesystem::exists(folder / "ruby/pagescope/autostart.rb")) return {};
     return {{"RUBYLIB", folder / "ruby"}, {"RUBYOPT", "-rpagescope/autostart", ' '}};
+  }
+
+  // As in gems/rack-3.0.8/lib/rack.rb, or in Debian's vendor_ruby/rack/lint.rb.
+  void name_packages(Samples& samples) const override {
+    for (format::Frame& frame : samples.frames) {
+      frame.package = folder_after(frame.file, "/gems/");
+      if (frame.package.empty()) frame.package = folder_after(frame.file, "/vendor_ruby/");
+    }
   }
 
   std::string advice(const Finding& finding, const format::Commit& commit,

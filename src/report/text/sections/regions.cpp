@@ -5,7 +5,6 @@
 #include "analysis/pages/ledger.h"
 #include "report/text/paragraph.h"
 #include "report/text/sections/sections.h"
-#include "runtimes/profile.h"
 #include "text/units.h"
 
 namespace pagescope {
@@ -19,9 +18,7 @@ std::string free_heap_note(const Report& report) {
   if (!report.commit.ledger) return {};
   const auto free = find_amount(report.commit.ledger->parts, format::part::kFreePages);
   if (!free || free->value < kLeastFreeHeapToMention) return {};
-  const RuntimeProfile* profile = profile_of(report.process);
-  return fmt::format("  {} is free but resident. {}", format_bytes(free->value),
-                     profile ? profile->how_to_shrink_heap : "");
+  return fmt::format("  {} is free but resident.", format_bytes(free->value));
 }
 
 // Without the decimal of format_bytes, as a region's size is whole.

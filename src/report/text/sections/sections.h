@@ -27,6 +27,7 @@ std::string occupancy_section(const Report& report, const TextStyle& style);
 std::string owners_section(const Report& report, const TextStyle& style);
 std::string native_view(const Report& report, const TextStyle& style);
 std::string mappings_view(const Report& report, const TextStyle& style);
+std::string retained_view(const Report& report, const TextStyle& style);
 std::string types_section(const Report& report, const TextStyle& style);
 
 }  // namespace pagescope

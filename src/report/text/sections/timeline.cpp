@@ -125,13 +125,16 @@ std::string describe(const Growth& growth) {
     return format_bytes(growth.first.*figure) + " → " + format_bytes(growth.last.*figure);
   };
   const std::string live = change(&Growth::Reading::live_bytes);
+  std::string origin = growth.holder.empty() ? "" : " Held by " + growth.holder + '.';
+  if (growth.site) origin += " From " + describe(*growth.site) + '.';
   if (growth.is_native)
-    return fmt::format("  Growing like a leak, outside the heap: {}, about {}.", growth.name, live);
+    return fmt::format("  Growing like a leak, outside the heap: {}, about {}.{}", growth.name,
+                       live, origin);
   const std::string text =
       growth.leak ? fmt::format("  Growing like a leak: {}, live {}", growth.name, live)
                   : fmt::format("  Growing fragmentation: {}, pinned {}, live {}", growth.name,
                                 change(&Growth::Reading::pinned_bytes), live);
-  return text + (growth.exact ? "." : " (rests on inexact snapshots).");
+  return text + (growth.exact ? "." : " (rests on inexact snapshots).") + origin;
 }
 
 std::string growing_types(const Timeline& timeline, size_t most, const TextStyle& style) {

@@ -4,10 +4,13 @@
 #include "report/model/explanation.h"
 #include "report/text/paragraph.h"
 #include "report/text/sections/sections.h"
+#include "report/text/shorten.h"
 #include "text/units.h"
 
 namespace pagescope {
 namespace {
+
+constexpr size_t kMostSharers = 3;
 
 // With its share, unless that is nearly all.
 std::string with_share(std::string label, Bytes part, Bytes whole, bool is_estimated) {
@@ -28,53 +31,94 @@ std::string with_share(std::string label, const Usage& usage, const Finding& fin
   return with_share(std::move(label), part, whole, sampled);
 }
 
-std::vector<Row> origin_of(const OwnerUsage& owner) {
-  std::vector<Row> rows;
-  if (owner.main_holder() && owner.kind != format::owner_kind::kDead)
-    rows.push_back({"held by", with_share(owner.holders.front().path, owner.holders.front().bytes,
-                                          owner.blocks.resident, true)});
-  Bytes sampled = 0;
-  for (const NativeLine& line : owner.sites) sampled += line.bytes;
-  if (!owner.sites.empty())
-    rows.push_back({"allocated at", with_share(describe(owner.sites.front()),
-                                               owner.sites.front().bytes, sampled, true)});
-  return rows;
+std::string name_of(const Suspect& suspect) {
+  return suspect.members ? fmt::format("{} ({} alike)", suspect.path, format_count(suspect.members))
+                         : suspect.path;
+}
+
+std::string holder_in_full(const Finding& finding, const std::string& holder) {
+  if (!finding.suspects.empty() && holder == finding.suspects.front().path) {
+    const Suspect& suspect = finding.suspects.front();
+    return with_share(name_of(suspect), suspect.bytes, finding.bytes, false);
+  }
+  if (finding.owner)
+    return with_share(holder, finding.owner->holders.front().bytes, finding.owner->blocks.resident,
+                      true);
+  return with_share(holder, finding.type->holders.front(), finding, false);
+}
+
+std::string site_in_full(const Finding& finding) {
+  if (const NativeLine* line = native_line_of(finding)) {
+    Bytes sampled = 0;
+    for (const NativeLine& each : finding.owner->sites) sampled += each.bytes;
+    return with_share(describe(*line), line->bytes, sampled, true);
+  }
+  std::string site = describe(*finding.site);
+  if (!finding.suspects.empty() || !finding.type || finding.type->sites.empty()) return site;
+  const SiteUsage& most = finding.type->sites.front();
+  return site == describe(most) ? with_share(site, most, finding, most.rate > 1) : site;
 }
 
 std::string origin_of(const Finding& finding, const TextStyle& style) {
-  std::vector<Row> rows = finding.owner ? origin_of(*finding.owner) : std::vector<Row>();
-  if (finding.type && !finding.type->holders.empty()) {
-    const HolderUsage& holder = finding.type->holders.front();
-    rows.push_back({"held by", with_share(holder.path, holder, finding, false)});
-  }
-  if (finding.type && !finding.type->sites.empty()) {
-    const SiteUsage& site = finding.type->sites.front();
-    rows.push_back({"allocated at", with_share(describe(site), site, finding, site.rate > 1)});
-  }
+  std::vector<Row> rows;
+  const bool is_dead = finding.owner && finding.owner->kind == format::owner_kind::kDead;
+  if (const auto holder = is_dead ? std::nullopt : holder_of(finding))
+    rows.push_back({"held by", holder_in_full(finding, *holder)});
+  if (!finding.suspects.empty())
+    for (const std::string& root : finding.suspects.front().shared_with)
+      if (rows.size() <= kMostSharers) rows.push_back({"and by", root});
+  if (finding.site)
+    rows.push_back({finding.cause == Cause::stacks ? "at" : "allocated at", site_in_full(finding)});
   if (rows.empty()) return {};
   return render_table({{"", Column::Layout::left}, {"", Column::Layout::name, Ink::cyan}},
                       std::move(rows), style);
 }
 
+std::string note_on_sharing(const Finding& finding) {
+  if (finding.suspects.empty() || !finding.suspects.front().shared_bytes) return {};
+  return fmt::format("  Other roots reach {} of this too, and must let go of it as well.",
+                     format_bytes(finding.suspects.front().shared_bytes));
+}
+
 std::string in_full(const Verdict& verdict, const Report& report, const TextStyle& style) {
   const Explanation words = explain(verdict, report);
   return paragraph(words.summary, Ink::bold, style) + origin_of(verdict, style) +
+         paragraph("  " + words.evidence, Ink::plain, style) +
          paragraph("  " + words.advice, Ink::plain, style) +
-         paragraph("  " + words.gain, Ink::plain, style);
+         paragraph("  " + words.gain, Ink::plain, style) +
+         paragraph(note_on_sharing(verdict), Ink::plain, style);
 }
 
 std::string in_brief(const Finding& finding, const Report& report, const TextStyle& style) {
-  std::string text = explain(finding, report).summary;
-  if (finding.type && !finding.type->holders.empty())
-    text += fmt::format(" Held by {}.", finding.type->holders.front().path);
+  const Explanation words = explain(finding, report);
+  std::string text = words.summary;
+  if (const auto holder = finding.type ? holder_of(finding) : std::nullopt)
+    text += fmt::format(" Held by {}.", *holder);
+  if (finding.site && finding.site->is_user_code) text += " From " + describe(*finding.site) + '.';
+  const std::optional<Match>& first = report.verdict.match;
+  if (finding.match && !(first && first->fix == finding.match->fix && finding.suspects.empty()))
+    text += fmt::format(" {} {} {}", words.evidence, words.advice, words.gain);
   return paragraph("  " + text, Ink::plain, style);
 }
 
-std::string next_causes(const Report& report, const TextStyle& style) {
-  if (report.verdict.next.empty()) return {};
-  std::string text = paint("Also", Ink::bold, style) + '\n';
-  for (const Finding& finding : report.verdict.next) text += in_brief(finding, report, style);
+std::string other_suspects(const Finding& finding, const TextStyle& style) {
+  std::string text;
+  for (size_t i = 1; i < finding.suspects.size(); ++i) {
+    const Suspect& suspect = finding.suspects[i];
+    text += paragraph(
+        fmt::format("  {} holds {}, mostly {}{}.{}", name_of(suspect), format_bytes(suspect.bytes),
+                    brief(suspect.type), suspect.site ? " from " + describe(*suspect.site) : "",
+                    suspect.match ? ' ' + suspect.match->evidence + ' ' + suspect.match->fix : ""),
+        Ink::plain, style);
+  }
   return text;
+}
+
+std::string next_causes(const Report& report, const TextStyle& style) {
+  std::string text =
+      other_suspects(peak_leads(report) ? report.peak->verdict : report.verdict, style);
+  for (const Finding& finding : report.verdict.next) text += in_brief(finding, report, style);
+  return text.empty() ? text : paint("Also", Ink::bold, style) + '\n' + text;
 }
 
 std::string peak_title(const Peak& peak, const TextStyle& style) {

@@ -1,0 +1,40 @@
+// Who is to blame for a cause, and what to do about it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/blame/usage.h"
+
+namespace pagescope {
+
+// A known mistake that the evidence fits. Its sentences may hold any bytes.
+struct Match {
+  std::string pattern;
+  std::string evidence, fix;
+  Bytes saving = 0;
+  bool is_at_most = false;  // so the saving depends on what the profiler cannot see
+  // Where the pattern knows better than the samples. For the second, the line that made the
+  // objects of this type that have finalizers, in any process of the run.
+  std::optional<Site> site = std::nullopt;
+  std::string site_of_type{};
+};
+
+// A place where memory piles up.
+struct Suspect {
+  std::string path;
+  uint32_t members = 0;  // if it is a group of like holders
+  std::string type;      // that has most of its bytes
+  uint64_t objects = 0;  // of that type
+  Bytes bytes = 0;       // resident, in every heap, with what it shares
+  Bytes shared_bytes = 0;
+  std::vector<std::string> shared_with{};
+  bool is_local = false;  // it is on a stack
+  std::optional<Site> site = std::nullopt;
+  std::optional<Match> match = std::nullopt;
+
+  Bytes saving() const { return match ? match->saving : bytes; }
+};
+
+}  // namespace pagescope

@@ -1,0 +1,63 @@
+// G1 keeps the room that it once needed, unless it is told to give it back.
+#include <fmt/format.h>
+
+#include "analysis/pages/ledger.h"
+#include "analysis/pages/regions.h"
+#include "runtimes/patterns/words.h"
+
+namespace pagescope {
+namespace {
+
+// The heap that stays beyond the live objects, as a share of them: free room, and a young space.
+constexpr Bytes kPartsOfLive = 5;
+
+std::optional<Match> find(const Clues& clues) {
+  const Cause cause = clues.finding.cause;
+  if (!is_java(clues) || (cause != Cause::free_heap && cause != Cause::garbage))
+    return std::nullopt;
+  const std::optional<RegionHeap> heap = region_heap_of(clues.commit, clues.tree.snapshot);
+  if (!heap || !clues.commit.ledger) return std::nullopt;
+  if (cause == Cause::garbage && young_garbage_of(*heap) * 2 <= garbage_of(*heap))
+    return std::nullopt;
+  const auto part = [&](const char* key) {
+    return find_amount(clues.commit.ledger->parts, key).value_or(format::Amount{}).value;
+  };
+  const Bytes live =
+      part(format::part::kLive) + part(format::part::kLarge) + part(format::part::kWaste);
+  const Bytes resident = live + part(format::part::kGarbage) + part(format::part::kFreePages);
+  const auto option = [&](const char* name) { return number_of_option(clues.commit, name); };
+
+  std::vector<std::string> flags;
+  if (!option("G1PeriodicGCInterval")) flags.emplace_back("-XX:G1PeriodicGCInterval=60000");
+  if (!option("MaxHeapFreeRatio")) {
+    // The JVM refuses to start if the least free share is above the most.
+    const uint64_t least = option("MinHeapFreeRatio").value_or(0);
+    if (!option("MinHeapFreeRatio")) flags.emplace_back("-XX:MinHeapFreeRatio=5");
+    flags.push_back(fmt::format("-XX:MaxHeapFreeRatio={}", std::max<uint64_t>(least, 10)));
+  }
+  const Bytes needed = live + live / kPartsOfLive;
+  const Bytes floor = option("MinHeapSize").value_or(0);
+  std::string fix = flags.empty()
+                        ? ""
+                        : fmt::format(
+                              "Start Java with {}. It then shrinks the heap when it is idle, at "
+                              "the cost of more collections.",
+                              fmt::join(flags, " "));
+  if (floor > 2 * needed)
+    fix += fmt::format(
+        "{}The heap never shrinks below its starting size, which is set to {}, so lower that.",
+        fix.empty() ? "" : " ", format_bytes(floor));
+  if (fix.empty())
+    fix = "It is already set to shrink the heap, and will once it has been idle for long enough.";
+  return Match{
+      "",
+      fmt::format("The heap has {} resident for {} of live objects. G1 keeps that room to reuse "
+                  "it, so this is no leak.",
+                  format_bytes(resident), format_bytes(live)),
+      fix, resident - std::min(resident, needed)};
+}
+
+const Pattern kPattern("heap-not-returned", Says::what_is_wrong, find);
+
+}  // namespace
+}  // namespace pagescope
