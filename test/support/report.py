@@ -5,6 +5,7 @@ from support.process import PAGESCOPE, run
 
 
 def report(capture, *options):
+    """`options` may start with more captures, to merge."""
     return json.loads(run(PAGESCOPE, "report", capture, "--json", "--top", 0, *options).stdout)
 
 
