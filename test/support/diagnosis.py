@@ -47,3 +47,15 @@ def line_of(program, text):
     [number] = [number for number, line in enumerate(program.read_text().splitlines(), 1)
                 if text in line]
     return number
+
+
+def check_no_leak(summary):
+    """Room that the JVM keeps for reuse is the one pattern that a healthy program may show."""
+    verdicts = [summary["verdict"], *summary["verdict"].get("next", [])]
+    assert not any(verdict.get("suspects") for verdict in verdicts), verdicts
+    if "peak" in summary:  # which may name the work that was in hand
+        verdicts.append(summary["peak"]["verdict"])
+    for verdict in verdicts:
+        assert verdict.get("pattern") in (None, "heap-not-returned"), verdict
+    growing = summary.get("timeline", {}).get("growing", [])
+    assert not [row for row in growing if row["cause"] == "leak"]
