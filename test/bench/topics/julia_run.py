@@ -1,4 +1,4 @@
-"""What holders and the default settings of `run` add on Julia 1.12, beside GC.gc()."""
+"""What the default settings of `run` add on Julia 1.12, beside GC.gc()."""
 import time
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from support.julia import Julia, facts
 from support.process import PAGESCOPE, ROOT, isolated_environment
 from support.report import report, types
 
-PROGRAM = Path(__file__).with_suffix(".jl")
+PROGRAM = Path(__file__).with_name("holders.jl")
 INSIDE_MAIN = ROOT / "test/julia/cases/inside_main.jl"
 OBJECTS = 10_000_000
 ROUNDS = 5
@@ -23,11 +23,7 @@ def measure(folder, scale):
     julia = Julia.find("1.12", isolated_environment(folder))
     capture, objects = folder / "heap.pgs", int(OBJECTS * scale)
     printed = facts(julia.run_fork("--threads=1", PROGRAM, objects, capture, timeout=600))
-    [holder] = types(report(capture))["Main.Record"]["holders"]
-    assert (holder["path"], holder["live"]) == ("Main.KEPT", objects)
     collection = float(printed["gc_ms"])
-    added = float(printed["with_ms"]) - float(printed["without_ms"])
-    yield Figure("holders: added time", "ms", added, "GC.gc()", collection, 2)
 
     launcher = [PAGESCOPE, "run", "-o", capture, "--"]
     rounds = [(milliseconds(julia), milliseconds(julia, *launcher)) for _ in range(ROUNDS)]
