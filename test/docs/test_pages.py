@@ -85,3 +85,10 @@ def test_every_verb_and_option_is_described(options):
     text = (ROOT / "doc/commands.md").read_text() + (ROOT / "doc/exports.md").read_text()
     assert set(options) - anchors("doc/commands.md") == set()
     assert set().union(*options.values()) - set(OPTION.findall(text)) - {"--output"} == set()
+
+
+def test_the_advice_page_lists_every_pattern():
+    sources = "".join(path.read_text() for path in ROOT.glob("src/runtimes/patterns/**/*.cpp"))
+    page = (ROOT / "doc/advice.md").read_text()
+    listed = re.findall(r"^\| `([a-z]+(?:-[a-z]+)+)` \|", page, re.MULTILINE)
+    assert sorted(listed) == sorted(re.findall(r'kPattern\("(.+?)"', sources))
