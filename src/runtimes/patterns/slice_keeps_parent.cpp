@@ -6,6 +6,10 @@
 namespace pagescope {
 namespace {
 
+// The parents will then be garbage, and Ruby lets this much of that pile up between collections:
+// the default of RUBY_GC_MALLOC_LIMIT_MAX.
+constexpr Bytes kRubysGarbage = 32U << 20;
+
 std::string fix_for(const Clues& clues, const std::string& type) {
   if (is_julia(clues))
     return type == "SubString" ? "Keep a copy of each: String(slice)."
@@ -40,7 +44,7 @@ std::optional<Match> find(const Clues& clues) {
         "",
         fmt::format("A slice keeps the whole of its parent. The {} here ({}) use {} of theirs.",
                     format_count(sum.objects), type, format_share(sum.used, sum.room)),
-        fix_for(clues, type), unused};
+        fix_for(clues, type), unused - (is_ruby(clues) ? std::min(kRubysGarbage, unused / 4) : 0)};
   }
   return std::nullopt;
 }
