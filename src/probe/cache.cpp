@@ -44,7 +44,7 @@ std::optional<std::string> CacheEntry::load() const {
   if (!file) return {};
   const llvm::StringRef text = (*file)->getBuffer();
   const llvm::StringRef answer = text.split('\n').second;
-  if (!text.startswith(checksum_line(answer))) return {};
+  if (text.drop_back(answer.size()) != checksum_line(answer)) return {};
   return answer.str();
 }
 

@@ -1,7 +1,8 @@
 #include "probe/library.h"
 
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
+
+#include "probe/debug_file.h"
 
 namespace pagescope::probe {
 namespace {
@@ -21,13 +22,6 @@ std::unique_ptr<llvm::MemoryBuffer> map_file(const std::string& path) {
   throw Unusable("cannot be read (" + error.message() + "); check the path and its permissions");
 }
 
-// A Mach-O linker leaves DWARF out of the library; dsymutil gathers it in a bundle beside it.
-std::string dsym_path(const std::string& library) {
-  llvm::SmallString<256> target;
-  if (llvm::sys::fs::real_path(library, target)) target = library;
-  return (target + ".dSYM/Contents/Resources/DWARF/" + llvm::sys::path::filename(target)).str();
-}
-
 std::unique_ptr<llvm::object::ObjectFile> parse_object(const llvm::MemoryBuffer& file) {
   return value_or_fail(llvm::object::ObjectFile::createObjectFile(file.getMemBufferRef()));
 }
@@ -35,14 +29,17 @@ std::unique_ptr<llvm::object::ObjectFile> parse_object(const llvm::MemoryBuffer&
 }  // namespace
 
 Library::Library(const std::string& path) : file_(map_file(path)) {
-  const std::string dsym = dsym_path(path);
-  if (llvm::sys::fs::exists(dsym)) dsym_ = map_file(dsym);
+  const std::string separate = find_debug_file(path, *parse_object(*file_));
+  if (!separate.empty()) debug_file_ = map_file(separate);
 }
 
-std::unique_ptr<llvm::object::ObjectFile> Library::parse() const { return parse_object(*file_); }
+std::unique_ptr<llvm::object::ObjectFile> Library::parse() const {
+  auto library = parse_object(*file_);
+  return library->symbols().empty() ? parse_debug_file() : std::move(library);
+}
 
 std::unique_ptr<llvm::object::ObjectFile> Library::parse_debug_file() const {
-  return parse_object(dsym_ ? *dsym_ : *file_);
+  return parse_object(debug_file_ ? *debug_file_ : *file_);
 }
 
 void fail_damaged(llvm::Error error) {

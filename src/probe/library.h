@@ -23,14 +23,17 @@ class Library {
 
   llvm::StringRef bytes() const { return file_->getBuffer(); }
   // Empty where the debug information is in the library itself.
-  llvm::StringRef separate_debug_bytes() const { return dsym_ ? dsym_->getBuffer() : ""; }
+  llvm::StringRef separate_debug_bytes() const {
+    return debug_file_ ? debug_file_->getBuffer() : "";
+  }
 
+  // Whichever of the two has a table of symbols.
   std::unique_ptr<llvm::object::ObjectFile> parse() const;
   std::unique_ptr<llvm::object::ObjectFile> parse_debug_file() const;
 
  private:
   std::unique_ptr<llvm::MemoryBuffer> file_;
-  std::unique_ptr<llvm::MemoryBuffer> dsym_;
+  std::unique_ptr<llvm::MemoryBuffer> debug_file_;
 };
 
 // Throws Unusable, quoting LLVM's account of the damage.

@@ -1,8 +1,8 @@
 #include "probe/lines.h"
 
-#include <llvm/DebugInfo/DWARF/DWARFContext.h>
-
 #include <algorithm>
+
+#include "probe/dwarf.h"
 
 namespace pagescope::probe {
 namespace {
@@ -21,11 +21,10 @@ std::vector<Line> lines_at(const llvm::object::ObjectFile& object,
   const Specifier wanted(Specifier::FileLineInfoKind::AbsoluteFilePath,
                          Specifier::FunctionNameKind::ShortName);
   const auto ignore = [](llvm::Error error) { llvm::consumeError(std::move(error)); };
-  const auto context = llvm::DWARFContext::create(
-      object, llvm::DWARFContext::ProcessDebugRelocations::Ignore, nullptr, "", ignore, ignore);
+  const Dwarf dwarf(object, ignore);
   std::vector<Line> lines;
   for (const uint64_t address : addresses) {
-    const llvm::DIInliningInfo calls = context->getInliningInfoForAddress({address}, wanted);
+    const llvm::DIInliningInfo calls = dwarf.context->getInliningInfoForAddress({address}, wanted);
     for (uint32_t i = 0; i < calls.getNumberOfFrames(); ++i) {
       const llvm::DILineInfo& call = calls.getFrame(i);
       if (call.FunctionName == llvm::DILineInfo::BadString) continue;

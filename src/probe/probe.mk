@@ -2,9 +2,9 @@
 PROBE := $(LIB)/pagescope-probe
 PROBE_OBJECTS := $(call objects,src/probe/*.cpp)
 LLVM_CPPFLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
-LLVM_LIBS = $(shell $(LLVM_CONFIG) --link-static --ldflags --libs object debuginfodwarf) -lz -ltinfo
+LLVM_LIBS = $(shell $(LLVM_CONFIG) --link-static --ldflags --libs object debuginfodwarf) -lzstd -lz -ltinfo
 
-$(PROBE_OBJECTS): CPPFLAGS += $(LLVM_CPPFLAGS)
+$(PROBE_OBJECTS): OWN_CPPFLAGS += $(LLVM_CPPFLAGS)
 $(PROBE): $(PROBE_OBJECTS)
 	$(call link,-Xlinker --gc-sections $(LLVM_LIBS))
 

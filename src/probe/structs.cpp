@@ -77,7 +77,7 @@ Number bit_size_of(TypeIndex& types, llvm::DWARFDie member) {
 }
 
 bool takes_space(llvm::DWARFDie entry) {
-  const bool is_static = entry.find(dw::DW_AT_declaration).hasValue();
+  const bool is_static = static_cast<bool>(entry.find(dw::DW_AT_declaration));
   return entry.getTag() == dw::DW_TAG_inheritance ||
          (entry.getTag() == dw::DW_TAG_member && !is_static);
 }

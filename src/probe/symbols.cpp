@@ -14,7 +14,9 @@ std::vector<Symbol> find_symbols(const llvm::object::ObjectFile& object,
                                  const std::vector<std::string>& names) {
   using llvm::object::SymbolRef;
   if (object.symbols().empty()) {
-    throw Unusable("has no symbol table; use a build of the runtime that is not stripped");
+    throw Unusable(
+        "has no symbol table; use a build of the runtime that is not stripped, or install its "
+        "debug file");
   }
 
   llvm::StringMap<std::map<uint64_t, uint64_t>> sizes_by_address;

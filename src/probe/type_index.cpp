@@ -24,7 +24,9 @@ llvm::DWARFDie without_aliases(llvm::DWARFDie type) {
   return {};
 }
 
-bool is_declaration(llvm::DWARFDie type) { return type.find(dw::DW_AT_declaration).hasValue(); }
+bool is_declaration(llvm::DWARFDie type) {
+  return static_cast<bool>(type.find(dw::DW_AT_declaration));
+}
 
 }  // namespace
 
@@ -38,12 +40,11 @@ llvm::DWARFDie type_of(llvm::DWARFDie entry) {
   return entry.getAttributeValueAsReferencedDie(dw::DW_AT_type);
 }
 
-TypeIndex::TypeIndex(const llvm::object::ObjectFile& object)
-    : dwarf_(llvm::DWARFContext::create(object,
-                                        llvm::DWARFContext::ProcessDebugRelocations::Process,
-                                        nullptr, "", fail_damaged, llvm::consumeError)) {
-  if (dwarf_->getNumCompileUnits() == 0) {
-    throw Unusable("has no DWARF debug information; use a build of the runtime that keeps it");
+TypeIndex::TypeIndex(const llvm::object::ObjectFile& object) : dwarf_(object, fail_damaged) {
+  if (dwarf_.context->getNumCompileUnits() == 0) {
+    throw Unusable(
+        "has no DWARF debug information; use a build of the runtime that keeps it, or install its "
+        "debug file");
   }
 }
 
@@ -75,8 +76,9 @@ llvm::DWARFDie TypeIndex::find_tag(llvm::StringRef name) {
 }
 
 bool TypeIndex::index_next_unit() {
-  if (next_unit_ == dwarf_->getNumCompileUnits()) return false;
-  const auto unit = dwarf_->getUnitAtIndex(next_unit_++)->getUnitDIE(/*ExtractUnitDIEOnly=*/false);
+  if (next_unit_ == dwarf_.context->getNumCompileUnits()) return false;
+  const auto unit =
+      dwarf_.context->getUnitAtIndex(next_unit_++)->getUnitDIE(/*ExtractUnitDIEOnly=*/false);
   for (const llvm::DWARFDie entry : unit.children()) {
     const bool is_typedef = entry.getTag() == dw::DW_TAG_typedef;
     if (!is_typedef && (!is_record(entry) || is_declaration(entry))) continue;

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <llvm/ADT/StringMap.h>
-#include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/DebugInfo/DWARF/DWARFDie.h>
 
-#include <memory>
+#include "probe/dwarf.h"
 
 namespace pagescope::probe {
 
@@ -29,7 +28,7 @@ class TypeIndex {
   llvm::DWARFDie find_tag(llvm::StringRef name);
   bool index_next_unit();
 
-  std::unique_ptr<llvm::DWARFContext> dwarf_;
+  const Dwarf dwarf_;
   unsigned next_unit_ = 0;
   llvm::StringMap<llvm::DWARFDie> tags_;
   llvm::StringMap<llvm::DWARFDie> typedefs_;

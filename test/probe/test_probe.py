@@ -12,6 +12,7 @@ ELF = ["-shared", "-fPIC", "-nostdlib"]
 BUILDS = {
     "gcc": ["gcc", "-g", *ELF],
     "gcc-dwarf2": ["gcc", "-gdwarf-2", "-gstrict-dwarf", *ELF],
+    "gcc-zstd": ["gcc", "-g", "-Wl,--compress-debug-sections=zstd", *ELF],
     "clang-compressed": ["clang-14", "-fuse-ld=lld", "-gdwarf-4", "-gz", *ELF],
 }
 SAMPLE_FIELDS = """\
@@ -109,6 +110,24 @@ def test_stripped_library_is_refused(probe, libraries, tmp_path, option, query, 
     output_of("strip", option, libraries / "gcc", "-o", stripped)
     [message] = probe(stripped, query, status=2)
     assert message.startswith(f"{stripped} has {cause}") and "use a build" in message
+
+
+@pytest.mark.parametrize("way", ["link", "build id"])
+def test_a_stripped_librarys_debug_file_is_found(probe, libraries, tmp_path, monkeypatch, way):
+    query = ["symbol:local_table", "struct:sample_t"]
+    build_id = output_of("readelf", "-n", libraries / "gcc").split("Build ID: ")[1].split()[0]
+    debug = tmp_path / (".debug/stripped.debug" if way == "link"
+                        else f".build-id/{build_id[:2]}/{build_id[2:]}.debug")
+    debug.parent.mkdir(parents=True)
+    output_of("objcopy", "--only-keep-debug", libraries / "gcc", debug)
+    link = [f"--add-gnu-debuglink={debug}"] * (way == "link")
+    output_of("objcopy", "--strip-all", *link, libraries / "gcc", tmp_path / "stripped")
+    monkeypatch.setenv("PAGESCOPE_DEBUG_FOLDER", str(tmp_path))
+    assert probe(tmp_path / "stripped", *query) == probe(libraries / "gcc", *query)
+
+    if way == "link":  # a file of another build has the same name
+        output_of("objcopy", "--only-keep-debug", libraries / "gcc-dwarf2", debug)
+        probe(tmp_path / "stripped", *query, status=2)
 
 
 def test_unreadable_library_is_refused(probe, libraries, tmp_path):
