@@ -18,7 +18,11 @@ MAINTAINER ?= The pagescope authors <pagescope@example.invalid>
 BUILD ?= build
 JOBS ?= $(shell nproc)
 OPTIMIZE ?= -O2 -g1
-WARNINGS ?= -Wall -Wextra -Wshadow -Werror
-LLVM_CONFIG ?= llvm-config-14
+WARNINGS ?= -Wall -Wextra -Wshadow
+# Our own CI sets it to -Werror.
+WERROR ?=
+PKG_CONFIG ?= pkg-config
+# LLVM 14 to 19 will do.
+LLVM_CONFIG ?= $(firstword $(shell command -v llvm-config-14 || command -v llvm-config) llvm-config-14)
 
 -include Make.user

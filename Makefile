@@ -5,9 +5,17 @@ MAKEFLAGS += -j$(JOBS) --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
 
-CPPFLAGS += -Igc -Isrc -DPAGESCOPE_VERSION='"$(VERSION)"'
-COMMON_FLAGS = $(OPTIMIZE) $(WARNINGS) -fPIC -fvisibility=hidden -pthread
-LIB := usr/lib/pagescope
+# $(call found,OPTIONS PACKAGE...) asks pkg-config. The packages may be installed only in a moment.
+found = $(shell $(PKG_CONFIG) --silence-errors $(1))
+LIBRARY_PACKAGES := libzstd libxxhash fmt zlib libuv RapidJSON CLI11 capstone
+
+# CPPFLAGS, CXXFLAGS, CFLAGS and LDFLAGS are the packager's. Ours begin with OWN_.
+OWN_CPPFLAGS := -Igc -Isrc -DPAGESCOPE_VERSION='"$(VERSION)"' \
+  $(patsubst -I%,-isystem %,$(call found,--cflags-only-I $(LIBRARY_PACKAGES)))
+OWN_LDFLAGS := $(call found,--libs-only-L $(LIBRARY_PACKAGES))
+COMMON_FLAGS = $(OPTIMIZE) $(WARNINGS) $(WERROR) -fPIC -fvisibility=hidden -pthread
+USR := usr
+LIB := $(USR)/lib/pagescope
 
 objects = $(patsubst %,$(BUILD)/%.o,$(wildcard $(1)))
 objects_under = $(call objects,$(sort $(shell find $(1) -name '*.cpp')))
@@ -18,18 +26,18 @@ RECORDER := $(call objects_under,gc/recorder gc/malloc)
 $(BUILD)/%.cpp.o: %.cpp
 	@mkdir -p $(@D)
 	@echo "  CXX  $<"
-	@$(CXX) -std=c++17 $(CPPFLAGS) $(COMMON_FLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+	@$(CXX) -std=c++17 $(OWN_CPPFLAGS) $(CPPFLAGS) $(COMMON_FLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/%.c.o: %.c
 	@mkdir -p $(@D)
 	@echo "  CC   $<"
-	@$(CC) -std=c11 $(CPPFLAGS) $(COMMON_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	@$(CC) -std=c11 $(OWN_CPPFLAGS) $(CPPFLAGS) $(COMMON_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # $(call link,LIBRARIES AND FLAGS)
 define link
 @mkdir -p $(@D)
 @echo "  LINK $@"
-@$(CXX) -pthread $(LDFLAGS) $(filter %.o,$^) $(1) -o $@
+@$(CXX) -pthread $(OWN_LDFLAGS) $(LDFLAGS) $(filter %.o,$^) $(1) $(LAST_LIBS) -o $@
 endef
 
 # Each part adds its products to `all`.

@@ -11,7 +11,9 @@ PACKAGE_LISTS += $(if $(filter lint%,$(MAKECMDGOALS)),lint)
 PACKAGE_LISTS += $(if $(filter bench%,$(MAKECMDGOALS)),bench)
 PACKAGE_STAMP := $(BUILD)/packages/$(subst $() ,-,$(strip $(PACKAGE_LISTS))).mk
 
-ifeq ($(INSTALL_PACKAGES)$(MAKE_RESTARTS),yes)
+# make would do that even for a dry run, whose letter is in the first word of MAKEFLAGS.
+IS_DRY_RUN := $(strip $(foreach letter,n q t,$(findstring $(letter),$(filter-out -%,$(firstword $(MAKEFLAGS))))))
+ifeq ($(INSTALL_PACKAGES)$(MAKE_RESTARTS)$(IS_DRY_RUN),yes)
 ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),all)),)
 $(PACKAGE_STAMP): $(PACKAGE_LISTS:%=scripts/packages/%.txt) $(wildcard /var/lib/dpkg/status)
 	@scripts/install-packages $(filter %.txt,$^)

@@ -3,8 +3,8 @@ CORE := $(call objects_under,$(filter-out src/cli/ src/probe/,$(wildcard src/*/)
 CORE_LIBS := -lzstd -lfmt -lz
 
 # src/cli/fmt_library.cpp stands in for libfmt.
-all: usr/bin/pagescope
-usr/bin/pagescope: $(call objects_under,src/cli) $(CORE)
+all: $(USR)/bin/pagescope
+$(USR)/bin/pagescope: $(call objects_under,src/cli) $(CORE)
 	$(call link,$(filter-out -lfmt,$(CORE_LIBS)) -luv_a)
 
 # CLI11 runs once, and optimising it would double the slowest step of the build.

@@ -1,7 +1,7 @@
 # The viewer's sources are embedded by the assembler, which lists no dependencies.
 CHART_JS ?= /usr/share/javascript/chart.js/chart.min.js
 
-$(BUILD)/src/html/assets.cpp.o: CPPFLAGS += -DPAGESCOPE_CHART_JS='"$(CHART_JS)"'
+$(BUILD)/src/html/assets.cpp.o: OWN_CPPFLAGS += -DPAGESCOPE_CHART_JS='"$(CHART_JS)"'
 $(BUILD)/src/html/assets.cpp.o: $(wildcard src/html/viewer/*)
 CORE_LIBS += -lz -l:libb64.a
 UNIT_TEST_LIBS += -l:libb64.a

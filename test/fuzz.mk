@@ -4,11 +4,11 @@ FUZZ_SECONDS ?= 600
 FUZZ_CXX ?= clang++-14
 FUZZ_TARGETS := settings page_profile capture
 FUZZ_SANITIZERS := address,undefined,float-cast-overflow
-FUZZ_MAKE = $(MAKE) BUILD=$(BUILD)/fuzz CXX="$(FUZZ_CXX)" OPTIMIZE="-O1 -gline-tables-only" WARNINGS= \
+FUZZ_MAKE = $(MAKE) BUILD=$(BUILD)/fuzz CXX="$(FUZZ_CXX)" OPTIMIZE="-O1 -gline-tables-only" WARNINGS= WERROR= \
   CXXFLAGS="-fsanitize=fuzzer-no-link,$(FUZZ_SANITIZERS) -fno-sanitize-recover=all \
   -fsanitize-ignorelist=test/fuzz/ignored.txt -D_GLIBCXX_ASSERTIONS"
 
-$(call objects,test/fuzz/*.cpp): CPPFLAGS += -Itest
+$(call objects,test/fuzz/*.cpp): OWN_CPPFLAGS += -Itest
 $(BUILD)/settings-fuzzer: $(call objects,test/fuzz/settings.cpp gc/hotspot/options.cpp) $(COMMON)
 # clang and g++ spell one of libfmt's symbols differently, so these take the command's own copy.
 $(BUILD)/page_profile-fuzzer: $(call objects,test/fuzz/page_profile.cpp src/cli/fmt_library.cpp) $(CORE)

@@ -11,7 +11,7 @@ test-all: test-sanitized
 test-sanitized:
 	@for sanitizer in thread address,undefined; do \
 	  flags="-fsanitize=$$sanitizer -fno-sanitize-recover=all"; folder=$(BUILD)/$${sanitizer%,*}; \
-	  $(MAKE) $$folder/recorder-tests BUILD=$$folder OPTIMIZE="-O1 -g1" WARNINGS= \
+	  $(MAKE) $$folder/recorder-tests BUILD=$$folder OPTIMIZE="-O1 -g1" WARNINGS= WERROR= \
 	    CXXFLAGS="$$flags" CFLAGS="$$flags" LDFLAGS="$$flags" && \
 	  setarch -R $$folder/recorder-tests --gtest_brief=1 --gtest_filter='-MadeUpRuntime.*' && \
 	  setarch -R $$folder/recorder-tests --gtest_brief=1 --gtest_filter='MadeUpRuntime.*' || exit; \
@@ -22,7 +22,7 @@ test-sanitized:
 # $(call sanitized,SANITIZERS,LIBRARY)
 sanitized = flags="-fsanitize=$(1) -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"; \
   folder=$(BUILD)/adapters-$(firstword $(subst $(COMMA), ,$(1))); \
-  $(MAKE) $(BUILD)/sanitized/$(2) LIB=$(BUILD)/sanitized BUILD=$$folder OPTIMIZE="-O1 -g1" WARNINGS= \
+  $(MAKE) $(BUILD)/sanitized/$(2) LIB=$(BUILD)/sanitized BUILD=$$folder OPTIMIZE="-O1 -g1" WARNINGS= WERROR= \
     RECORDER='$$(filter-out %/own_memory.cpp.o,$$(call objects_under,gc/recorder gc/malloc))' \
     CXXFLAGS="$$flags" LDFLAGS="$$flags"
 COMMA := ,

@@ -3,7 +3,7 @@ JAVA_HOME ?= $(patsubst %/bin/javac,%,$(realpath $(shell command -v javac)))
 JVMTI_FOLDER := $(dir $(firstword $(wildcard $(JAVA_HOME)/include/jvmti.h /usr/lib/jvm/*/include/jvmti.h)))
 HOTSPOT_OBJECTS := $(call objects_under,gc/hotspot)
 
-$(HOTSPOT_OBJECTS): CPPFLAGS += -isystem $(JVMTI_FOLDER) -isystem $(JVMTI_FOLDER)linux
+$(HOTSPOT_OBJECTS): OWN_CPPFLAGS += -isystem $(JVMTI_FOLDER) -isystem $(JVMTI_FOLDER)linux
 $(LIB)/libpagescope-hotspot.so: $(HOTSPOT_OBJECTS) $(RECORDER) $(COMMON) gc/adapter.map
 	$(call link,$(ADAPTER_FLAGS) -z defs)
 

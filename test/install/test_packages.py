@@ -6,7 +6,8 @@ import pytest
 
 from support.process import ROOT, run
 
-GLIBC = {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"}
+GLIBC = {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2", "libdl.so.2", "libpthread.so.0",
+         "librt.so.1", "libutil.so.1"}
 GLIBC_FLOOR = re.search(r"glibc (\d+\.\d+) or later", (ROOT / "doc/install.md").read_text())[1]
 
 
@@ -26,7 +27,7 @@ def make(*arguments, env=None, **options):
 def test_the_tarball_needs_only_the_glibc_that_the_manual_states(unpacked):
     binaries = [path for path in unpacked.rglob("*")
                 if path.is_file() and path.read_bytes().startswith(b"\x7fELF")]
-    assert len(binaries) == 8
+    assert len(binaries) == 9
     headers = run("objdump", "--private-headers", *binaries).stdout
     assert set(re.findall(r"NEEDED +(\S+)", headers)) <= GLIBC
     assert not re.search("RPATH|RUNPATH", headers)
@@ -36,7 +37,7 @@ def test_the_tarball_needs_only_the_glibc_that_the_manual_states(unpacked):
 
 
 def test_each_library_of_the_build_has_its_licence_in_the_tarball(unpacked):
-    libraries = listed("scripts/packages/build.txt") - {"g++", "make"}
+    libraries = listed("scripts/packages/build.txt") - {"g++", "make", "pkg-config"}
     for library in libraries | {"libstdc++-12-dev"}:
         notice = unpacked / f"share/doc/pagescope/licenses/{library}.txt"
         assert "copyright" in notice.read_text().lower()
