@@ -9,8 +9,8 @@
 #include "julia/heap/julia_heap.h"
 #include "julia/heap/memory_ledger.h"
 #include "julia/own_time.h"
+#include "julia/patch/detour.h"
 #include "malloc/survey.h"
-#include "recorder/host/detour.h"
 #include "recorder/host/own_stack.h"
 #include "recorder/host/stopwatch.h"
 #include "recorder/session/session.h"
@@ -92,9 +92,16 @@ class Sentinel {
   alignas(16) std::array<char, 256> type_{}, layout_{}, object_{};
 };
 
+// A compiler may have copied the hooked function into its caller.
+std::atomic<bool> start_hook_has_fired = false;
+
 void watch_collection(int kind) {
   const std::shared_ptr<Session> session = Session::current();
   if (!session) return sample_into(*attached, nullptr);
+  if (!start_hook_has_fired)
+    return session->fail(
+        "this Julia build starts its collections without passing our hook; use a build that the "
+        "README lists");
   const bool is_exact = kind == kFullCollection || load<int>(attached->symbol.prev_sweep_full);
   watched = {session, is_exact, CollectorClock(*attached)};
   session->attempt([&] {
@@ -175,6 +182,7 @@ bool other_threads_stop_in_time(Trigger trigger) {
 // collection of ours backs out, as it does when another thread has started one first.
 int (*julia_start_gc)(Address task) = nullptr;
 int start_gc(Address task) {
+  start_hook_has_fired = true;
   if (!julia_start_gc(task)) return 0;
   const Recording* recording = taking.recording.get();
   if (!recording || recording->has_stopped() ||

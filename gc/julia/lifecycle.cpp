@@ -8,8 +8,9 @@
 #include "julia/attribution/roots.h"
 #include "julia/attribution/sites.h"
 #include "julia/collector.h"
+#include "julia/patch/allocation_hook.h"
+#include "julia/patch/detour.h"
 #include "julia/safepoint.h"
-#include "recorder/host/detour.h"
 #include "recorder/session/session.h"
 
 namespace pagescope::gc::julia {
@@ -63,12 +64,17 @@ void enable(const Settings& settings, bool from_environment) {
   // Not std::call_once: an exception that passes through glibc meets the host's own unwinder.
   [[maybe_unused]] static const bool is_hooked = [] {
     detour(exported("jl_atexit_hook"), atexit_hook, julia_atexit_hook);
-    detour(exported("jl_get_excstack"), list_exceptions, julia_list_exceptions);
+    guarded([] { detour(exported("jl_get_excstack"), list_exceptions, julia_list_exceptions); },
+            [](const char* /*an OutOfMemoryError then looks like any other exit*/) {});
     return true;
   }();
   if (settings.at.need_a_safepoint()) prepare_for_safepoints(julia);
-  Session::start(settings, adapter(), {from_environment, is_worker},
-                 [&](Session& session) { sample_into(julia, session.sites()); });
+  Session::start(settings, adapter(), {from_environment, is_worker}, [&](Session& session) {
+    if (settings.sites && !allocation_hook_fires(julia))
+      session.capture->note(
+          "there are no sites, because this Julia build's allocator cannot be hooked");
+    sample_into(julia, session.sites());
+  });
 }
 
 void enable_from_environment() noexcept {

@@ -6,7 +6,7 @@
 #include "base/temporary_file.h"
 #include "julia/adapter.h"
 #include "julia/layout/library.h"
-#include "recorder/host/detour.h"
+#include "julia/patch/detour.h"
 #include "recorder/host/subprocess.h"
 #include "recorder/session/session.h"
 

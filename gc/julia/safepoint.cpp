@@ -6,7 +6,7 @@
 #include "julia/collector.h"
 #include "julia/deferred_interrupt.h"
 #include "julia/patch/allocation_hook.h"
-#include "recorder/host/detour.h"
+#include "julia/patch/detour.h"
 #include "recorder/host/own_stack.h"
 #include "recorder/session/session.h"
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "julia/patch/countdown_patch.h"
+#include "julia/patch/detour.h"
 #include "recorder/guard.h"
-#include "recorder/host/detour.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -49,7 +49,7 @@ Function* original = nullptr;
 int64_t doubled(int64_t argument) { return 2 * original(argument); }
 int64_t negated(int64_t argument) { return -argument; }
 
-TEST(Detour, TheReplacementCanStillCallWhatEachKnownPrologueBegan) {
+TEST(Detour, TheReplacementCanStillCallWhatEachUsualPrologueBegan) {
   const std::vector<std::pair<Code, Code>> prologues_and_epilogues{
       {{0x55, 0x48, 0x89, 0xe5, 0x41, 0x54}, {0x41, 0x5c, 0x5d, 0xc3}},         // push, mov, push
       {{0xf3, 0x0f, 0x1e, 0xfa, 0x53}, {0x5b, 0xc3}},                           // endbr64, push
@@ -64,9 +64,29 @@ TEST(Detour, TheReplacementCanStillCallWhatEachKnownPrologueBegan) {
   }
 }
 
-TEST(Detour, AnInstructionThatCannotMoveIsRefusedAndLeftAlone) {
-  const Code uses_its_address{0x55, 0x48, 0x8d, 0x05, 0, 0, 0, 0};  // lea 0(%rip), %rax
-  const Executable function(uses_its_address + add_one() + Code{0x5d, 0xc3});
+TEST(Detour, WhatIsRelativeToItsAddressStillMeansTheSame) {
+  const Code leave{0xc3};
+  const std::vector<Code> functions{
+      // push; lea 10(%rip), %rax; pop; mov (%rax), %rax; add %rdi, %rax; ret; padding; and then a 1
+      {0x55, 0x48, 0x8d, 0x05, 10,   0, 0, 0, 0x5d, 0x48, 0x8b, 0x00, 0x48,
+       0x01, 0xf8, 0xc3, 0x90, 0x90, 1, 0, 0, 0,    0,    0,    0,    0},
+      Code{0x48, 0x85, 0xff, 0x75, 0x01, 0xc3} + add_one() + leave,  // test; a jne that is taken
+      Code{0x48, 0x85, 0xff, 0x0f, 0x84, 5, 0, 0, 0} + add_one() + leave +
+          leave,                                          // one that is not
+      Code{0xe8, 1, 0, 0, 0, 0xc3} + add_one() + leave,   // call
+      Code{0xe9, 1, 0, 0, 0, 0xc3} + add_one() + leave};  // jmp
+  for (const Code& code : functions) {
+    const Executable function(code);
+    ASSERT_EQ(function(20), 21);
+    original = nullptr;
+    detour(function.start, doubled, original);
+    EXPECT_EQ(function(20), 42);
+  }
+}
+
+TEST(Detour, AFunctionThatLoopsIntoItsFirstBytesIsRefusedAndLeftAlone) {
+  // xor %eax, %eax; then inc %rax, until it is above %rdi
+  const Executable function({0x31, 0xc0, 0x48, 0xff, 0xc0, 0x48, 0x39, 0xf8, 0x7e, 0xf8, 0xc3});
   original = nullptr;
   EXPECT_THROW(detour(function.start, doubled, original), Error);
   EXPECT_EQ(original, nullptr);

@@ -8,9 +8,9 @@
 
 #include "julia/attribution/backtrace.h"
 #include "julia/patch/allocation_hook.h"
+#include "julia/patch/detour.h"
 #include "malloc/sites/native_stack.h"
 #include "recorder/guard.h"
-#include "recorder/host/detour.h"
 
 namespace pagescope::gc::julia {
 namespace {

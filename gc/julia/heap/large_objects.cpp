@@ -6,6 +6,7 @@ namespace pagescope::gc::julia {
 namespace {
 
 constexpr uint64_t kDataInBuffer = 1;  // a value of an array's `how`, before 1.11
+constexpr Address kIsAligned = 1;      // from 1.11 on, a tag in each entry of the list of blocks
 
 LargeObject big_object(const Runtime& julia, Address object) {
   const Address node = object - kHeaderSize - julia.big.header.offset();
@@ -48,10 +49,10 @@ template <class Visit>
 void for_each_data(const Runtime& julia, Address thread, Visit visit) {
   if (julia.malloced.next) {
     for (Address node = julia.thread.malloced(thread); node; node = julia.malloced.next(node))
-      visit(data_of(julia, julia.malloced.array(node)));
+      visit(data_of(julia, julia.malloced.array(node) & ~kIsAligned));
   } else {
     for (const Address entry : items_of(julia.thread.malloced.in(thread), julia.small_list))
-      visit(data_of(julia, entry & ~Address{1}));  // the low bit says how the block was aligned
+      visit(data_of(julia, entry & ~kIsAligned));
   }
 }
 

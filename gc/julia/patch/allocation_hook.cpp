@@ -4,14 +4,15 @@
 #include <optional>
 
 #include "julia/patch/countdown_patch.h"
+#include "julia/patch/detour.h"
 #include "recorder/guard.h"
-#include "recorder/host/detour.h"
 
 namespace pagescope::gc::julia {
 namespace {
 
 const Runtime* runtime = nullptr;
 int* julias_switch = nullptr;
+void (*julia_record_allocation)(Address, size_t, Address) = nullptr;
 std::atomic<bool> allocs_profiler_is_on = false;
 std::atomic<uint64_t> sampling_rate = 0;
 std::atomic<OnSample> sample_taker = nullptr;
@@ -53,7 +54,7 @@ void set_julias_switch() noexcept {
 // Never waits, since a signal may end the thread that is at it. That thread goes round again.
 void update_julias_switch() {
   static std::atomic<int> requests = 0;
-  if (requests++ > 0) return;
+  if (!julia_record_allocation || requests++ > 0) return;
   for (int served = 1; served > 0; served = requests -= served) set_julias_switch();
 }
 
@@ -70,8 +71,6 @@ double draw(size_t size, uint64_t rate) {
   if (rate != sampler.rate()) sampler.restart(rate);
   return sampler.is_due(size) ? sampler.draw(size, rate) : 0;
 }
-
-void (*julia_record_allocation)(Address, size_t, Address) = nullptr;
 
 [[gnu::noinline]] void do_rare_work(Address address, size_t size, Address type) {
   const uint64_t rate = sampling_rate;
@@ -107,10 +106,10 @@ void stop_allocs() {
 
 }  // namespace
 
-void hook_allocations(const Runtime& julia) {
+bool hook_allocations(const Runtime& julia) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
-  if (julia_record_allocation) return;
+  if (runtime) return julia_record_allocation;
   runtime = &julia;
   julias_switch = reinterpret_cast<int*>(julia.symbol.allocation_hook_is_on);
   allocs_profiler_is_on = *julias_switch;
@@ -118,10 +117,25 @@ void hook_allocations(const Runtime& julia) {
   for (const char* name : {"jl_gc_small_alloc", "jl_gc_pool_alloc"})
     if (void* allocator = find_export(name))
       patch.emplace(static_cast<uint8_t*>(allocator), julias_switch);
-  detour(exported("jl_start_alloc_profile"), start_allocs, julia_start_allocs);
-  replace(exported("jl_stop_alloc_profile"), reinterpret_cast<void*>(stop_allocs));
-  detour(reinterpret_cast<void*>(julia.symbol.allocation_hook), record_allocation,
-         julia_record_allocation);
+  guarded(
+      [&] {
+        detour(exported("jl_start_alloc_profile"), start_allocs, julia_start_allocs);
+        replace(exported("jl_stop_alloc_profile"), reinterpret_cast<void*>(stop_allocs));
+        detour(reinterpret_cast<void*>(julia.symbol.allocation_hook), record_allocation,
+               julia_record_allocation);
+      },
+      [](const char* /*without it there are no sites, and a busy Julia answers later*/) {});
+  return julia_record_allocation;
+}
+
+bool allocation_hook_fires(const Runtime& julia) {
+  static std::atomic<bool> has_fired = false;
+  if (has_fired || !hook_allocations(julia)) return has_fired;
+  Address (*new_string)(size_t) = nullptr;
+  bind_export(new_string, "jl_alloc_string");
+  at_next_allocation([]() noexcept { has_fired = true; });
+  new_string(1);
+  return has_fired;
 }
 
 void sample_allocations(uint64_t rate, OnSample on_sample) {

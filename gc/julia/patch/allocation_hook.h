@@ -9,7 +9,10 @@
 namespace pagescope::gc::julia {
 
 // The first call hooks. Call it from a Julia thread.
-void hook_allocations(const Runtime& julia);
+// Returns false if this build cannot be hooked: then the rest does nothing.
+bool hook_allocations(const Runtime& julia);
+// Hooks, and then allocates to see it work. So it is not for use inside a collection.
+bool allocation_hook_fires(const Runtime& julia);
 
 // The rest may be called from any thread once it is hooked. No callback may reach a safepoint.
 using OnSample = void (*)(Address address, size_t size, double weight, Address frame) noexcept;

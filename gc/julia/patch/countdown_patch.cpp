@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "recorder/host/detour.h"
+#include "julia/patch/detour.h"
 
 namespace pagescope::gc::julia {
 namespace {

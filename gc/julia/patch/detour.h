@@ -13,7 +13,7 @@ void edit_code(void* code, size_t size, const std::function<void()>& write);
 void replace(void* function, void* replacement);
 
 // The same, but first sets `original` to code that still does what the function did. Throws, with
-// nothing changed, if the function starts with an instruction that we do not know how to move.
+// nothing changed, if the function starts with instructions that cannot be moved.
 void detour(void* function, void* replacement, void** original);
 
 template <class Function>

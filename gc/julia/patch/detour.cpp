@@ -1,38 +1,20 @@
-#include "recorder/host/detour.h"
+#include "julia/patch/detour.h"
 
 #include <sys/mman.h>
 
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <mutex>
 
+#include "julia/patch/relocation.h"
 #include "recorder/guard.h"
 
 namespace pagescope::gc {
 namespace {
 
 constexpr size_t kNearJumpSize = 5;
-constexpr size_t kFarJumpSize = 14;
 constexpr uintptr_t kPage = 4096;
-
-// The length of a prologue instruction that works at any address; 0 for any other.
-size_t movable_length(const uint8_t* code) {
-  if (std::memcmp(code, "\xf3\x0f\x1e\xfa", 4) == 0) return 4;                     // endbr64
-  if (std::memcmp(code, "\x66\x48\x0f\x6e", 4) == 0 && code[4] >= 0xc0) return 5;  // movq to xmm
-  const size_t rex = (code[0] & 0xf0) == 0x40;
-  const uint8_t opcode = code[rex];
-  const bool on_registers = code[rex + 1] >= 0xc0;
-  if ((opcode & 0xf8) == 0x50) return rex + 1;         // push
-  if (opcode == 0x89 && on_registers) return rex + 2;  // mov
-  if (opcode == 0x83 && on_registers) return rex + 3;  // sub, add: 8-bit operand
-  if (opcode == 0x81 && on_registers) return rex + 6;  // the same, 32-bit
-  return 0;
-}
-
-void write_far_jump(uint8_t* at, const void* target) {
-  std::memcpy(at, "\xff\x25\0\0\0\0", 6);  // NOLINT(bugprone-not-null-terminated-result)
-  std::memcpy(at + 6, &target, sizeof target);
-}
 
 // A page that a 32-bit jump from `function` can reach.
 uint8_t* map_page_near(const void* function) {
@@ -84,18 +66,17 @@ void detour(void* function, void* replacement, void** original) {
   throw Error("hooking the runtime needs an x86-64 processor");
 #endif
   auto* code = static_cast<uint8_t*>(function);
-  size_t moved = 0;
-  while (original && moved < kNearJumpSize) {
-    const size_t length = movable_length(code + moved);
-    if (length == 0) throw Error("a function of this runtime starts in an unknown way");
-    moved += length;
-  }
   uint8_t* stub = map_page_near(function);
-  write_far_jump(stub, replacement);
-  std::memcpy(stub + kFarJumpSize, code, moved);
-  write_far_jump(stub + kFarJumpSize + moved, code + moved);
-  protect(stub, kPage, PROT_READ | PROT_EXEC);
-  if (original) *original = stub + kFarJumpSize;
+  std::unique_ptr<uint8_t, void (*)(uint8_t*)> unless_used(
+      stub, [](uint8_t* page) { munmap(page, kPage); });
+  const std::vector<uint8_t> jump = far_jump_to(replacement);
+  uint8_t* moved = std::copy(jump.begin(), jump.end(), stub);
+  if (original) {
+    const std::vector<uint8_t> start = relocate_start(code, kNearJumpSize, moved);
+    std::copy(start.begin(), start.end(), moved);
+  }
+  protect(unless_used.release(), kPage, PROT_READ | PROT_EXEC);
+  if (original) *original = moved;
   // Straight there if it is in reach, since some hooks run at every allocation.
   const auto* target = static_cast<const uint8_t*>(replacement);
   const intptr_t distance = target - (code + kNearJumpSize);
