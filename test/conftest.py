@@ -2,7 +2,7 @@ import functools
 
 import pytest
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("support", "attach.targets")
 
 from support.java import DEBIAN_JDK, JDKS, Java  # noqa: E402
 from support.julia import VERSIONS, Julia  # noqa: E402

@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "julia/adapter.h"
+#include "julia/attached_thread.h"
 #include "julia/lifecycle.h"
 #include "julia/page_profile.h"
 #include "recorder/host/subprocess.h"
@@ -70,6 +71,10 @@ PAGESCOPE_API void pagescope_julia_save(Reply* reply, const char* path, const ch
     CaptureFile(path, Publish::when_whole).close({bytes, size});
     return std::string();
   });
+}
+
+PAGESCOPE_API void pagescope_julia_attach(const char* const* words, int count) {
+  ask_attached_thread(words, count);
 }
 
 PAGESCOPE_API void pagescope_julia_disable() { Session::stop(); }

@@ -1,4 +1,4 @@
-// What the preloaded library calls, in a program that has no collector.
+// What the preloaded library and `snap --attach` call, in a program that has no collector.
 #include <unistd.h>
 
 #include <cstdlib>
@@ -20,6 +20,10 @@ extern "C" {
 void pagescope_native_finish() { native::finish_monitor(); }
 
 void pagescope_native_stop() { native::stop_monitor(); }
+
+void pagescope_native_attach(const char* const* words, int count) {
+  native::serve_snap(words, count);
+}
 
 void pagescope_native_start() {
   guarded(

@@ -12,6 +12,7 @@
 
 #include "format/manifest.h"
 #include "recorder/host/own_thread.h"
+#include "recorder/session/attach.h"
 #include "recorder/session/output_path.h"
 #include "recorder/session/session.h"
 
@@ -30,6 +31,7 @@ enum Step : int { kStarting, kWatching, kAskedToServe, kAskedToFinish, kAskedToS
 struct {
   const Settings* settings = nullptr;
   bool is_first = false;
+  bool keeps_name = false;  // `snap` chose it for this process
   std::atomic<pid_t> process = 0;
   std::atomic<int> step = kDone;
   std::atomic<clockid_t> clock = 0;  // of the thread's CPU time
@@ -86,7 +88,7 @@ void leave_hosts_descriptors() {
 // `pagescope run` chooses which capture gets the name that the user asked for.
 void begin_session() {
   Settings settings = *monitor.settings;
-  settings.out = pattern_with_own_id(settings.out);
+  if (!monitor.keeps_name) settings.out = pattern_with_own_id(settings.out);
   settings.at.gc = false;
   format::tell_run_of_capture(expand_path(settings.out));
   switch_sampling(Session::start(settings, adapter, {})->sites());
@@ -164,7 +166,7 @@ void start_thread(bool begins_at_once) {
 }
 
 void restart_in_child() {
-  monitor.is_first = false;
+  monitor.is_first = monitor.keeps_name = false;
   if (monitor.step < kAskedToFinish) start_thread(false);
 }
 
@@ -181,6 +183,22 @@ void start_monitor(const Settings& settings, bool is_first) {
   pthread_atfork(nullptr, nullptr, restart_in_child);
   start_thread(settings.sites != 0);
   if (settings.sites) wait_for(kWatching);  // or the first allocations would be missed
+}
+
+void serve_snap(const char* const* words, int count) noexcept {
+  serve_attach(words, count, [](const std::optional<Settings>& settings) -> Adapter& {
+    if (!can_malloc_on_any_thread())
+      throw Error("its own malloc may not be safe beside our thread");
+    if (settings && monitor.settings)
+      throw Error("it is being profiled already, so leave out --at");
+    if (settings) {
+      monitor.keeps_name = true;
+      start_monitor(*settings, true);
+      atexit(finish_monitor);
+    }
+    leave_hosts_descriptors();
+    return adapter;
+  });
 }
 
 void finish_monitor() noexcept {

@@ -9,6 +9,9 @@ namespace pagescope::gc::native {
 // Also in each forked child. `is_first` says that `pagescope run` started this process itself.
 void start_monitor(const Settings& settings, bool is_first);
 
+// Takes the words of serve_attach(), on a thread that is not the program's.
+void serve_snap(const char* const* words, int count) noexcept;
+
 // Waits for the snapshot at exit. It is safe in a signal handler.
 void finish_monitor() noexcept;
 

@@ -18,6 +18,7 @@ constexpr const char* kFreePages = "free_pages";
 constexpr const char* kLarge = "large";  // live big objects and array data
 constexpr const char* kMallocUsed = "malloc_used";
 constexpr const char* kMallocFree = "malloc_free";
+constexpr const char* kMalloc = "malloc";  // those two together, where they cannot be told apart
 constexpr const char* kStacks = "stacks";
 constexpr const char* kCode = "code";
 constexpr const char* kMetaspace = "metaspace";  // what the runtime knows about its classes

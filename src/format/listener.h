@@ -5,6 +5,9 @@
 // payload is a Listener; it is rewritten in place, so a read that fails its checksum is tried
 // again. To ask for a snapshot, note `requests`, send `signal` to `thread` with tgkill, and wait
 // until `served` is higher than what was noted.
+//
+// A process that is profiled without that trigger takes no signal, and its `signal` is 0. To ask
+// it, append a byte to the memfd, which starts at kListenerBytes. It looks a few times a second.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +16,7 @@
 namespace pagescope::format {
 
 constexpr const char* kListenerName = "pagescope-listener";
+constexpr int64_t kListenerBytes = 8 << 10;
 
 struct Listener {
   uint32_t signal = 0;

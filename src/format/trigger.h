@@ -7,10 +7,10 @@
 
 namespace pagescope::format {
 
-enum class Trigger : uint8_t { exit, peak, gc, signal, every, rss, api, attach, other };
+enum class Trigger : uint8_t { exit, peak, gc, signal, every, rss, api, attach, outside, other };
 
-constexpr std::array kTriggerNames{"exit", "peak", "gc",     "signal", "every",
-                                   "rss",  "api",  "attach", "other"};
+constexpr std::array kTriggerNames{"exit", "peak", "gc",     "signal",  "every",
+                                   "rss",  "api",  "attach", "outside", "other"};
 
 constexpr const char* name_of(Trigger trigger) {
   return kTriggerNames[static_cast<size_t>(trigger)];

@@ -33,9 +33,10 @@ Deadline::Deadline(const std::string& timeout)
 }
 
 void Deadline::wait_a_moment(pid_t pid, std::string_view obstacle) const {
-  if (interrupted) throw Error(fmt::format("interrupted; process {} goes on", pid));
+  if (interrupted) throw Interrupted(fmt::format("interrupted; process {} goes on", pid));
   if (std::chrono::steady_clock::now() > end_)
-    throw Error(fmt::format("process {} took no snapshot within {}: {}", pid, timeout_, obstacle));
+    throw TimedOut(
+        fmt::format("process {} took no snapshot within {}: {}", pid, timeout_, obstacle));
   std::this_thread::sleep_for(kMoment);
 }
 

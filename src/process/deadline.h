@@ -7,16 +7,25 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.h"
+
 namespace pagescope {
 
-// From now on, Ctrl-C, TERM and HUP end the wait with an Error, so that temporary files are
+struct TimedOut : Error {
+  using Error::Error;
+};
+struct Interrupted : Error {
+  using Error::Error;
+};
+
+// From now on, Ctrl-C, TERM and HUP end the wait with Interrupted, so that temporary files are
 // removed.
 class Deadline {
  public:
   // As in "30s".
   explicit Deadline(const std::string& timeout);
 
-  // Throws Error, giving `obstacle` as the cause, once the time is up.
+  // Throws TimedOut, giving `obstacle` as the cause, once the time is up.
   void wait_a_moment(pid_t pid, std::string_view obstacle) const;
 
  private:

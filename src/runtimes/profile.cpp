@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/proc.h"
+
 namespace pagescope {
 
 namespace {
@@ -17,6 +20,10 @@ RuntimeProfile::RuntimeProfile() { registered().push_back(this); }
 
 RuntimeProfile::~RuntimeProfile() {
   registered().erase(std::find(registered().begin(), registered().end(), this));
+}
+
+void RuntimeProfile::attach(const AttachRequest& /*request*/) const {
+  throw Error(name + " cannot be attached to; start it with `pagescope run --at signal`");
 }
 
 std::vector<const RuntimeProfile*> runtime_profiles() {
@@ -37,6 +44,15 @@ const RuntimeProfile* profile_of(const format::Process& process) {
   for (const RuntimeProfile* profile : registered())
     if (profile->name == process.runtime) return profile;
   return nullptr;
+}
+
+const RuntimeProfile& profile_of_running(pid_t pid) {
+  const std::vector<const RuntimeProfile*> profiles = runtime_profiles();
+  for (const RuntimeProfile* profile : profiles)
+    for (const std::string& file : profile->own_files)
+      if (mapped_file(pid, file)) return *profile;
+  return **std::find_if(profiles.begin(), profiles.end(),
+                        [](const auto* each) { return each->is_fallback; });
 }
 
 std::string each_runtimes(std::string RuntimeFacts::*fact, const char* separator) {

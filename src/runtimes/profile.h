@@ -17,8 +17,8 @@
 
 namespace pagescope {
 
-class Deadline;
 class Output;
+struct AttachRequest;
 struct Finding;
 struct RegionHeap;
 
@@ -27,13 +27,6 @@ struct ListEntry {
   const char* variable;
   std::string entry;
   char separator = ':';
-};
-
-struct AttachRequest {
-  pid_t pid;
-  bool holders;
-  const Deadline& deadline;
-  std::function<void(const std::string& capture)> use;  // the file lasts only for this call
 };
 
 // A format that only this runtime's tools read. It has no stacks, and is given every slot.
@@ -56,8 +49,10 @@ struct RuntimeFacts {
   std::string command;
   std::vector<std::string> trivial_program;  // arguments that make it start and exit
   std::string how_to_get;                    // a version that we can profile
-  std::string how_to_listen;                 // for `snap`, from inside the program
-  std::string attachable;                    // what a process is called that `snap` can attach to
+  std::string attachable;  // what its processes are called, if they let `snap` in without --attach
+  std::vector<std::string> own_files;  // a running process has one mapped whose path has this in it
+  // In rising order, if its pages each start with a pointer to a record that points back to them.
+  std::vector<uint64_t> page_sizes;
   std::vector<Example> examples;
 
   // What comes before a counter, and before an address, in the names that it generates.
@@ -80,9 +75,8 @@ class RuntimeProfile : public RuntimeFacts {
     return {};
   }
 
-  virtual bool can_attach(pid_t /*pid*/) const { return false; }
-  // Takes one snapshot of such a process. Throws Error.
-  virtual void attach(const AttachRequest& /*request*/) const {}
+  // Takes one snapshot of a running process. Throws Error.
+  virtual void attach(const AttachRequest& request) const;
 
   // Text with its names in it, without the parts that matter least. Other text stays as it is.
   virtual std::string abbreviate(std::string text) const { return text; }
@@ -119,6 +113,7 @@ std::string folder_after(const std::string& path, std::string_view marker);
 std::vector<const RuntimeProfile*> runtime_profiles();
 // Null if it has none, as with a collector that calls the hooks itself.
 const RuntimeProfile* profile_of(const format::Process& process);
+const RuntimeProfile& profile_of_running(pid_t pid);
 // One fact of each profile that has it, joined by `separator`.
 std::string each_runtimes(std::string RuntimeFacts::*fact, const char* separator);
 

@@ -7,8 +7,8 @@
 #include <atomic>
 #include <chrono>
 
+#include "base/glibc_chunks.h"
 #include "base/load.h"
-#include "malloc/glibc/chunks.h"
 #include "recorder/ledger/own_address_space.h"
 
 namespace pagescope::gc::glibc {

@@ -1,10 +1,13 @@
 #include "malloc/glibc/glibc_allocator.h"
 
+#include <gnu/libc-version.h>
+
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
+#include "base/glibc_chunks.h"
 #include "base/load.h"
-#include "malloc/glibc/chunks.h"
 #include "recorder/ledger/own_address_space.h"
 
 namespace pagescope::gc {
@@ -21,6 +24,12 @@ constexpr uint64_t kFreeChunkBytes = 48;
 
 // So that an AddressSet has one bit for each 32 bytes.
 uint64_t key_of(uint64_t chunk) { return chunk / 4; }
+
+// From glibc 2.32 on, the links of fast bins and thread caches are mixed with their own addresses.
+uint64_t link_at(uint64_t address) {
+  static const bool is_mixed = strverscmp(gnu_get_libc_version(), "2.32") >= 0;
+  return load(address) ^ (is_mixed ? address >> 12 : 0);
+}
 
 // 0 if the caches are switched off. A block goes to the cache unless that is full, which it can be
 // just after a refill.
@@ -47,7 +56,7 @@ bool note_fast_bins(const Arena& arena, const std::vector<Range>& heaps, Address
       if (chunk % kAlignment || std::none_of(heaps.begin(), heaps.end(), is_here) ||
           !chunks.insert(key_of(chunk)))
         return false;
-      chunk = revealed(load(chunk + kHeaderBytes), chunk + kHeaderBytes);
+      chunk = link_at(chunk + kHeaderBytes);
     }
   }
   return true;
@@ -90,7 +99,7 @@ BlockFacts GlibcAllocator::facts_of(uint64_t start) const {
 
 bool GlibcAllocator::is_cached(uint64_t block) const {
   if (!cache_key_ || load(block + 8) != cache_key_) return false;
-  const uint64_t next = revealed(load(block), block);  // a key can be left over from earlier
+  const uint64_t next = link_at(block);  // a key can be left over from earlier
   return next % kAlignment == 0 && next >> 47 == 0;
 }
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "malloc/glibc/chunks.h"
+#include "base/glibc_chunks.h"
 #include "malloc/glibc/glibc_allocator.h"
 #include "recorder/ledger/own_address_space.h"
 
@@ -27,10 +27,7 @@ void find_heaps(Residency& residency, const OwnAddressSpace& memory, Range range
   for (uint64_t start = aligned_up(range.start, kHeapAlignment); start < range.end;
        start += kHeapAlignment) {
     const auto heap = peek<HeapInfo>(residency, memory, start);
-    if (!heap || heap->arena < kHeapAlignment || heap->arena % kHeapAlignment > 128 ||
-        heap->arena % kHeapAlignment == 0 || heap->size % kPage || heap->size == 0 ||
-        heap->size > heap->accessible_size || heap->accessible_size > kHeapAlignment)
-      continue;
+    if (!heap || !is_heap_info(*heap)) continue;
     survey.arenas.push_back({start, start + heap->accessible_size});
     *survey.arena_count += heap->previous == 0;
   }

@@ -112,6 +112,13 @@ void Ledger::count_as_free(Range range) {
   parts_[part::kFreePages] += take(garbage_, residency_.resident_in(range));
 }
 
+void Ledger::split_heap(uint64_t live_bytes) {
+  live_ += take(parts_[part::kHeap], live_bytes);
+  garbage_ += parts_[part::kHeap];
+  parts_.erase(part::kHeap);
+  for (const char* key : {part::kLive, part::kGarbage}) estimate(key, 0);
+}
+
 void Ledger::note_released(const std::map<std::string, uint64_t>& finalized) {
   result_.rss_after = resident_bytes();
   for (const auto& [type, count] : finalized) result_.finalized.push_back({type, count, false});

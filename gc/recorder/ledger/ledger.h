@@ -34,6 +34,10 @@ class Ledger {
   }
   // Has the range looked at page by page, however little of it is resident.
   void expect_pages_in(Range range) { residency_.expect_pages_in(range); }
+  // For a heap of shared memory, whose mappings have names that start so.
+  void claim_heap_views(std::string_view name) {
+    parts_[format::part::kHeap] += residency_.count_views_once(name, format::part::kHeap);
+  }
   void note(const char* fact, uint64_t value, bool estimated = false);
   void freeze();
 
@@ -41,6 +45,9 @@ class Ledger {
   uint64_t add_page(const format::PageHeader& page, uint64_t live_bytes);
   // For a stretch of a page that was added, which would otherwise count as garbage.
   void count_as_free(Range range);
+
+  // For a heap that was claimed whole: so much is alive, and the rest counts as garbage.
+  void split_heap(uint64_t live_bytes);
 
   // The rest of this group is for the walk of malloc, after freeze().
   Residency& residency() { return residency_; }

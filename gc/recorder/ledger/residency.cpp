@@ -17,27 +17,6 @@ namespace pagescope::gc {
 namespace {
 
 const uint64_t kPage = getpagesize();
-constexpr uint64_t kVast = uint64_t{16} << 30;
-
-bool starts_with(std::string_view text, std::string_view start) {
-  return text.substr(0, start.size()) == start;
-}
-
-Mapping::Kind kind_of(const ProcMapping& listed) {
-  using Kind = Mapping::Kind;
-  const std::string& name = listed.name;
-  if (starts_with(name, "[heap]")) return Kind::main_heap;
-  if (starts_with(name, "[stack]")) return Kind::main_stack;
-  const bool is_memory = starts_with(name, "/memfd:") || starts_with(name, "/dev/zero");
-  if (starts_with(name, "[v")) return Kind::library;
-  if (starts_with(name, "/SYSV") || starts_with(name, "/dev/shm/")) return Kind::shared;
-  if (starts_with(name, "/") && !is_memory) return Kind::file;
-  if (listed.is_executable) return Kind::code;
-  if (listed.is_shared) return Kind::shared;
-  // Looking at each page of terabytes that are merely reserved would itself take gigabytes.
-  const uint64_t size = listed.end - listed.start;
-  return size > kVast && listed.resident < size / 64 ? Kind::vast : Kind::anonymous;
-}
 
 // Asks the kernel about anonymous memory, a stretch at a time and in rising order.
 class ResidencyWindow {
@@ -83,13 +62,9 @@ Residency::Residency() {
                          unclaimed});
   });
   if (!was_read) throw system_failure("cannot read /proc/self/smaps");
-  for (Mapping& mapping : mappings_) {
-    if (!with_code.count(*mapping.name)) continue;
-    if (mapping.kind == Mapping::Kind::file) mapping.kind = Mapping::Kind::library;
-    // A compiler may write its code through a second view of the same memory.
-    if (mapping.kind == Mapping::Kind::shared && starts_with(*mapping.name, "/memfd:"))
-      mapping.kind = Mapping::Kind::code;
-  }
+  for (Mapping& mapping : mappings_)
+    if (with_code.count(*mapping.name))
+      mapping.kind = kind_beside_code(mapping.kind, *mapping.name);
 }
 
 void Residency::load_pages(Mapping& mapping) {
@@ -156,10 +131,21 @@ void Residency::for_each_overlap(Range range, Visit visit) {
 
 void Residency::expect_pages_in(Range range) {
   for_each_overlap(range, [](Mapping& mapping, uint64_t /*from*/, uint64_t /*to*/) {
-    if (mapping.kind != Mapping::Kind::vast) return;
+    if (mapping.kind == Mapping::Kind::vast) mapping.unclaimed = mapping.resident;
     mapping.kind = Mapping::Kind::anonymous;
-    mapping.unclaimed = mapping.resident;
   });
+}
+
+// Each page's PSS is divided among its views, so it adds up to the page.
+uint64_t Residency::count_views_once(std::string_view name, std::string_view use) {
+  uint64_t total = 0;
+  for (Mapping& mapping : mappings_) {
+    if (mapping.name->rfind(name, 0) != 0 || mapping.may_hold_pointers) continue;
+    rss_ -= mapping.resident - mapping.proportional;
+    mapping.resident = mapping.unclaimed = mapping.proportional;
+    total += claim(mapping.range, use);
+  }
+  return total;
 }
 
 uint64_t Residency::claim(Range range, std::string_view use) {

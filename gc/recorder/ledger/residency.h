@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/mapping_kind.h"
+
 namespace pagescope::gc {
 
 struct Range {
@@ -34,8 +36,7 @@ inline bool is_inside(const std::vector<Range>& ranges, uint64_t address) {
 }
 
 struct Mapping {
-  // A library is a file with code in it.
-  enum class Kind : uint8_t { anonymous, library, file, shared, code, main_heap, main_stack, vast };
+  using Kind = MappingKind;
 
   Range range;
   Kind kind = Kind::anonymous;
@@ -74,8 +75,12 @@ class Residency {
   Range first_scannable(Range range, uint64_t most_bytes);
   // The stretches of the mapping between its claimed pages. Call it after freeze().
   std::vector<Range> unclaimed_in(const Mapping& mapping) const;
-  // Undoes Mapping::Kind::vast there. Call it before any claim.
+  // The mappings there then count as anonymous, be they vast or of a file. Call it before any
+  // claim.
   void expect_pages_in(Range range);
+  // For shared memory that is mapped several times, and so is in the kernel's RSS several times.
+  // Claims the mappings whose names start with `name`, and counts each page once.
+  uint64_t count_views_once(std::string_view name, std::string_view use);
   // Until this, pages are looked at only when needed. Call it before memory changes.
   void freeze();
 

@@ -63,7 +63,7 @@ Session::Session(const Settings& wanted, Adapter& adapter, Origin origin,
                  std::shared_ptr<CaptureWriter> opened)
     : settings(wanted),
       capture(std::move(opened)),
-      watcher(settings.at, adapter, *capture),
+      watcher(settings.at, origin.is_from_environment, adapter, *capture),
       adapter_(adapter),
       is_helper_(origin.is_from_environment && has_profiled_ancestor() && !origin.is_worker &&
                  !is_mpi_rank()),
@@ -99,7 +99,7 @@ std::shared_ptr<Session> Session::start(const Settings& settings, Adapter& adapt
       if (const auto self = weak.lock()) self->fail(reason);
     });
     registry->exchange(session);
-    if (settings.at.gc || settings.at.need_a_safepoint())
+    if (settings.at.gc || settings.at.need_a_safepoint() || session->watcher.is_listening())
       session->attempt([&] { start_own_thread([session] { session->watch(); }); });
     lock.unlock();  // the runtime may have to stop its threads
     if (follow) follow(*session);
@@ -172,13 +172,17 @@ void Session::serve_watcher() {
   try {
     if (!has_room_for_pages()) throw CannotCollect("there is no memory to spare");
     if (!record(adapter_, request_for(*trigger))) throw CannotCollect("the disk is too slow");
-    // `pagescope snap` reads the file as soon as it hears of this.
-    capture->when_written([self = shared_from_this(), requests = watcher.served()] {
-      if (!self->has_failed_) self->watcher.answer(requests);
-    });
+    answer_watcher();
   } catch (const CannotCollect& obstacle) {
     watcher.postponed(obstacle.what());
   }
+}
+
+// `pagescope snap` reads the file as soon as it hears of this.
+void Session::answer_watcher() {
+  capture->when_written([self = shared_from_this(), requests = watcher.served()] {
+    if (!self->has_failed_) self->watcher.answer(requests);
+  });
 }
 
 void Session::serve_collection() {
@@ -253,6 +257,10 @@ bool Session::has_room_for_pages() {
 }
 
 std::optional<Trigger> Session::trigger_for(const CollectionFacts& collection) {
+  // With no trigger that needs a safepoint, the program's own collections are the only ones.
+  if (watcher.is_due() && !settings.at.need_a_safepoint() && !collection.is_over &&
+      has_room_for_pages())
+    if (const std::optional<Trigger> asked = watcher.take_due()) return asked;
   std::unique_lock lock(mutex_);
   const uint64_t rss = settings.at.peak || sites_ ? resident_bytes().value_or(0) : 0;
   budget::note_rss(rss);
@@ -270,6 +278,7 @@ std::shared_ptr<Recording> Session::begin_recording(Trigger trigger) {
 
 void Session::deliver(Recording& recording, bool counts) {
   recording.finish();
+  if (recording.request.trigger == Trigger::signal) answer_watcher();
   const std::lock_guard lock(mutex_);
   if (counts)
     policy_.note_snapshot(recording.request.trigger, recording.cost(), capture->elapsed_us());

@@ -86,6 +86,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void end(const std::string& reason) noexcept;
   void take_last_snapshot(const char* out_of_memory, const char* obstacle);
   void serve_watcher();
+  void answer_watcher();
   void serve_collection();
   void flush_collections();
   bool is_slight_helper() const;

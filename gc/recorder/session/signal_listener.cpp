@@ -1,6 +1,7 @@
 #include "recorder/session/signal_listener.h"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 #include <csignal>
 
@@ -26,9 +27,10 @@ void on_signal(int /*signal*/) {
 }  // namespace
 
 // The handler is never removed, so a signal that arrives just after profiling ends kills nothing.
-SignalListener::SignalListener(std::string capture) : signals_before_(signals) {
-  status.signal = SIGRTMIN + kAboveFirstRealTime;
+SignalListener::SignalListener(std::string capture, bool takes_signal) : signals_before_(signals) {
   status.capture = std::move(capture);
+  if (!takes_signal) return;
+  status.signal = SIGRTMIN + kAboveFirstRealTime;
   struct sigaction action {};
   sigaction(static_cast<int>(status.signal), nullptr, &action);
   if (action.sa_handler != SIG_DFL && action.sa_handler != on_signal)
@@ -41,16 +43,19 @@ SignalListener::SignalListener(std::string capture) : signals_before_(signals) {
 void SignalListener::listen_on_this_thread() {
   sigset_t ours;
   sigemptyset(&ours);
-  sigaddset(&ours, static_cast<int>(status.signal));
+  if (status.signal) sigaddset(&ours, static_cast<int>(status.signal));
   pthread_sigmask(SIG_UNBLOCK, &ours, nullptr);
   status.thread = gettid();
   page_ = Descriptor(memfd_create(format::kListenerName, MFD_CLOEXEC));
-  if (!page_) throw system_failure("cannot listen for `pagescope snap`");
+  if (!page_ && status.signal) throw system_failure("cannot listen for `pagescope snap`");
+  if (!status.signal && write_all(page_.get(), std::string(format::kListenerBytes, '\0'))) close();
   publish();
 }
 
 bool SignalListener::was_signalled() {
-  const uint64_t requests = signals - signals_before_;
+  uint64_t requests = status.signal ? signals - signals_before_ : status.requests;
+  if (struct stat file{}; !status.signal && page_.is_intact() && fstat(page_.get(), &file) == 0)
+    requests = file.st_size - format::kListenerBytes;
   return std::exchange(status.requests, requests) != requests;
 }
 

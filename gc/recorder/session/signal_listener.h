@@ -11,13 +11,13 @@ namespace pagescope::gc {
 
 class SignalListener {
  public:
-  // Throws if the program has a handler of its own for the signal.
-  explicit SignalListener(std::string capture);
+  // Throws if it takes the signal, and the program has a handler of its own for that.
+  SignalListener(std::string capture, bool takes_signal);
 
   // Makes the calling thread the one that `snap` signals, so that none of the host's is
   // interrupted.
   void listen_on_this_thread();
-  // Whether the signal has come since the last call.
+  // Whether `snap` has asked since the last call.
   bool was_signalled();
 
   // Change it, then publish it.

@@ -12,12 +12,13 @@ namespace {
 
 constexpr uint64_t kSecond = 1'000'000;
 constexpr uint64_t kRssPollUs = 20'000;
+constexpr uint64_t kRequestPollUs = 250'000;
 constexpr uint64_t kAskAgainUs = 200'000;
 constexpr unsigned kMostDoublings = 4;  // of the wait after a refusal
 
 }  // namespace
 
-Watcher::Watcher(const Triggers& at, Adapter& adapter, CaptureWriter& capture)
+Watcher::Watcher(const Triggers& at, bool always_listens, Adapter& adapter, CaptureWriter& capture)
     : adapter_(adapter),
       capture_(capture),
       period_us_(at.every ? at.every->count() : 0),
@@ -26,7 +27,7 @@ Watcher::Watcher(const Triggers& at, Adapter& adapter, CaptureWriter& capture)
     const auto limit = static_cast<double>(memory_limit().limit);
     levels_.push_back({level.bytes + static_cast<uint64_t>(level.share_of_limit * limit)});
   }
-  if (at.signal) listener_.emplace(capture.path());
+  if (at.signal || always_listens) listener_.emplace(capture.path(), at.signal);
 }
 
 void Watcher::begin() {
@@ -78,6 +79,7 @@ std::chrono::microseconds Watcher::look() {
   }
   const uint64_t now_us = capture_.elapsed_us();
   uint64_t wake_us = now_us + (levels_.empty() ? kSecond : kRssPollUs);
+  if (listener_ && !listener_->status.signal) wake_us = std::min(wake_us, now_us + kRequestPollUs);
   if (period_us_) wake_us = std::min(wake_us, next_tick_us_);
   const bool should_ask = wanted_ && !being_served_ && now_us >= ask_again_us_;
   if (should_ask) {

@@ -24,12 +24,14 @@ using format::Trigger;
 
 class Watcher {
  public:
-  Watcher(const Triggers& at, Adapter& adapter, CaptureWriter& capture);
+  // With `always_listens`, it answers `snap` even without the trigger for that.
+  Watcher(const Triggers& at, bool always_listens, Adapter& adapter, CaptureWriter& capture);
 
   // For the watcher's thread. Each look returns how long to sleep before the next.
   void begin();
   std::chrono::microseconds look();
 
+  bool is_listening() const { return listener_.has_value(); }
   bool is_due() const { return is_due_; }
   // The trigger to take a snapshot for, if any. Follow it with one of the next two.
   std::optional<Trigger> take_due();

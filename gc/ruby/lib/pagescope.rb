@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
-require "rbconfig"
-require "pagescope/native"
-require "pagescope/lifecycle"
-require "pagescope/planted"
-require "pagescope/report"
-require "pagescope/snapshot_thread"
+# RubyGems' own require takes a lock, which the thread that `snap --attach` interrupted may have.
+Kernel.require "rbconfig"
+Kernel.require "pagescope/native"
+Kernel.require "pagescope/lifecycle"
+Kernel.require "pagescope/planted"
+Kernel.require "pagescope/report"
+Kernel.require "pagescope/snapshot_thread"
 
 # Records every slot of every heap page from the collector.
 module PageScope

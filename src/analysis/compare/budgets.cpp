@@ -24,7 +24,7 @@ std::optional<Bytes> native_bytes_of(const Footprint& footprint) {
   if (!footprint.commit.ledger) return std::nullopt;
   const std::vector<format::Amount> parts = known_parts(*footprint.commit.ledger);
   const auto used = find_amount(parts, format::part::kMallocUsed);
-  if (!used) return std::nullopt;
+  if (!used || find_amount(parts, format::part::kMalloc)) return std::nullopt;
   return used->value + find_amount(parts, format::part::kMapped).value_or(format::Amount{}).value;
 }
 

@@ -123,7 +123,7 @@ std::vector<Finding> causes_in(const Ledger& ledger, const Snapshot& snapshot) {
     return amount ? std::optional(amount->value) : std::nullopt;
   };
   OwnersByCause owners(snapshot);
-  Finding native = sum(Cause::native, parts, {part::kMallocUsed});
+  Finding native = sum(Cause::native, parts, {part::kMallocUsed, part::kMalloc});
   const auto take_from_malloc = [&](Finding& found, Bytes wanted) {
     const Bytes taken = std::min(wanted, native.bytes);
     native.bytes -= taken;

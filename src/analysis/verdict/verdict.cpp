@@ -74,7 +74,9 @@ Verdict verdict_of(std::vector<Finding> matter, const Subject& subject) {
     diagnose(found, subject.process, subject.commit, subject.tree);
     const bool is_of_objects = found.cause == Cause::live || found.cause == Cause::humongous ||
                                (found.cause == Cause::garbage && !found.match);
-    found.saves_heap = subject.heap && is_of_objects;
+    found.saves_heap =
+        is_of_objects && (subject.heap || (subject.commit.heaps.size() == 1 &&
+                                           subject.commit.heaps.front().moves_objects));
   }
   if (subject.heap) rank_known_mistakes(matter, *subject.heap);
   sort_largest_first(matter);

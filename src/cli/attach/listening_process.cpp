@@ -1,5 +1,6 @@
 #include "cli/attach/listening_process.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -70,7 +71,12 @@ std::string ListeningProcess::capture_path(const format::Listener& state) const 
 void ListeningProcess::request_snapshot(const format::Listener& state) const {
   const std::optional<pid_t> thread = thread_of(state);
   if (!thread) throw Error(fmt::format("process {} has stopped listening", pid_));
-  if (tgkill(pid_, *thread, static_cast<int>(state.signal)) != 0)
+  if (!state.signal) {
+    const Descriptor file(
+        open(listener_file(pid_).value_or("").c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    if (const int error = write_all(file.get(), "?"))
+      throw system_failure(fmt::format("cannot ask process {}", pid_), error);
+  } else if (tgkill(pid_, *thread, static_cast<int>(state.signal)) != 0)
     throw Error(fmt::format("cannot signal process {}: {}", pid_, std::strerror(errno)));
 }
 
@@ -84,7 +90,12 @@ std::optional<pid_t> ListeningProcess::thread_of(const format::Listener& state) 
 // A child made by fork() has its parent's memfd, but not the thread.
 bool ListeningProcess::listens() const {
   const std::optional<format::Listener> listener = state();
-  return listener && (listener->ended || thread_of(*listener));
+  return listener && listener->signal && (listener->ended || thread_of(*listener));
+}
+
+bool ListeningProcess::answers_at_collections() const {
+  const std::optional<format::Listener> listener = state();
+  return listener && !listener->signal && !listener->ended && thread_of(*listener);
 }
 
 }  // namespace pagescope::cli

@@ -16,6 +16,8 @@ class ListeningProcess {
 
   pid_t pid() const { return pid_; }
   bool listens() const;
+  // It is profiled without that trigger, so it wakes no thread to answer.
+  bool answers_at_collections() const;
   // Nothing once it has stopped listening.
   std::optional<format::Listener> state() const;
   // Its capture by a path that works here, even if it is in a container.

@@ -4,18 +4,20 @@
 #include <sys/types.h>
 
 #include <cstdint>
-
-#include "runtimes/profile.h"
+#include <vector>
 
 namespace pagescope::cli {
 
 struct SnapTarget {
+  enum class Way : uint8_t { signal, next_collection, attach, outside };
+
   pid_t pid;
-  const RuntimeProfile* attach_with;  // null if it listens for our signal
+  Way way;
 };
 
-// A process that listens, else one that we can attach to: that one or, if it is a `pagescope run`,
-// its one such descendant. Otherwise throws Error.
-SnapTarget find_snap_target(pid_t pid);
+// That process or, if it is a `pagescope run`, the one that it runs. Both throw Error.
+SnapTarget find_snap_target(pid_t pid, bool may_inject);
+// It and its descendants, without pagescope itself.
+std::vector<SnapTarget> find_family(pid_t pid, bool may_inject);
 
 }  // namespace pagescope::cli

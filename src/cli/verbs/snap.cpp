@@ -1,20 +1,34 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 
 #include "base/error.h"
 #include "base/proc.h"
+#include "base/quantities.h"
+#include "base/settings.h"
 #include "capture/capture.h"
-#include "cli/attach/listening_process.h"
 #include "cli/attach/snap_target.h"
+#include "cli/attach/snapshots.h"
 #include "cli/console.h"
 #include "cli/verbs/verbs.h"
+#include "export/output.h"
 #include "process/deadline.h"
-#include "query/single_snapshot.h"
+#include "query/merge.h"
+#include "query/reports.h"
+#include "report/text/text.h"
 #include "text/escape.h"
 
 namespace pagescope::cli {
 namespace {
+
+constexpr const char* kUsualTimeout = "30s";
+constexpr const char* kPatienceForIdle = "3s";
+
+struct Options {
+  std::string path, timeout, sites;
+  std::vector<std::string> at;
+  bool attach = false, all = false, no_holders = false;
+};
 
 pid_t parse_pid(const std::string& text) {
   pid_t pid = 0;
@@ -24,69 +38,6 @@ pid_t parse_pid(const std::string& text) {
   return pid;
 }
 
-std::string why_not_yet(const format::Listener& before, const format::Listener& now) {
-  if (now.requests == before.requests) return "it has not seen the request (is it stopped?)";
-  return fmt::format("{}; the ledger was written to {}, and the pages follow when they can",
-                     now.obstacle.empty() ? "it is still busy (raise --timeout)" : now.obstacle,
-                     now.capture);
-}
-
-format::Listener while_listening(const ListeningProcess& process) {
-  if (std::optional<format::Listener> state = process.state()) return *std::move(state);
-  throw Error(
-      fmt::format("process {} ended or stopped profiling before it answered", process.pid()));
-}
-
-void refuse_if_ended(const ListeningProcess& process, const format::Listener& state) {
-  if (state.ended)
-    throw Error(fmt::format("profiling has ended in process {}{}{}", process.pid(),
-                            state.obstacle.empty() ? "" : ": ", state.obstacle));
-}
-
-// Snapshots of the program's own collections may have followed the one that we asked for.
-size_t newest_requested(const Capture& capture) {
-  const std::vector<SnapshotEntry>& snapshots = capture.snapshots();
-  for (size_t index = snapshots.size(); index-- > 0;)
-    if (!follows_collection(trigger_of(snapshots[index].commit))) return index;
-  return capture.choose();
-}
-
-void deliver(const Capture& capture, size_t index, Output& output) {
-  write_single_snapshot(capture, index, output);
-  output.commit();
-}
-
-void announce(pid_t pid, const std::string& path) {
-  if (!is_standard_output(path))
-    print(fmt::format("the snapshot of process {} is in {}\n", pid, printable(path)));
-}
-
-void snap_by_signal(const ListeningProcess& process, const std::string& copy,
-                    const Deadline& deadline) {
-  const format::Listener before = while_listening(process);
-  refuse_if_ended(process, before);
-  const std::string path = process.capture_path(before);
-  if (!copy.empty()) refuse_to_overwrite(path, copy);
-
-  process.request_snapshot(before);
-  for (format::Listener now = before; now.served <= before.requests;
-       now = while_listening(process)) {
-    refuse_if_ended(process, now);
-    deadline.wait_a_moment(process.pid(), why_not_yet(before, now));
-  }
-
-  const Capture capture(path);
-  const size_t index = newest_requested(capture);
-  if (copy.empty()) {
-    print(
-        fmt::format("snapshot {} of process {} is in {}\n", index, process.pid(), printable(path)));
-    return;
-  }
-  Output output(copy, Output::Readers::owner);
-  deliver(capture, index, output);
-  announce(process.pid(), copy);
-}
-
 std::string unused_name(pid_t pid) {
   for (int number = 1;; ++number) {
     std::string name = fmt::format("heap-{}-{}.pgs", pid, number);
@@ -94,57 +45,150 @@ std::string unused_name(pid_t pid) {
   }
 }
 
-// Such as its own capture, under `pagescope run`.
-void refuse_if_open_in(pid_t pid, const std::string& path) {
-  std::error_code closed;
-  if (path == "/dev/stdout" || !std::filesystem::is_regular_file(path, closed)) return;
-  for (const std::filesystem::path& file : entries_of(proc(pid) / "fd"))
-    if (std::filesystem::equivalent(file, path, closed))
-      throw Error(fmt::format("process {} has {} open; give -o another path", pid, path));
+void show(const Report& report) {
+  tell_each(report.warnings);
+  print(render_text(report, style_for(STDOUT_FILENO)) + '\n');
 }
 
-void snap_by_attaching(const SnapTarget& target, const std::string& path, bool holders,
-                       const Deadline& deadline) {
-  refuse_if_open_in(target.pid, path);
-  Output output(path, Output::Readers::owner);  // first, so that a bad path costs it no pause
-  target.attach_with->attach({target.pid, holders, deadline, [&](const std::string& file) {
-                                const Capture capture(file);
-                                deliver(capture, capture.choose(), output);
-                              }});
-  announce(target.pid, path);
+std::string name_for_triggers(pid_t pid) {
+  return std::filesystem::absolute(fmt::format("pagescope-{}.pgs", pid));
+}
+
+// `snap` can then ask again without attaching.
+std::map<std::string, std::string> settings_to_leave_on(const Options& options, pid_t pid) {
+  if (options.at.empty() && options.sites.empty()) return {};
+  std::map<std::string, std::string> settings{{"out", name_for_triggers(pid)}, {"at", "signal"}};
+  for (const std::string& trigger : options.at) settings["at"] += ',' + trigger;
+  if (!options.sites.empty()) settings["sites"] = options.sites;
+  if (options.no_holders) settings["holders"] = "0";
+  for (const auto& [name, value] : settings) Settings().set(name, value);
+  return settings;
+}
+
+// A program that is busy soon collects. One that is idle is left so, and gives only a ledger.
+std::optional<std::string> snap_if_busy(pid_t pid, const std::string& path,
+                                        const Options& options) {
+  const ListeningProcess process(pid);
+  try {
+    snap_by_signal(process, path,
+                   Deadline(options.timeout.empty() ? kPatienceForIdle : options.timeout));
+    return std::nullopt;
+  } catch (const TimedOut&) {
+    const std::optional<format::Listener> state = process.state();
+    tell(
+        fmt::format("process {} has not collected since it was asked, so this is only its ledger; "
+                    "its pages go to {} when it does",
+                    pid, state ? state->capture : "its capture"));
+    return snap_from_outside(pid, path);
+  }
+}
+
+// Returns the capture, if it was read from outside.
+std::optional<std::string> snap_one(const SnapTarget& target, const Options& options,
+                                    const std::string& path) {
+  const Deadline deadline(options.timeout.empty() ? kUsualTimeout : options.timeout);
+  const auto leave_on = settings_to_leave_on(options, target.pid);
+  if (target.way == SnapTarget::Way::outside) return snap_from_outside(target.pid, path);
+  if (target.way == SnapTarget::Way::next_collection)
+    return snap_if_busy(target.pid, path, options);
+  if (target.way == SnapTarget::Way::attach) {
+    snap_by_attaching(profile_of_running(target.pid),
+                      {target.pid, !options.no_holders, leave_on, deadline, {}}, path);
+    if (!leave_on.empty())
+      tell(fmt::format("process {} goes on recording to {}", target.pid, leave_on.at("out")));
+    return std::nullopt;
+  }
+  if (options.no_holders)
+    tell("--no-holders is ignored: a listening process keeps its own settings");
+  if (!leave_on.empty())
+    tell("--at and --sites are ignored: a listening process keeps its own settings");
+  const ListeningProcess process(target.pid);
+  const size_t index = snap_by_signal(process, path, deadline);
+  if (const auto state = path.empty() ? process.state() : std::nullopt)
+    print(fmt::format("snapshot {} of process {} is in {}\n", index, target.pid,
+                      printable(process.capture_path(*state))));
+  return std::nullopt;
+}
+
+void snap_alone(pid_t pid, const Options& options) {
+  const SnapTarget target = find_snap_target(pid, options.attach);
+  const bool needs_name = options.path.empty() && target.way != SnapTarget::Way::signal;
+  const std::string path = needs_name ? unused_name(target.pid) : options.path;
+  const std::optional<std::string> ledger = snap_one(target, options, path);
+  if (path.empty() || is_standard_output(path)) return;
+  if (ledger && std::filesystem::is_regular_file(path)) show(make_report(Capture(path), 0));
+  print(fmt::format("the {} of process {} is in {}\n", ledger ? "ledger" : "snapshot", target.pid,
+                    printable(path)));
+  if (ledger)
+    print(fmt::format("For what is in that memory, and who holds it: pagescope snap --attach {}\n",
+                      target.pid));
+}
+
+// As in heap.4711.pgs for heap.pgs.
+std::string path_for_member(std::string pattern, pid_t pid) {
+  if (pattern.empty()) return unused_name(pid);
+  if (const size_t at = pattern.find("%p"); at != std::string::npos)
+    return pattern.replace(at, 2, std::to_string(pid));
+  std::filesystem::path path = pattern;
+  return path.replace_extension(std::to_string(pid) + path.extension().string());
+}
+
+void snap_all(pid_t pid, const Options& options) {
+  if (is_standard_output(options.path))
+    throw Error("--all writes a capture for each process; give -o a name such as heap-%p.pgs");
+  std::vector<std::string> paths;
+  bool has_ledgers = false;
+  for (const SnapTarget& target : find_family(pid, options.attach)) {
+    const std::string path = path_for_member(options.path, target.pid);
+    try {
+      has_ledgers |= snap_one(target, options, path).has_value();
+      paths.push_back(path);
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const Error& failure) {
+      tell(fmt::format("left out process {}: {}", target.pid, failure.what()));
+    }
+  }
+  if (paths.empty())
+    throw Error(fmt::format("neither process {} nor any that it started answered", pid));
+  show(merge_reports(paths, [](const Capture& capture) { return capture.choose(); }, kDefaultTop,
+                     {}));
+  print(fmt::format("the captures are {}\n", printable(fmt::to_string(fmt::join(paths, " ")))));
+  if (has_ledgers)
+    print(fmt::format(
+        "For what is in that memory, and who holds it: pagescope snap --all --attach {}\n", pid));
 }
 
 int snap(Arguments& arguments) {
   std::string pid;
-  std::string path;
-  std::string timeout = "30s";
-  bool no_holders = false;
-  arguments.required(
-      "PID", "", pid,
-      fmt::format("A {}, a process started with --at signal, or the `pagescope run` of either",
-                  each_runtimes(&RuntimeFacts::attachable, ", a ")));
-  arguments.optional("-o,--output", "FILE", path,
-                     "Write the snapshot as a capture of its own (when attaching: heap-PID-N.pgs)");
-  arguments.flag("--no-holders", no_holders, "When attaching: do not trace who holds each object");
-  arguments.optional("--timeout", "TIME", timeout, "How long to wait (default: 30s)");
+  Options options;
+  arguments.required("PID", "", pid, "Any process, or the `pagescope run` of one");
+  arguments.optional("-o,--output", "FILE", options.path,
+                     "Write the snapshot as a capture of its own (default: heap-PID-N.pgs)");
+  arguments.flag("--attach", options.attach, "Load the profiler into it, for types and holders");
+  arguments.flag("--all", options.all, "Also every process that it started, in one report");
+  arguments.repeatable("--at", "WHEN", options.at,
+                       "With --attach: leave this trigger on, as for `run`");
+  arguments.flag_with_value("--sites{1000}", options.sites,
+                            "With --attach: record stacks from now on");
+  arguments.flag("--no-holders", options.no_holders,
+                 "When attaching: do not trace who holds each object");
+  arguments.optional("--timeout", "TIME", options.timeout,
+                     "How long to wait for each process (default: 30s)");
   arguments.parse();
-  const Deadline deadline(timeout);
-
-  const SnapTarget target = find_snap_target(parse_pid(pid));
-  if (target.attach_with) {
-    snap_by_attaching(target, path.empty() ? unused_name(target.pid) : path, !no_holders, deadline);
-  } else {
-    if (no_holders) tell("--no-holders is ignored: a listening process keeps its own settings");
-    snap_by_signal(ListeningProcess(target.pid), path, deadline);
-  }
+  if (!options.timeout.empty()) parse_duration(options.timeout);
+  if (!settings_to_leave_on(options, 0).empty() && !options.attach)
+    throw Error("--at and --sites leave the profiler in the process, so they need --attach");
+  (options.all ? snap_all : snap_alone)(parse_pid(pid), options);
   return kExitDone;
 }
 
 }  // namespace
 
-const Verb kSnap{"snap", "Take a snapshot of a running process, and wait for it",
+const Verb kSnap{"snap", "Say where the memory of a running process is, or take a snapshot of it",
                  "  pagescope snap 4711\n"
-                 "  pagescope snap 4711 -o now.pgs --timeout 2m",
+                 "  pagescope snap --attach 4711 -o now.pgs --timeout 2m\n"
+                 "  pagescope snap --all 4711",
                  snap};
 
 }  // namespace pagescope::cli

@@ -112,7 +112,9 @@ std::string render_json(const Report& report) {
   write_process_members(json, report);
   write_other_processes(json, report);
   write_timeline_members(json, report);
-  if (report.snapshot_count == 0) {  // the rest is of pages
+  const bool is_from_outside = trigger_of(report.commit) == format::Trigger::outside;
+  if (is_from_outside) write_native_members(json, report);
+  if (report.snapshot_count == 0 || is_from_outside) {  // the rest is of pages
     json.EndObject();
     return json.text();
   }

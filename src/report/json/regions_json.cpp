@@ -46,7 +46,7 @@ void write_region_members(Writer& json, const Report& report) {
   for (const auto& kind : heap.kinds) {
     object(json, [&] {
       field(json, "kind", name_of_kind(kind.first));
-      field(json, "count", kind.second.count);
+      if (kind.second.count) field(json, "count", kind.second.count);
       field(json, "bytes", kind.second.bytes);
       field(json, "live_bytes", kind.second.live_bytes);
       field(json, "garbage_bytes", kind.second.garbage_bytes);

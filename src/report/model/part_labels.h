@@ -20,6 +20,7 @@ inline std::string label_of(const std::string& key, const std::vector<format::He
       {part::kLarge, "big objects and array data"},
       {part::kMallocUsed, "malloc, in use"},
       {part::kMallocFree, "malloc, freed but not returned"},
+      {part::kMalloc, "malloc, in use or freed"},
       {part::kStacks, "task and thread stacks"},
       {part::kCode, "compiled code"},
       {part::kMetaspace, "metaspace (classes)"},

@@ -15,6 +15,8 @@ std::string join_sections(const Report& report, const TextStyle& style) {
   const bool brief = style.one_screen;
   const bool moves = all_move(report.heaps);
   const bool has_only_malloc = report.native && !report.pages.count && !report.large.count;
+  const bool has_pages =
+      report.snapshot_count && trigger_of(report.commit) != format::Trigger::outside;
   std::string text;
   for (const auto section :
        {death_section, heading_section, late_ledger_section, verdict_section, compaction_section,
@@ -26,7 +28,7 @@ std::string join_sections(const Report& report, const TextStyle& style) {
     const std::string lines = section ? section(report, style) : "";
     if (!text.empty() && !lines.empty()) text += '\n';
     text += lines;
-    if (section == timeline_section && report.snapshot_count == 0) break;  // the rest is of pages
+    if (section == timeline_section && !has_pages) break;
   }
   return text;
 }

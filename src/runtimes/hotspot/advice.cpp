@@ -38,7 +38,7 @@ std::string humongous_advice(const Finding& finding, const std::optional<Humongo
 }
 
 std::string garbage_advice(const format::Commit& commit) {
-  return std::string("G1 leaves old garbage until the heap fills. Once the work is done, ") +
+  return std::string("The JVM leaves old garbage until the heap fills. Once the work is done, ") +
          (option_of(commit, "DisableExplicitGC")
               ? "run jcmd PID GC.run."
               : "call System.gc(), or from outside run jcmd PID GC.run.");

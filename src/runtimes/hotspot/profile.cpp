@@ -36,10 +36,11 @@ class HotSpotProfile final : public RuntimeProfile {
     rank = 3;
     name = "hotspot";
     command = "java";
-    trivial_program = {"-XX:+UseG1GC", "-version"};
+    trivial_program = {"-version"};
     how_to_get = "use a HotSpot JDK 17, 21 or 25, and have a JDK installed when you run `make`";
     attachable = "JVM";
-    examples = {{"run", "-- java -XX:+UseG1GC -jar app.jar"},
+    own_files = {"/libjvm.so"};
+    examples = {{"run", "-- java -jar app.jar"},
                 {"snap", "$(pgrep -n java) -o heap.pgs --no-holders"},
                 {"doctor", "java"}};
     before_counter = {"$$Lambda$", "$Proxy"};
@@ -47,7 +48,6 @@ class HotSpotProfile final : public RuntimeProfile {
     code_type = "java.lang.Class";
   }
 
-  bool can_attach(pid_t pid) const override { return mapped_file(pid, "/libjvm.so").has_value(); }
   void attach(const AttachRequest& request) const override {
     hotspot::snapshot_by_attaching(request);
   }

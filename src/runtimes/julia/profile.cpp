@@ -1,6 +1,7 @@
 #include "runtimes/profile.h"
 
 #include "analysis/verdict/verdict.h"
+#include "process/injection.h"
 #include "runtimes/julia/julia_json.h"
 #include "runtimes/julia/page_profile_file.h"
 #include "runtimes/julia/page_profile_import.h"
@@ -48,7 +49,8 @@ class JuliaProfile final : public RuntimeProfile {
     name = command = "julia";
     trivial_program = {"--startup-file=no", "-e", "1"};
     how_to_get = "use Julia 1.10 or 1.12 with its symbols intact, such as conda-forge's";
-    how_to_listen = "call `PageScope.enable(path; at=:signal)` in it";
+    own_files = {"/libjulia-internal"};
+    page_sizes = {16U << 10};
     examples = {{"run", "-- julia app.jl"},
                 {"run", "-o heap.pgs -- julia --project -t 4 app.jl input.csv"},
                 {"doctor", "~/julia-1.10/bin/julia"}};
@@ -66,6 +68,11 @@ class JuliaProfile final : public RuntimeProfile {
       if (folder_after(frame.file, "/packages/" + package + '/').size() == kSlugLength)
         frame.package = package;
     }
+  }
+
+  void attach(const AttachRequest& request) const override {
+    snapshot_by_injecting(
+        request, {name, {"libpagescope-julia.so", "pagescope-probe"}, /*has_own_stacks=*/true});
   }
 
   std::string advice(const Finding& finding, const format::Commit& /*commit*/,

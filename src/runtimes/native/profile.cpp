@@ -1,5 +1,7 @@
 #include "runtimes/profile.h"
 
+#include "process/injection.h"
+
 namespace pagescope {
 
 namespace {
@@ -12,6 +14,10 @@ class NativeProfile final : public RuntimeProfile {
     name = "native";
     is_fallback = true;
     examples = {{"run", "--sites -- ./server"}};
+  }
+
+  void attach(const AttachRequest& request) const override {
+    snapshot_by_injecting(request, {name, {"libpagescope-native.so", "pagescope-probe"}});
   }
 };
 

@@ -5,6 +5,7 @@
 #include "analysis/pages/compaction.h"
 #include "analysis/pages/ledger.h"
 #include "analysis/verdict/verdict.h"
+#include "process/injection.h"
 #include "text/escape.h"
 
 namespace pagescope {
@@ -73,6 +74,8 @@ class RubyProfile final : public RuntimeProfile {
     trivial_program = {"-e", "1"};
     how_to_get = "use CRuby 3.1, 3.3, 3.4 or 4.0, with its headers installed";
     examples = {{"doctor", "ruby"}};
+    own_files = {"/libruby", "/bin/ruby"};
+    page_sizes = {16U << 10, 64U << 10};
     code_type = "(imemo ment)";
     before_address = {":0x"};  // #<Class:0x00007f3a1c0a8b10>
   }
@@ -89,6 +92,10 @@ class RubyProfile final : public RuntimeProfile {
       frame.package = folder_after(frame.file, "/gems/");
       if (frame.package.empty()) frame.package = folder_after(frame.file, "/vendor_ruby/");
     }
+  }
+
+  void attach(const AttachRequest& request) const override {
+    snapshot_by_injecting(request, {name, {"ruby", "pagescope-probe"}, /*has_own_stacks=*/true});
   }
 
   std::string advice(const Finding& finding, const format::Commit& commit,

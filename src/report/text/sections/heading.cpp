@@ -33,9 +33,10 @@ std::string heading_section(const Report& report, const TextStyle& style) {
   std::string line = subject_of(report);
   if (report.process.pid) line += fmt::format(" · pid {}", report.process.pid);
   if (!commit.trigger.empty())
-    line += trigger_of(commit) == format::Trigger::api    ? " · on request"
-            : trigger_of(commit) == format::Trigger::peak ? " · near the peak"
-                                                          : " · at " + commit.trigger;
+    line += trigger_of(commit) == format::Trigger::api       ? " · on request"
+            : trigger_of(commit) == format::Trigger::outside ? " · read from outside"
+            : trigger_of(commit) == format::Trigger::peak    ? " · near the peak"
+                                                             : " · at " + commit.trigger;
   if (!merged && report.snapshot_count > 1)
     line +=
         fmt::format(" · snapshot {} (0 to {})", report.snapshot_index, report.snapshot_count - 1);

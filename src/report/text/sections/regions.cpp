@@ -85,12 +85,14 @@ std::string regions_section(const Report& report, const TextStyle& style) {
   std::vector<Row> rows;
   rows.reserve(heap.kinds.size());
   for (const auto& [kind, totals] : heap.kinds)
-    rows.push_back({name_of_kind(kind), format_count(totals.count), format_bytes(totals.bytes),
-                    format_bytes(totals.live_bytes), format_bytes(totals.garbage_bytes),
+    rows.push_back({name_of_kind(kind), totals.count ? format_count(totals.count) : "",
+                    format_bytes(totals.bytes), format_bytes(totals.live_bytes),
+                    format_bytes(totals.garbage_bytes),
                     totals.waste_bytes ? format_bytes(totals.waste_bytes) : ""});
+  const bool has_counts = heap.kinds.begin()->second.count;
   const std::vector<Column> columns{
-      {regions_of(heap.region_size), Column::Layout::name},
-      {"count"},
+      {has_counts ? regions_of(heap.region_size) : "space", Column::Layout::name},
+      {has_counts ? "count" : ""},
       {"size"},
       {"live"},
       {"garbage"},

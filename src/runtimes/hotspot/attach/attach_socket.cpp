@@ -11,10 +11,10 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 
 #include "base/error.h"
 #include "base/proc.h"
+#include "process/attach_request.h"
 #include "runtimes/hotspot/attach/readiness.h"
 
 namespace pagescope::hotspot {
@@ -35,6 +35,7 @@ fs::path file_in_tmp(pid_t pid, const char* prefix) {
 
 // Not open if nothing listens there.
 Descriptor try_to_connect(pid_t pid, const fs::path& path, const Deadline& deadline) {
+  if (std::error_code missing; fs::is_symlink(path, missing)) refuse_for_stray(pid, path);
   sockaddr_un address{AF_UNIX, {}};
   path.string().copy(address.sun_path, sizeof address.sun_path - 1);
   Descriptor connection(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
@@ -65,12 +66,13 @@ Descriptor lock_trigger(pid_t pid, const fs::path& path, const Deadline& deadlin
 }
 
 // The trigger records the signal, for the next `snap` if this one gives up before it is handled.
-void signal_once(pid_t pid, const fs::path& trigger) {
+void signal_once(pid_t pid, const Descriptor& trigger) {
   const std::string signalled = start_time_of(pid);
-  if (read_file(trigger) == signalled) return;
+  if (read_all(trigger.get()) == signalled) return;
   if (kill(pid, SIGQUIT) != 0)
     throw Error(fmt::format("cannot signal process {}: {}", pid, std::strerror(errno)));
-  std::ofstream(trigger) << signalled;
+  if (ftruncate(trigger.get(), 0) == 0 && lseek(trigger.get(), 0, SEEK_SET) == 0)
+    write_all(trigger.get(), signalled);
 }
 
 }  // namespace
@@ -83,7 +85,7 @@ Descriptor connect_to_listener(pid_t pid, const Deadline& deadline) {
   require_harmless_sigquit(pid);
   const fs::path trigger = file_in_tmp(pid, ".attach_pid");
   const Descriptor lock = lock_trigger(pid, trigger, deadline);
-  if (!fs::exists(socket)) signal_once(pid, trigger);
+  if (!fs::exists(socket)) signal_once(pid, lock);
   // If we give up, the trigger stays: without it, a signal handled late prints a thread dump.
   while (!fs::exists(socket)) {
     require_running(pid);

@@ -1,7 +1,7 @@
 // One snapshot of a running JVM.
 #pragma once
 
-#include "runtimes/profile.h"
+#include "process/attach_request.h"
 
 namespace pagescope::hotspot {
 

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "base/proc.h"
+#include "process/target_folder.h"
 #include "runtimes/hotspot/attach/read_at.h"
 
 namespace pagescope::hotspot {
@@ -37,7 +38,8 @@ std::optional<std::string> text_counter(pid_t pid, std::string_view name) try {
   if (!mapping || mapping->is_deleted ||
       std::filesystem::path(mapping->name).filename() != own_name)
     return std::nullopt;
-  std::ifstream file(through_root_of(pid, mapping->name), std::ios::binary);
+  const Descriptor opened = open_file_of(pid, mapping->name);
+  std::ifstream file(path_of_descriptor(opened.get()), std::ios::binary);
   file.exceptions(std::ios::failbit | std::ios::badbit);
   const auto prologue = read_at<Prologue>(file, 0);
   if (be32toh(prologue.big_endian_magic) != kMagic || prologue.major_version != kMajorVersion)

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/proc.h"
+#include "process/attach_request.h"
 #include "runtimes/hotspot/attach/perf_data.h"
 #include "runtimes/hotspot/attach/vm_flags.h"
 
@@ -34,19 +35,14 @@ std::optional<bool> attach_is_disabled(pid_t pid) {
 
 }  // namespace
 
-void require_same_user(pid_t pid) {
+// HotSpot also lets root in.
+void require_permission(pid_t pid) {
+  if (geteuid() == 0) return;
   if (!has_effective_id(pid, "Uid:", geteuid()))
-    throw Error(fmt::format("process {} is another user's; run snap as that user", pid));
-  if (geteuid() != 0 && !has_effective_id(pid, "Gid:", getegid()))
+    throw Error(
+        fmt::format("process {} is another user's; run snap as that user, or with sudo", pid));
+  if (!has_effective_id(pid, "Gid:", getegid()))
     throw Error(fmt::format("process {} runs in another group; run snap in that group", pid));
-}
-
-void require_running(pid_t pid) {
-  const char state = state_of(pid);
-  if (state == 'X' || state == 'Z')
-    throw Error(fmt::format("process {} ended before it answered", pid));
-  if (state == 'T' || state == 't')
-    throw Error(fmt::format("process {0} is stopped; resume it with `kill -CONT {0}`", pid));
 }
 
 // Threads::create_vm starts the service thread once it handles SIGQUIT, and the notification

@@ -7,8 +7,7 @@
 
 namespace pagescope::hotspot {
 
-void require_same_user(pid_t pid);
-void require_running(pid_t pid);
+void require_permission(pid_t pid);
 void wait_until_started(pid_t pid, const Deadline& deadline);
 // SIGQUIT starts the attach listener. But it kills a JVM that does not catch it, and makes one with
 // attaching disabled print a thread dump.

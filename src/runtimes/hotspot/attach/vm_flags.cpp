@@ -1,13 +1,12 @@
 #include "runtimes/hotspot/attach/vm_flags.h"
 
-#include <elf.h>
-
 #include <fstream>
 #include <map>
 #include <stdexcept>
 
 #include "base/proc.h"
 #include "hotspot/shared/vm_structs.h"
+#include "process/process_memory.h"
 #include "runtimes/hotspot/attach/read_at.h"
 
 namespace pagescope::hotspot {
@@ -21,30 +20,11 @@ std::ifstream open_throwing(const std::filesystem::path& path) {
   return file;
 }
 
-// Where the library's exported symbols are in the process.
-Numbers exported_symbols(pid_t pid, const ProcMapping& library) {
-  std::ifstream file = open_throwing(through_root_of(pid, library.name));
-  const auto header = read_at<Elf64_Ehdr>(file, 0);
-  const auto section = [&](uint64_t index) {
-    return read_at<Elf64_Shdr>(file, header.e_shoff + index * sizeof(Elf64_Shdr));
-  };
-  Numbers symbols;
-  for (uint64_t index = 0; index < header.e_shnum; ++index) {
-    const Elf64_Shdr table = section(index);
-    if (table.sh_type != SHT_DYNSYM) continue;
-    const uint64_t names = section(table.sh_link).sh_offset;
-    for (uint64_t offset = 0; offset < table.sh_size; offset += sizeof(Elf64_Sym)) {
-      const auto symbol = read_at<Elf64_Sym>(file, table.sh_offset + offset);
-      symbols[text_at(file, names + symbol.st_name)] = library.start + symbol.st_value;
-    }
-  }
-  return symbols;
-}
-
 class OtherJvm final : public gc::hotspot::JvmMemory {
  public:
   OtherJvm(pid_t pid, const ProcMapping& libjvm)
-      : memory_(open_throwing(proc(pid) / "mem")), symbols_(exported_symbols(pid, libjvm)) {}
+      : memory_(open_throwing(proc(pid) / "mem")),
+        symbols_(ProcessMemory(pid).exports_at(libjvm.start)) {}
 
   uint64_t symbol(const std::string& name) override { return symbols_.at(name); }
   void copy(uint64_t from, void* to, size_t size) override {
@@ -62,7 +42,7 @@ class OtherJvm final : public gc::hotspot::JvmMemory {
 
 std::optional<bool> boolean_flag(pid_t pid, std::string_view name) try {
   const std::optional<ProcMapping> libjvm = mapped_file(pid, "/libjvm.so");
-  if (!libjvm || libjvm->is_deleted) return std::nullopt;
+  if (!libjvm) return std::nullopt;
   OtherJvm jvm(pid, *libjvm);
   const auto address = gc::hotspot::VmStructs(jvm).address_of_flag(std::string(name));
   return address ? std::optional(jvm.read<uint8_t>(*address) != 0) : std::nullopt;

@@ -26,12 +26,15 @@ struct HeapInfo {
   uint64_t arena, previous, size, accessible_size;
 };
 
+constexpr bool is_heap_info(const HeapInfo& heap) {
+  return heap.arena >= kHeapAlignment && heap.arena % kHeapAlignment <= 128 &&
+         heap.arena % kHeapAlignment != 0 && heap.size % kPage == 0 && heap.size != 0 &&
+         heap.size <= heap.accessible_size && heap.accessible_size <= kHeapAlignment;
+}
+
 constexpr uint64_t aligned_up(uint64_t address, uint64_t alignment) {
   return (address + alignment - 1) & ~(alignment - 1);
 }
-
-// The links of fast bins and thread caches are mixed with the address at which they are stored.
-constexpr uint64_t revealed(uint64_t link, uint64_t stored_at) { return link ^ stored_at >> 12; }
 
 // The length of the mapping that starts with this header, or 0 if it is not a mapped chunk's. After
 // glibc 2.42 the size leaves out the header, and a bit before it stands for huge pages.

@@ -1,0 +1,46 @@
+# frozen_string_literal: true
+
+module PageScope
+  # Answers `pagescope snap --attach`, on whichever of the program's threads Ruby interrupted.
+  module Attach
+    class << self
+      # +settings+ are the names and values of those to leave on, in turns.
+      def serve(path, holders, *settings)
+        # An exception from another thread, such as a timeout's, is the program's to rescue.
+        Thread.handle_interrupt(Object => :never) do
+          load_profiler
+          leave_on(settings.each_slice(2).to_h) unless settings.empty?
+          PageScope.snapshot(path, holders: holders == "1")
+        rescue ScriptError, StandardError => e
+          File.write("#{path}.error", e.message) if File.directory?(File.dirname(path))
+        end
+      end
+
+      private
+
+      # Ruby forbids require where it interrupts a thread, so another does that while it waits.
+      def load_profiler
+        return if PageScope.respond_to?(:snapshot)
+
+        failure = Thread.new { require_from(File.dirname(__dir__)) }.value
+        raise failure if failure
+      end
+
+      def require_from(folder)
+        $LOAD_PATH.unshift(folder)
+        Kernel.require "pagescope"
+        nil
+      rescue ScriptError, StandardError => e
+        e
+      ensure
+        $LOAD_PATH.delete_at($LOAD_PATH.index(folder))
+      end
+
+      def leave_on(settings)
+        raise "it is being profiled already, so leave out --at" if PageScope.enabled?
+
+        PageScope.enable(settings.delete("out"), **settings.transform_keys(&:to_sym))
+      end
+    end
+  end
+end
