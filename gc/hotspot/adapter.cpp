@@ -3,6 +3,7 @@
 #include "hotspot/attribution/holders.h"
 #include "hotspot/attribution/native_calls.h"
 #include "hotspot/attribution/sites.h"
+#include "hotspot/heap/census.h"
 #include "hotspot/heap/memory_ledger.h"
 #include "hotspot/heap/region_walk.h"
 #include "hotspot/heap/safepoint.h"
@@ -13,21 +14,18 @@
 namespace pagescope::gc::hotspot {
 namespace {
 
-class G1Heap final : public gc::Heap {
+class WalkedHeap final : public gc::Heap {
  public:
-  G1Heap(const HeapOutput& output, const Jvm& jvm, StoppedWorld& world, const Threads& threads)
+  WalkedHeap(const HeapOutput& output, const Jvm& jvm, StoppedWorld& world, const Threads& threads)
       : gc::Heap(output), jvm_(jvm), world_(world), threads_(threads) {}
 
   format::HeapTraits traits() const override {
+    if (!jvm_.layout.spaces.empty()) return traits_of_spaces(jvm_.layout.heap.limit);
     return g1_traits(jvm_.layout.heap.region_size, jvm_.layout.heap.limit, jvm_.name.version);
   }
   void claim_memory(Ledger& ledger) override {
     claim_runtime_memory(world_.heap, ledger);
-    for (const Layout::Flag& flag : jvm_.layout.flags) {
-      uint64_t value = 0;
-      std::memcpy(&value, reinterpret_cast<const void*>(flag.address), flag.size);
-      if (value != flag.usual) out.snapshot.add_option({flag.name, std::to_string(value)});
-    }
+    record_flags(jvm_.layout, out.snapshot);
   }
   void walk() override {
     std::optional<NativeOffers> offers;
@@ -78,9 +76,15 @@ void HotSpotAdapter::pause(const std::shared_ptr<Recording>& recording) {
   if (const auto session = Session::current();
       session && recording->request.trigger != Trigger::exit)
     sample_into(jvm, jni, session->sites());  // which begin when memory runs low
+  if (!jvm.layout.can_walk()) {
+    recording->add_heap<Census>(jvm, jni, may_collect.load());
+    recording->on_stop();
+    recording->on_marked(true);
+    return recording->on_traceable();
+  }
   const Threads threads = recording->request.holders ? list_threads(jvm, jni) : Threads{};
   const auto on_stop = [&](StoppedWorld& world) {
-    recording->add_heap<G1Heap>(jvm, world, threads);
+    recording->add_heap<WalkedHeap>(jvm, world, threads);
     recording->on_stop();
   };
   const auto on_marked = [&] {

@@ -13,13 +13,14 @@ class HotSpotAdapter final : public Adapter {
   RuntimeName name() const override { return jvm.name; }
   // On the heap, on classes and on direct buffers.
   bool has_own_limits() const override { return true; }
-  // The world stops once, and nothing is collected.
+  // The world stops once, and nothing is collected, but see census.h.
   void pause(const std::shared_ptr<Recording>& recording) override;
   void request_safepoint() override;
   void sketch_memory(Ledger& ledger) override;
   ResolveFrames frame_resolver() override;
 
   const Jvm& jvm;
+  std::atomic<bool> may_collect = true;  // until the collector's own threads have been stopped
 
  private:
   JNIEnv* attach_this_thread() const;

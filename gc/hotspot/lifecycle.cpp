@@ -1,7 +1,5 @@
 #include "hotspot/lifecycle.h"
 
-#include <fcntl.h>
-
 #include <cstdlib>
 
 #include "hotspot/adapter.h"
@@ -11,6 +9,7 @@
 #include "hotspot/layout/self_test.h"
 #include "hotspot/options.h"
 #include "hotspot/shutdown.h"
+#include "recorder/session/attach.h"
 #include "recorder/session/output_path.h"
 #include "recorder/session/serving_thread.h"
 #include "recorder/session/session.h"
@@ -58,14 +57,15 @@ const Jvm& checked_jvm(JNIEnv* jni) {
   const std::string release = load<const char*>(structs["Abstract_VM_Version::_s_vm_release"]);
   const RuntimeName name{"hotspot", release.substr(0, release.find_first_of("+-"))};
   auto jvm = std::make_unique<Jvm>(
-      Jvm{agent.vm, agent.jvmti, layout, name, Internals::find(library, layout)});
+      Jvm{agent.vm, agent.jvmti, layout, name,
+          layout.can_walk() ? Internals::find(library, layout) : std::nullopt});
 
   jvmtiCapabilities wanted{};
   wanted.can_tag_objects = wanted.can_generate_garbage_collection_events = 1;
   wanted.can_get_line_numbers = wanted.can_get_source_file_name = 1;
   wanted.can_generate_native_method_bind_events = 1;
   check(agent.jvmti->AddCapabilities(&wanted), "let us walk its heap");
-  self_test(*jvm, jni);
+  if (layout.can_walk()) self_test(*jvm, jni);
   agent.adapter.emplace(*jvm, jni);
   watch_for_shutdown(*(agent.jvm = jvm.release()), finish);
   listen(JVMTI_EVENT_VM_DEATH);
@@ -97,7 +97,6 @@ void apply(const Options& options, JNIEnv* jni) {
   session->attempt([&] { follow_session(jvm, jni, session.get()); });
 }
 
-// Whoever asked is not watching the JVM's standard error, so a failure goes in a file.
 void snapshot_on_request(const std::string& path, std::string_view text, JNIEnv* jni) noexcept {
   guarded(
       [&] {
@@ -105,15 +104,7 @@ void snapshot_on_request(const std::string& path, std::string_view text, JNIEnv*
         checked_jvm(jni);
         snapshot_to(path, *agent.adapter, Trigger::attach, holders);
       },
-      [&](const char* reason) {
-        guarded(
-            [&] {
-              const Descriptor file(
-                  open((path + ".error").c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-              if (!file || write_all(file.get(), reason)) say(reason);
-            },
-            say);
-      });
+      [&](const char* reason) { tell_snap_of_failure(path.c_str(), reason); });
 }
 
 void JNICALL on_start(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread /*thread*/) {
@@ -125,7 +116,10 @@ void JNICALL on_start(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread /*thread*/) {
       say_profiling_is_off);
 }
 
-void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/) { finish(); }
+void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/) {
+  agent.adapter->may_collect = false;
+  finish();
+}
 
 // Only the VM's thread uses these.
 std::optional<std::chrono::steady_clock::time_point> collection_start;
@@ -148,13 +142,12 @@ void JNICALL on_collection_finish(jvmtiEnv* /*jvmti*/) {
   const std::shared_ptr<Session> session = Session::current();
   if (!start || !session || !session->settings.at.follow_collections()) return;
   const auto pause = std::chrono::steady_clock::now() - *start;
-  const auto& heap = agent.jvm->layout.heap;
-  const auto used = load<uint64_t>(heap.used_bytes);
+  const std::optional<uint64_t> used = agent.jvm->layout.used_bytes();
   const bool is_full = count_full_collections() != full_collections;
   session->attempt([&] {
     session->note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause), is_full,
                              used);
-    session->follow_up({true, is_full, used, heap.limit});
+    session->follow_up({true, is_full, used.value_or(0), agent.jvm->layout.heap.limit});
   });
 }
 

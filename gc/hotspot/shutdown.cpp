@@ -119,8 +119,9 @@ void look_for_out_of_memory(bool is_end_of_collection) noexcept {
         last_collection.load() == Clock::time_point{} ? Clock::now() : last_collection.load();
   if (!is_end_of_collection) return;
   last_collection = Clock::now();
-  const auto& heap = watched->layout.heap;
-  if (spare <= 0 && load<uint64_t>(heap.used_bytes) > heap.limit / 10 * 9)
+  // A survivor space of Serial and Parallel, up to a ninth of the heap, is always empty.
+  const Layout& layout = watched->layout;
+  if (spare <= 0 && layout.used_bytes() > layout.heap.limit / 10 * (layout.spaces.empty() ? 9 : 8))
     last_error = Clock::now();
 }
 

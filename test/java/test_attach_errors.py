@@ -156,6 +156,6 @@ def test_a_bad_output_or_a_missing_agent_is_found_before_attaching(java, tmp_pat
 
 
 def test_the_agent_s_reason_is_passed_on(java, tmp_path):
-    with unharmed(java, "-XX:-UseG1GC", "-XX:+UseSerialGC") as pid:
-        line = refusal(pid, tmp_path)
-        assert "Serial" in line and "-XX:+UseG1GC" in line
+    with unharmed(java, "-XX:-UseG1GC", "-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC",
+                  "-Xlog:disable") as pid:
+        assert "collector is not G1, Serial" in refusal(pid, tmp_path)

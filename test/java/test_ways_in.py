@@ -43,12 +43,11 @@ def test_a_bad_option_is_named_and_the_program_goes_on(java, tmp_path, options, 
     assert named in complaint and result.stdout == "exit\n"
 
 
-@pytest.mark.parametrize("collector", ["Serial", "Parallel", "Z", "Shenandoah"])
-def test_another_collector_is_refused_by_name(java, tmp_path, collector):
-    result = java.run(java.stock, f"-XX:+Use{collector}GC", "-Xmx256m", agent("out=heap.pgs"),
-                      "Echo", "exit", status=7, cwd=tmp_path)
+def test_an_unknown_collector_is_refused(java, tmp_path):
+    result = java.run(java.stock, "-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC",
+                      "-Xmx256m", agent("out=heap.pgs"), "Echo", "exit", status=7, cwd=tmp_path)
     [complaint] = complaints(result)
-    assert collector in complaint and "-XX:+UseG1GC" in complaint
+    assert "collector is not G1, Serial" in complaint
     assert result.stdout.endswith("exit\n")
 
 

@@ -132,16 +132,20 @@ void note_allocation(const Jvm& jvm, JNIEnv* jni, jobject object, jclass type, j
     check_no_exception(jni);  // otherwise one that is pending is the program's own
 }
 
-void JavaSamples::locate(SampleLog& samples, const Found& found) {
+void for_each_sampled(SampleLog& samples, const std::function<void(Sample&, jweak)>& visit) {
   const std::lock_guard lock(mutex);
   if (!sampling || &sampling->table->samples != &samples) return;
-  for (Sample& sample : samples) {
-    const Address address = object_of(weak_of(sample.address));
-    if (!address || !world_.liveness->is_live(address)) continue;
+  for (Sample& sample : samples) visit(sample, weak_of(sample.address));
+}
+
+void JavaSamples::locate(SampleLog& samples, const Found& found) {
+  for_each_sampled(samples, [&](Sample& sample, jweak weak) {
+    const Address address = object_of(weak);
+    if (!address || !world_.liveness->is_live(address)) return;
     const Object object = world_.heap.object_at(address);
     found(sample, {world_.heap.page_of(address), object.type.klass, object.size, true, true,
                    object.type.name, 0, 0, address});
-  }
+  });
 }
 
 }  // namespace pagescope::gc::hotspot

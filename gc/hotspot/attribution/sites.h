@@ -19,6 +19,9 @@ bool sample_into(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<SiteTable>& 
 // The SampledObjectAlloc event.
 void note_allocation(const Jvm& jvm, JNIEnv* jni, jobject object, jclass type, jlong size);
 
+// `visit` must not allocate on the Java heap.
+void for_each_sampled(SampleLog& samples, const std::function<void(Sample&, jweak)>& visit);
+
 // At the safepoint, once what is alive has been marked.
 class JavaSamples final : public SampleLocator {
  public:

@@ -6,8 +6,33 @@ Heap::Heap(const Layout& jvm, SnapshotWriter* snapshot)
     : layout(jvm),
       classes(jvm, memory, snapshot),
       alignment_mask_(jvm.object.alignment - 1),
-      region_shift_(__builtin_ctzll(jvm.heap.region_size)),
-      tops_(memory.read<uint64_t>(jvm.heap.table_length)) {
+      region_shift_(jvm.heap.region_size ? __builtin_ctzll(jvm.heap.region_size) : 0) {
+  layout.spaces.empty() ? list_regions() : list_spaces();
+}
+
+void Heap::list_spaces() {
+  for (const auto& [pointer, kind] : layout.spaces) {
+    const Address record = memory.read(pointer);
+    const Range range{memory.read(record + layout.space.bottom),
+                      memory.read(record + layout.space.end)};
+    const Address top = memory.read(record + layout.space.top);
+    if (range.start < layout.heap.start || top < range.start || range.end < top ||
+        layout.heap.end < range.end)
+      refuse_layout("a space lies outside the heap");
+    if (range.size()) regions_.push_back({range, top, kind});
+  }
+  std::sort(regions_.begin(), regions_.end(),
+            [](const Region& a, const Region& b) { return a.range.start < b.range.start; });
+}
+
+void Heap::find_slice(Address object) const {
+  const auto next = std::upper_bound(slices_.begin(), slices_.end(), object);
+  if (next == slices_.begin()) refuse_layout("an object lies outside the heap");
+  recent_slice_ = {*std::prev(next), next == slices_.end() ? layout.heap.end : *next};
+}
+
+void Heap::list_regions() {
+  tops_.resize(memory.read<uint64_t>(layout.heap.table_length));
   const Address table = memory.read(layout.heap.table);
   for (uint64_t index = 0; index < tops_.size(); ++index) {
     const Address region = memory.read(table + index * sizeof(Address));

@@ -1,4 +1,4 @@
-// G1's regions and the objects in them, at one safepoint.
+// The regions or spaces of the heap and the objects in them, at one safepoint.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 
 namespace pagescope::gc::hotspot {
 
-// The regions of a humongous object count as one.
+// The regions of a humongous object count as one, and so does a whole space of Serial or Parallel.
 struct Region {
   Range range;
   Address top;  // objects end here
@@ -104,15 +104,31 @@ class Heap {
 
   // The address of the page that an object is recorded on.
   Address page_of(Address object) const {
+    if (!layout.heap.region_size) return slice_of(object);
     return object - ((object - layout.heap.start) & (layout.heap.region_size - 1));
   }
+
+  // A space is recorded as several pages, which begin at objects. The walk adds them in order.
+  void add_slice(Address start) { slices_.push_back(start); }
 
   const Layout& layout;
   const ReadableMemory memory;
   Classes classes;
 
  private:
+  Address slice_of(Address object) const {
+    if (object - recent_slice_.start >= recent_slice_.size()) find_slice(object);
+    return recent_slice_.start;
+  }
+  void find_slice(Address object) const;
+  void list_regions();
+  void list_spaces();
+
   Address top_of(Address address) const {
+    if (tops_.empty()) {
+      for (const Region& space : regions_)
+        if (space.range.contains(address)) return space.top;
+    }
     const uint64_t index = (address - layout.heap.start) >> region_shift_;
     return index < tops_.size() ? tops_[index] : 0;
   }
@@ -129,6 +145,8 @@ class Heap {
   const unsigned region_shift_;
   std::vector<Region> regions_;
   std::vector<Address> tops_;  // by region number; 0 where no object can start
+  std::vector<Address> slices_;
+  mutable Range recent_slice_;
 };
 
 }  // namespace pagescope::gc::hotspot

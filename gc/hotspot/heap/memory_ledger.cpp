@@ -46,9 +46,9 @@ void claim_stacks(const Heap& heap, Ledger& ledger) {
 
 void describe_heap(const Layout& layout, Ledger& ledger) {
   ledger.expect_pages_in({layout.heap.start, layout.heap.end});
-  ledger.claim(kCardTable, layout.card_table);
+  if (layout.can_walk()) ledger.claim(kCardTable, layout.card_table);
   for (const Range bitmap : layout.mark_bitmaps) ledger.claim(kMarkBitmaps, bitmap);
-  ledger.note(format::fact::kRegionSize, layout.heap.region_size);
+  if (layout.heap.region_size) ledger.note(format::fact::kRegionSize, layout.heap.region_size);
   ledger.note(format::fact::kHeapLimit, layout.heap.limit);
 }
 
@@ -68,7 +68,20 @@ void settle_unused_tops(const Heap& heap, Ledger& ledger) {
 
 void sketch_runtime_memory(const Layout& layout, Ledger& ledger) {
   describe_heap(layout, ledger);
-  ledger.claim(part::kHeap, {layout.heap.start, layout.heap.end});
+  if (layout.heap_file.empty())
+    ledger.claim(part::kHeap, {layout.heap.start, layout.heap.end});
+  else
+    ledger.claim_heap_views(layout.heap_file);
+}
+
+void record_flags(const Layout& layout, SnapshotWriter& snapshot) {
+  snapshot.add_option({kCollectorOption, layout.collector_name()});
+  for (const Layout::Flag& flag : layout.flags) {
+    const uint64_t value = flag.size == 1   ? load<uint8_t>(flag.address)
+                           : flag.size == 4 ? load<uint32_t>(flag.address)
+                                            : load(flag.address);
+    if (value != flag.usual) snapshot.add_option({flag.name, std::to_string(value)});
+  }
 }
 
 }  // namespace pagescope::gc::hotspot

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hotspot/heap/heap.h"
-#include "recorder/ledger/ledger.h"
+#include "recorder/output/snapshot_writer.h"
 
 namespace pagescope::gc::hotspot {
 
@@ -12,5 +12,8 @@ void claim_runtime_memory(Heap& heap, Ledger& ledger);
 void settle_unused_tops(const Heap& heap, Ledger& ledger);
 // While the program runs.
 void sketch_runtime_memory(const Layout& layout, Ledger& ledger);
+
+// The collector, and those of its settings that advice may be about.
+void record_flags(const Layout& layout, SnapshotWriter& snapshot);
 
 }  // namespace pagescope::gc::hotspot

@@ -24,29 +24,58 @@ class RegionWalk {
       : heap_(heap), liveness_(liveness), serializer_(pages), offers_(offers) {}
 
   void walk() {
-    const std::vector<Range> gaps = unused_buffers(heap_);
-    auto gap = gaps.begin();
     for (const Region& region : heap_.regions()) {
-      const auto [start, end] = region.range;
-      pagescope_begin_page(&serializer_, {start, end - start, region.kind, 0, 0});
-      flags_ = region.kind >= PAGESCOPE_PAGE_OLD ? PAGESCOPE_OLD : 0;
-      Address next = start;
-      for (; gap != gaps.end() && gap->start < end; ++gap) {
-        if (gap->start < next || gap->end < gap->start || gap->end > region.top)
-          refuse_layout("an allocation buffer lies outside its region");
-        write_objects({next, gap->start});
-        if (gap->end > gap->start) pagescope_write_empty(&serializer_, 1, gap->end - gap->start);
-        next = gap->end;
+      if (heap_.layout.spaces.empty()) {
+        write_page(region);
+        continue;
       }
-      if (region.kind == PAGESCOPE_PAGE_HUMONGOUS)
-        write_humongous({start, region.top});
-      else if (region.kind != PAGESCOPE_PAGE_FREE)
-        write_objects({next, region.top});
-      pagescope_end_page(&serializer_);
+      for (Address start = region.range.start, end = 0; start < region.range.end; start = end) {
+        end = end_of_slice(start, region);
+        heap_.add_slice(start);
+        write_page({{start, end}, std::min(end, region.top), region.kind});
+      }
     }
   }
 
  private:
+  // A page is buffered whole, so a space is cut at the first object after each of these.
+  static constexpr uint64_t kSliceBytes = 1U << 20;
+
+  Address end_of_slice(Address start, const Region& space) {
+    Address next = start;
+    for (auto gap = gap_; next < std::min(space.top, start + kSliceBytes);) {
+      if (gap != gaps_.end() && gap->start == next) {
+        next = std::max(next, gap++->end);
+        continue;
+      }
+      const Address limit = gap == gaps_.end() ? space.top : std::min(space.top, gap->start);
+      const uint64_t size = next < limit ? heap_.size_at(next, heap_.class_at(next), limit) : 0;
+      if (!size && (next >= limit || liveness_.is_live(next)))
+        refuse_layout("an object has no size");
+      next = size ? next + size : liveness_.next_live({next, limit});
+    }
+    return next < space.top ? next : space.range.end;
+  }
+
+  void write_page(const Region& region) {
+    const auto [start, end] = region.range;
+    pagescope_begin_page(&serializer_, {start, end - start, region.kind, 0, 0});
+    flags_ = region.kind >= PAGESCOPE_PAGE_OLD ? PAGESCOPE_OLD : 0;
+    Address next = start;
+    for (; gap_ != gaps_.end() && gap_->start < end; ++gap_) {
+      if (gap_->start < next || gap_->end < gap_->start || gap_->end > region.top)
+        refuse_layout("an allocation buffer lies outside its region");
+      write_objects({next, gap_->start});
+      if (gap_->size()) pagescope_write_empty(&serializer_, 1, gap_->size());
+      next = gap_->end;
+    }
+    if (region.kind == PAGESCOPE_PAGE_HUMONGOUS)
+      write_humongous({start, region.top});
+    else if (region.kind != PAGESCOPE_PAGE_FREE)
+      write_objects({next, region.top});
+    pagescope_end_page(&serializer_);
+  }
+
   // Returns the object's size.
   uint64_t write_live(Address object, uint32_t flags) {
     const auto [type, size] = heap_.class_and_size_at(object);
@@ -88,6 +117,8 @@ class RegionWalk {
   Liveness& liveness_;
   Serializer& serializer_;
   NativeOffers* const offers_;
+  const std::vector<Range> gaps_ = unused_buffers(heap_);
+  std::vector<Range>::const_iterator gap_ = gaps_.begin();
   uint32_t flags_ = 0;
 };
 

@@ -16,20 +16,24 @@ bool is_on(const VmStructs& structs, const std::string& flag) {
   return structs.flag<bool>(flag).value_or(false);
 }
 
-void refuse_other_collectors(const VmStructs& structs) {
-  if (is_on(structs, "UseG1GC")) return;
-  std::string collector = "another collector";
-  for (const std::string name : {"Serial", "Parallel", "Z", "Shenandoah", "Epsilon"})
-    if (is_on(structs, "Use" + name + "GC")) collector = "the " + name + " collector";
-  throw Error("this JVM uses " + collector + ", and only G1 can be profiled; start it with " +
-              "-XX:+UseG1GC");
+// In the order of the enum. The flag for each is -XX:+UseNAMEGC.
+constexpr std::array kCollectors{"G1", "Serial", "Parallel", "Z", "Shenandoah"};
+
+Collector collector_of(const VmStructs& structs) {
+  for (size_t index = 0; index < kCollectors.size(); ++index)
+    if (is_on(structs, std::string("Use") + kCollectors[index] + "GC"))
+      return static_cast<Collector>(index);
+  throw Error(
+      "this JVM's collector is not G1, Serial, Parallel, ZGC or Shenandoah; start it with one of "
+      "those");
 }
 
-void refuse_other_versions(const VmStructs& structs) {
+int version_of(const VmStructs& structs) {
   const int version = load<int>(structs["Abstract_VM_Version::_vm_major_version"]);
   if (version != 17 && version != 21 && version != 25)
     throw Error("the layout of JDK " + std::to_string(version) +
                 " is not known; use JDK 17, 21 or 25");
+  return version;
 }
 
 Compression compression(const VmStructs& structs, const std::string& type,
@@ -57,17 +61,19 @@ Address performance_counter(const VmStructs& structs, std::string_view name) {
 
 }  // namespace
 
-Layout::Layout(const VmStructs& structs) {
+Layout::Layout(const VmStructs& structs)
+    : version(version_of(structs)), collector(collector_of(structs)) {
   // Those of 4 bytes have 8 in some versions, and their low half will do.
   for (Flag flag : {Flag{"G1PeriodicGCInterval", 0, 0, 4},
                     {"MinHeapFreeRatio", 0, 40, 4},
                     {"MaxHeapFreeRatio", 0, 70, 4},
                     {"TrimNativeHeapInterval", 0, 0, 4},
                     {"DisableExplicitGC", 0, 0, 1},
+                    {"NewSize", 0, 0, 8},
+                    {"MaxNewSize", 0, 0, 8},
+                    {"SoftMaxHeapSize", 0, 0, 8},
                     {"MinHeapSize", 0, 0, 8}})
     if ((flag.address = structs.address_of_flag(flag.name).value_or(0))) flags.push_back(flag);
-  refuse_other_collectors(structs);
-  refuse_other_versions(structs);
   read_heap(structs);
   find_side_tables(structs);
   read_objects(structs);
@@ -77,19 +83,69 @@ Layout::Layout(const VmStructs& structs) {
   exits_on_out_of_memory = is_on(structs, "ExitOnOutOfMemoryError");
 }
 
+const char* Layout::collector_name() const {
+  return collector == Collector::z ? "ZGC" : kCollectors[static_cast<size_t>(collector)];
+}
+
+std::optional<uint64_t> Layout::used_bytes() const {
+  if (!can_walk()) return std::nullopt;
+  uint64_t bytes = heap.used_bytes ? load<uint64_t>(heap.used_bytes) : 0;
+  for (const Space& each : spaces)
+    bytes += load(load(each.pointer) + space.top) - load(load(each.pointer) + space.bottom);
+  return bytes;
+}
+
 void Layout::read_heap(const VmStructs& structs) {
-  const auto g1 = [&](const std::string& name) { return structs.first_of({"G1" + name, name}); };
-  const auto collector = load<Address>(structs["Universe::_collectedHeap"]);
-  const Address reserved = collector + structs["CollectedHeap::_reserved"];
+  const auto collected_heap = load<Address>(structs["Universe::_collectedHeap"]);
+  heap.limit = load<uint64_t>(structs["-XX:MaxHeapSize"]);
+  if (collector == Collector::z) {
+    const char* folder = structs.flag<const char*>("AllocateHeapAt").value_or(nullptr);
+    heap_file = folder ? folder : "/memfd:java_heap";
+    return;
+  }
+  const Address reserved = collected_heap + structs["CollectedHeap::_reserved"];
   heap.start = load<Address>(reserved + structs["MemRegion::_start"]);
   heap.end = heap.start + load<uint64_t>(reserved + structs["MemRegion::_word_size"]) * kWord;
-  heap.limit = load<uint64_t>(structs["-XX:MaxHeapSize"]);
+  if (collector == Collector::g1) read_regions(structs, collected_heap);
+  if (collector == Collector::serial || collector == Collector::parallel)
+    read_spaces(structs, collected_heap);
+}
+
+void Layout::read_spaces(const VmStructs& structs, Address collected_heap) {
+  const bool is_serial = collector == Collector::serial;
+  // Parallel's two members are static.
+  const auto generation = [&](const std::string& member) {
+    return load<Address>(is_serial
+                             ? collected_heap + structs.first_of({"SerialHeap::" + member,
+                                                                  "GenCollectedHeap::" + member})
+                             : structs["ParallelScavengeHeap::" + member]);
+  };
+  const auto young = [&](const std::string& member) {
+    return generation("_young_gen") +
+           structs[(is_serial ? "DefNewGeneration::" : "PSYoungGen::") + member];
+  };
+  spaces = {{young("_eden_space"), PAGESCOPE_PAGE_EDEN},
+            {young("_from_space"), PAGESCOPE_PAGE_SURVIVOR},
+            {young("_to_space"), PAGESCOPE_PAGE_SURVIVOR},
+            {generation("_old_gen") +
+                 structs[is_serial ? "TenuredGeneration::_the_space" : "PSOldGen::_object_space"],
+             PAGESCOPE_PAGE_OLD}};
+  const auto offset = [&](const std::string& member) {
+    return static_cast<Offset>(
+        is_serial ? structs.first_of({"ContiguousSpace::" + member, "Space::" + member})
+                  : structs["MutableSpace::" + member]);
+  };
+  space = {offset("_bottom"), offset("_top"), offset("_end")};
+}
+
+void Layout::read_regions(const VmStructs& structs, Address collected_heap) {
+  const auto g1 = [&](const std::string& name) { return structs.first_of({"G1" + name, name}); };
   heap.region_size = load<uint64_t>(g1("HeapRegion::GrainBytes"));
   const Address table =
-      collector + structs["G1CollectedHeap::_hrm"] + g1("HeapRegionManager::_regions");
+      collected_heap + structs["G1CollectedHeap::_hrm"] + g1("HeapRegionManager::_regions");
   heap.table = table + structs["G1HeapRegionTable::_base"];
   heap.table_length = table + structs["G1HeapRegionTable::_length"];
-  heap.used_bytes = collector + structs["G1CollectedHeap::_summary_bytes_used"];
+  heap.used_bytes = collected_heap + structs["G1CollectedHeap::_summary_bytes_used"];
 
   region.top = g1("HeapRegion::_top");
   region.tag = g1("HeapRegion::_type") + g1("HeapRegionType::_tag");
@@ -111,15 +167,16 @@ void Layout::find_side_tables(const VmStructs& structs) {
     const std::optional<int64_t> offset = structs.find(name);
     return offset ? memory.read<Address>(base + *offset).value_or(0) : 0;
   };
+  if (!can_walk()) return;
   const Address cards =
       field(field(0, "BarrierSet::_barrier_set"), "CardTableBarrierSet::_card_table");
   card_table.start = field(cards, "CardTable::_byte_map");
   card_table.end = card_table.start + field(cards, "CardTable::_byte_map_size");
 
-  const Address collector = field(0, "Universe::_collectedHeap");
+  if (collector != Collector::g1) return;
+  const Address g1 = field(0, "Universe::_collectedHeap");
   const uint64_t heap_words = (heap.end - heap.start) / kWord;
-  for (Address at = collector; at < collector + structs.find("G1CollectedHeap").value_or(0);
-       at += kWord) {
+  for (Address at = g1; at < g1 + structs.find("G1CollectedHeap").value_or(0); at += kWord) {
     const auto words = memory.read<std::array<uint64_t, 32>>(memory.read<Address>(at).value_or(0));
     for (size_t first = 0; words && first + 4 < words->size(); ++first) {
       const uint64_t* bitmap = &(*words)[first];

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hotspot/shared/vm_structs.h"
+#include "page_profiler.h"
 #include "recorder/ledger/residency.h"
 
 namespace pagescope::gc::hotspot {
@@ -20,16 +21,38 @@ struct Compression {
   Address expand(uint32_t narrow) const { return base + (Address{narrow} << shift); }
 };
 
+enum class Collector : uint8_t { g1, serial, parallel, z, shenandoah };
+
 struct Layout {
-  // Once the JVM is up. Throws an Error for another collector, or a version that we do not know.
+  // Once the JVM is up. Throws an Error for a collector or a version that we do not know.
   explicit Layout(const VmStructs& structs);
+
+  const char* collector_name() const;
+  // If not, objects move while the program runs, and only the JVM may read them.
+  bool can_walk() const { return collector == Collector::g1 || !spaces.empty(); }
+  // Of the heap, with its garbage. Any thread may ask.
+  std::optional<uint64_t> used_bytes() const;
+
+  int version;
+  Collector collector;
 
   struct {
     Address start, end;
-    uint64_t limit;  // -Xmx
-    uint64_t region_size;
+    uint64_t limit;                           // -Xmx
+    uint64_t region_size;                     // this and the rest are G1's
     Address table, table_length, used_bytes;  // where each is kept
   } heap{};
+
+  // Of Serial and Parallel. The two survivor spaces change places, so each is found anew.
+  struct Space {
+    Address pointer;  // where the address of its record is kept
+    pagescope_page_kind kind;
+  };
+  std::vector<Space> spaces;
+  struct {
+    Offset bottom, top, end;
+  } space{};
+  std::string heap_file;  // how the names of ZGC's mappings start
 
   struct {
     Offset top, tag;
@@ -103,6 +126,8 @@ struct Layout {
 
  private:
   void read_heap(const VmStructs& structs);
+  void read_regions(const VmStructs& structs, Address collected_heap);
+  void read_spaces(const VmStructs& structs, Address collected_heap);
   void find_side_tables(const VmStructs& structs);
   void read_objects(const VmStructs& structs);
   void read_classes(const VmStructs& structs);

@@ -9,7 +9,7 @@ namespace pagescope {
 
 std::optional<RegionHeap> region_heap_of(const format::Commit& commit, const Snapshot& snapshot) {
   const auto traits = std::find_if(commit.heaps.begin(), commit.heaps.end(), [](const auto& each) {
-    return each.moves_objects && each.page_size;
+    return each.moves_objects && (each.page_size || each.limit);
   });
   if (traits == commit.heaps.end()) return std::nullopt;
 
@@ -32,7 +32,8 @@ std::optional<RegionHeap> region_heap_of(const format::Commit& commit, const Sna
         ++heap.humongous[{snapshot.types.names()[index_of(tally.type)], tally.live_bytes}];
   }
   if (heap.kinds.empty()) return std::nullopt;
-  for (auto& [kind, totals] : heap.kinds) totals.count = totals.bytes / heap.region_size;
+  for (auto& [kind, totals] : heap.kinds)
+    totals.count = heap.region_size ? totals.bytes / heap.region_size : 0;
   return heap;
 }
 
