@@ -12,6 +12,8 @@ NOT_RUN = {
     "make fuzz": "it takes half an hour",
     "make fuzz-capture": "it takes 10 minutes",
     "make dist": "test/install checks the packages that it makes",
+    "make -n": "test/scripts runs it",
+    "make compile_commands.json": "test/scripts runs it",
     "make install": INSTALLS,
     "make install PREFIX=~/.local": INSTALLS,
     "make uninstall": INSTALLS,

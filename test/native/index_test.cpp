@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "base/glibc_chunks.h"
 #include "malloc/blocks/block_index.h"
-#include "malloc/glibc/chunks.h"
 
 namespace pagescope::gc {
 namespace {
