@@ -72,7 +72,7 @@ std::chrono::microseconds Watcher::look() {
     lock.unlock();
     write_early_ledger(*trigger);
     lock.lock();
-    if (listener_) listener_->publish();
+    if (trigger == Trigger::signal) listener_->publish();
     const bool is_routine = trigger == Trigger::every;
     if (!wanted_ || !is_routine) wanted_ = trigger;
     if (!is_routine) ask_again_us_ = 0;
@@ -114,7 +114,7 @@ uint64_t Watcher::served() {
 
 void Watcher::answer(uint64_t requests) {
   const std::lock_guard lock(mutex_);
-  if (!listener_) return;
+  if (!listener_ || listener_->status.served == requests) return;
   listener_->status.served = requests;
   listener_->publish();
 }
@@ -124,7 +124,7 @@ void Watcher::postponed(const std::string& obstacle) {
   if (refusals_ == 0) capture_.note("a snapshot had to wait: " + obstacle);
   if (const auto trigger = std::exchange(being_served_, std::nullopt); !wanted_) wanted_ = trigger;
   ask_again_us_ = capture_.elapsed_us() + (kSecond / 2 << std::min(refusals_++, kMostDoublings));
-  if (listener_) {
+  if (listener_ && listener_->status.requests > listener_->status.served) {
     listener_->status.obstacle = obstacle;
     listener_->publish();
   }
