@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/proc.h"
+#include "process/environment.h"
 #include "process/target_folder.h"
 #include "runtimes/hotspot/attach/attach.h"
 #include "runtimes/hotspot/attach/readiness.h"
@@ -18,6 +19,8 @@ constexpr const char* kAgent = "libpagescope-hotspot.so";
 // One that is loaded already is never loaded anew.
 std::string agent_for(pid_t pid, TargetFolder& folder) {
   if (const auto loaded = mapped_file(pid, kAgent)) return loaded->name;
+  if (const auto agent = library_folder() / kAgent; !std::filesystem::exists(agent))
+    throw Error(agent.string() + " is missing; install a JDK and run `make`");
   return folder.lend({kAgent}) + '/' + kAgent;
 }
 
