@@ -98,6 +98,7 @@ def test_tab_completes_verbs_options_and_values(shell, unpacked, helps, tmp_path
     for verb, text in helps.items():
         expected[f"{verb[:-1]}\t"] = verb
         for option in long_options(text):
-            expected[f"{verb} {option[:-1]}\t"] = f"{verb} {option}"
+            if sum(other.startswith(option[:-1]) for other in set(long_options(text))) == 1:
+                expected[f"{verb} {option[:-1]}\t"] = f"{verb} {option}"
     got = type_into(shell, expected, unpacked / "share", tmp_path)
     assert {line: words.rstrip("=") for line, words in zip(expected, got)} == expected

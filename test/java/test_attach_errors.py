@@ -4,21 +4,21 @@ import os
 import shutil
 import signal
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 import pytest
 
-from support.java import DEBIAN_JDK, G1
+from support.java import G1
 from support.process import PAGESCOPE, ROOT, complaints, run, started
+from support.stranger import IS_ROOT, public_folder
 
 DISABLED = "-XX:+DisableAttachMechanism"
 NO_COUNTERS = "-XX:-UsePerfData"
 AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 # Yama lets only root read the memory of a process that is not a descendant.
 YAMA = Path("/proc/sys/kernel/yama/ptrace_scope")
-CAN_READ_FLAGS = os.geteuid() == 0 or not YAMA.exists() or YAMA.read_text() == "0\n"
+CAN_READ_FLAGS = IS_ROOT or not YAMA.exists() or YAMA.read_text() == "0\n"
 
 
 @contextlib.contextmanager
@@ -61,7 +61,7 @@ def test_attach_disabled(java, tmp_path, flags, variables):
         assert not Path(f"/tmp/.attach_pid{pid}").exists()
 
 
-def test_flags_that_cannot_be_read_are_not_guessed(java, tmp_path):
+def test_flags_are_read_even_after_an_upgrade(java, tmp_path):
     # As after an upgrade, the JVM's library is no longer on disk.
     home = tmp_path / "home"
     run("cp", "-rs", java.home.resolve(), home)
@@ -70,9 +70,11 @@ def test_flags_that_cannot_be_read_are_not_guessed(java, tmp_path):
         path.unlink()
         shutil.copy(original, path)
     moved = type(java)(java.version, home, java.environment)
-    with unharmed(moved, NO_COUNTERS, env={"LD_LIBRARY_PATH": java.home / "../.."}) as pid:
+    with unharmed(moved, NO_COUNTERS, DISABLED,
+                  env={"LD_LIBRARY_PATH": java.home / "../.."}) as pid:
         (home / "lib/server/libjvm.so").unlink()
-        assert "-XX:+StartAttachListener" in refusal(pid, tmp_path)
+        line = refusal(pid, tmp_path, "--timeout", "2s")
+        assert ("has attaching disabled" in line) == CAN_READ_FLAGS
         assert not was_attached_to(pid)
 
 
@@ -117,27 +119,15 @@ def test_a_program_that_only_has_libjvm_loaded_is_not_signalled(java, tmp_path):
         assert process.communicate("alive\n", 60) == ("alive\n", "")
 
 
-@contextlib.contextmanager
-def process_of_another_user(java):
-    if os.geteuid() == 0:
-        with tempfile.TemporaryDirectory() as folder:
-            shutil.copytree(java.environment["CLASSPATH"], folder, dirs_exist_ok=True)
-            run("chmod", "-R", "a+rX", folder)
-            with unharmed(java, NO_COUNTERS, "-cp", folder, launcher=AS_NOBODY, cwd=folder) as pid:
-                yield pid
-        return
+def test_another_user():
     # Only root can change users, but /proc shows a process that cannot be dumped as root's.
     code = "import ctypes; ctypes.CDLL(None).prctl(4, 0); print(flush=True); print(input())"
-    with started(sys.executable, "-c", code) as process:
+    with public_folder() as folder, started(sys.executable, "-c", code) as process:
         process.stdout.readline()
-        yield process.pid
+        result = run(*AS_NOBODY * IS_ROOT, shutil.copy(PAGESCOPE, folder), "snap", process.pid,
+                     cwd=folder, status=2)
+        assert "run snap as that user" in complaints(result)[0]
         assert process.communicate("alive\n", 60) == ("alive\n", "")
-
-
-def test_another_user(jdk, tmp_path):
-    with process_of_another_user(jdk(DEBIAN_JDK)) as pid:
-        assert "run snap as that user" in refusal(pid, tmp_path)
-        assert not was_attached_to(pid)
 
 
 def test_a_bad_output_or_a_missing_agent_is_found_before_attaching(java, tmp_path):

@@ -73,10 +73,11 @@ def test_snap_is_served_when_idle_and_when_allocating(julia, tmp_path):
     assert types(report(copy))["Main.Marker"]["holders"][0]["root"] == "Main.MARKERS"
 
 
-def test_snap_leaves_a_profiled_program_without_the_trigger_alone(julia, tmp_path):
+def test_a_program_with_another_trigger_answers_snap_too(julia, tmp_path):
     with service(julia, tmp_path, "--at", "every=1h") as program:
         for pid in (program.pid, program.run.pid):
-            assert "--at signal" in run(PAGESCOPE, "snap", pid, status=2).stderr
+            run(PAGESCOPE, "snap", pid, "-o", tmp_path / "now.pgs", "--timeout", "30s")
+            assert report(tmp_path / "now.pgs")["snapshot"]["trigger"] == "signal"
         program.tell("ping")
         program.finish()
 
