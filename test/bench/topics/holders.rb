@@ -1,16 +1,7 @@
 # Arguments: OBJECTS OUTPUT. Times GC.start and a snapshot without and with holders.
 require "pagescope"
+require_relative "timed_orders"
 OBJECTS, OUTPUT = ARGV
-
-class Order
-  def initialize(id) = @id = id
-end
-
-def milliseconds
-  start = Process.clock_gettime(Process::CLOCK_MONOTONIC, :float_millisecond)
-  yield
-  Process.clock_gettime(Process::CLOCK_MONOTONIC, :float_millisecond) - start
-end
 
 KEPT = Array.new(Integer(OBJECTS)) { |i| Order.new(i) }
 2.times { GC.start }

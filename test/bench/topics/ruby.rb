@@ -1,15 +1,6 @@
 # Arguments: TOOL OBJECTS OUTPUT. Prints how many milliseconds the tool takes.
+require_relative "timed_orders"
 TOOL, OBJECTS, OUTPUT = ARGV
-
-class Order
-  def initialize(id) = @id = id
-end
-
-def milliseconds
-  start = Process.clock_gettime(Process::CLOCK_MONOTONIC, :float_millisecond)
-  yield
-  Process.clock_gettime(Process::CLOCK_MONOTONIC, :float_millisecond) - start
-end
 
 def allocate = milliseconds { $kept = Array.new(Integer(OBJECTS)) { |i| Order.new(i) } }
 
