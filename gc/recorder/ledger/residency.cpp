@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <map>
 #include <string_view>
 
 #include "base/descriptor.h"
@@ -136,13 +137,31 @@ void Residency::expect_pages_in(Range range) {
   });
 }
 
-// Each page's PSS is divided among its views, so it adds up to the page.
+// Each page's PSS is divided among its views, so it adds up to the page. But smaps is not read at
+// one moment: if the collector touches a page through a view that has been listed already, a share
+// is lost. The view that has the most resident is then nearer the truth.
 uint64_t Residency::count_views_once(std::string_view name, std::string_view use) {
+  constexpr unsigned kViewBits = 42;  // views start at least 4 TiB apart
+  const auto is_view = [&](const Mapping& mapping) {
+    return mapping.name->rfind(name, 0) == 0 && !mapping.may_hold_pointers;
+  };
+  uint64_t shares = 0;
+  std::map<uint64_t, uint64_t> by_view{{0, 0}};
+  for (const Mapping& mapping : mappings_) {
+    if (!is_view(mapping)) continue;
+    shares += mapping.proportional;
+    by_view[mapping.range.start >> kViewBits] += mapping.resident;
+  }
+  const auto [fullest, resident] = *std::max_element(
+      by_view.begin(), by_view.end(), [](auto a, auto b) { return a.second < b.second; });
   uint64_t total = 0;
   for (Mapping& mapping : mappings_) {
-    if (mapping.name->rfind(name, 0) != 0 || mapping.may_hold_pointers) continue;
-    rss_ -= mapping.resident - mapping.proportional;
-    mapping.resident = mapping.unclaimed = mapping.proportional;
+    if (!is_view(mapping)) continue;
+    const uint64_t if_fullest = mapping.range.start >> kViewBits == fullest ? mapping.resident : 0;
+    const uint64_t counted = resident > shares ? if_fullest : mapping.proportional;
+    rss_ -= mapping.resident - counted;
+    pss_ += counted - mapping.proportional;
+    mapping.resident = mapping.unclaimed = mapping.proportional = counted;
     total += claim(mapping.range, use);
   }
   return total;
