@@ -8,6 +8,7 @@
 #include "hotspot/heap/region_walk.h"
 #include "hotspot/heap/safepoint.h"
 #include "hotspot/shared/traits.h"
+#include "hotspot/time/time_stacks.h"
 #include "recorder/session/serving_thread.h"
 #include "recorder/session/session.h"
 
@@ -99,6 +100,8 @@ ResolveFrames HotSpotAdapter::frame_resolver() {
     return frames_of_native_calls(jvm, attach_this_thread(), locations);
   };
 }
+
+StackReader& HotSpotAdapter::stack_reader(TimeMode /*mode*/) { return time_stacks(*this); }
 
 void HotSpotAdapter::request_safepoint() { wake_serving_thread(); }
 

@@ -18,13 +18,14 @@ class HotSpotAdapter final : public Adapter {
   void request_safepoint() override;
   void sketch_memory(Ledger& ledger) override;
   ResolveFrames frame_resolver() override;
+  StackReader& stack_reader(TimeMode mode) override;
+
+  JNIEnv* attach_this_thread() const;
 
   const Jvm& jvm;
   std::atomic<bool> may_collect = true;  // until the collector's own threads have been stopped
 
  private:
-  JNIEnv* attach_this_thread() const;
-
   jobject system_group_;
 };
 

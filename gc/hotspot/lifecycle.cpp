@@ -9,8 +9,10 @@
 #include "hotspot/layout/self_test.h"
 #include "hotspot/options.h"
 #include "hotspot/shutdown.h"
+#include "hotspot/time/time_stacks.h"
 #include "recorder/session/attach.h"
 #include "recorder/session/output_path.h"
+#include "recorder/session/requests.h"
 #include "recorder/session/serving_thread.h"
 #include "recorder/session/session.h"
 
@@ -82,7 +84,7 @@ void follow_session(const Jvm& jvm, JNIEnv* jni, Session* session) {
     listen(event, session);
   if (!sample_into(jvm, jni, session ? session->sites() : nullptr) && session)
     session->capture->note("there are no sites, because another agent is sampling allocations");
-  if (at.gc && !jvm.layout.full_collections)
+  if (session && session->settings.wants_collections() && !jvm.layout.full_collections)
     session->capture->note("no collection is marked as full, because of -XX:-UsePerfData");
 }
 
@@ -100,9 +102,14 @@ void apply(const Options& options, JNIEnv* jni) {
 void snapshot_on_request(const std::string& path, std::string_view text, JNIEnv* jni) noexcept {
   guarded(
       [&] {
-        const bool holders = parse_options(text, std::nullopt).settings.holders.value_or(true);
+        const Options options = parse_options(text, std::nullopt);
         checked_jvm(jni);
-        snapshot_to(path, *agent.adapter, Trigger::attach, holders);
+        std::optional<TimeSettings> time = options.settings.time_settings();
+        if (!time || !options.lifetime)
+          return snapshot_to(path, *agent.adapter, Trigger::attach,
+                             options.settings.holders.value_or(true));
+        time->lifetime = options.lifetime;
+        sample_time_to(path, *agent.adapter, *time);
       },
       [&](const char* reason) { tell_snap_of_failure(path.c_str(), reason); });
 }
@@ -131,23 +138,26 @@ uint64_t count_full_collections() {
 }
 
 void JNICALL on_collection_start(jvmtiEnv* /*jvmti*/) {
+  is_collecting = true;
   look_for_out_of_memory(false);
   collection_start = std::chrono::steady_clock::now();
   full_collections = count_full_collections();
 }
 
 void JNICALL on_collection_finish(jvmtiEnv* /*jvmti*/) {
+  is_collecting = false;
   look_for_out_of_memory(true);
   const auto start = std::exchange(collection_start, std::nullopt);
   const std::shared_ptr<Session> session = Session::current();
-  if (!start || !session || !session->settings.at.follow_collections()) return;
+  if (!start || !session) return;
   const auto pause = std::chrono::steady_clock::now() - *start;
   const std::optional<uint64_t> used = agent.jvm->layout.used_bytes();
   const bool is_full = count_full_collections() != full_collections;
   session->attempt([&] {
     session->note_collection(std::chrono::duration_cast<std::chrono::microseconds>(pause), is_full,
                              used);
-    session->follow_up({true, is_full, used.value_or(0), agent.jvm->layout.heap.limit});
+    if (session->settings.at.follow_collections())
+      session->follow_up({true, is_full, used.value_or(0), agent.jvm->layout.heap.limit});
   });
 }
 

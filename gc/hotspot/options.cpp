@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "base/quantities.h"
 #include "recorder/guard.h"
 
 namespace pagescope::gc::hotspot {
@@ -36,6 +37,8 @@ Options parse_options(std::string_view text, std::optional<Settings> environment
     else if (equals == std::string::npos)
       throw Error("the agent's option \"" + word + "\" has no value; write options as in " +
                   "out=heap.pgs,at=gc,at=exit, and through jcmd quote them twice");
+    else if (name == "lifetime")
+      options.lifetime = parse_duration(word.substr(equals + 1));
     else if (name == "at")
       triggers += word.substr(equals + 1) + ",";
     else

@@ -12,6 +12,8 @@ namespace pagescope::gc::hotspot {
 struct Options {
   Settings settings;
   bool is_from_environment = false;  // the capture's path is
+  // With snapshot=, from `snap`: sample time, and wait at most so long to be asked again.
+  std::optional<std::chrono::microseconds> lifetime;
   bool stop = false;
 };
 

@@ -1,11 +1,14 @@
 #include "julia/adapter.h"
 
 #include "julia/attribution/backtrace.h"
+#include "julia/attribution/time_stacks.h"
 #include "julia/collector.h"
 #include "julia/deferred_interrupt.h"
 #include "julia/heap/memory_ledger.h"
 #include "julia/layout/library.h"
+#include "julia/lifecycle.h"
 #include "julia/safepoint.h"
+#include "malloc/survey.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -25,8 +28,21 @@ class JuliaAdapter final : public Adapter {
 
   ResolveFrames frame_resolver() override {
     return [](const auto& names, const auto& locations) {
-      return frames_at(attach(), names, locations);
+      // Julia keeps the debug information that it reads for us. That is our cost, not the
+      // program's.
+      const uint64_t before = malloc_bytes_in_use().value_or(0);
+      std::vector<FramesAt> frames = frames_at(attach(), names, locations);
+      if (const uint64_t after = malloc_bytes_in_use().value_or(0); after > before) {
+        budget::borrowed += after - before;
+        budget::take(after - before);
+      }
+      return frames;
     };
+  }
+
+  StackReader& stack_reader(TimeMode /*mode*/) override {
+    hook_exit();
+    return time_stacks(attach());
   }
 
   void while_blocked(const std::function<void()>& wait) override {

@@ -7,6 +7,7 @@
 #include "julia/page_profile.h"
 #include "recorder/host/subprocess.h"
 #include "recorder/session/output_path.h"
+#include "recorder/session/requests.h"
 #include "recorder/session/session.h"
 
 #define PAGESCOPE_API extern "C" __attribute__((visibility("default")))
@@ -61,6 +62,15 @@ PAGESCOPE_API void pagescope_julia_enable(Reply* reply, char** words, int count)
     for (int i = 0; i + 1 < count; i += 2) settings.set(words[i], words[i + 1]);
     enable(settings, false);
     return expand_path(settings.out);
+  });
+}
+
+// Until the next snapshot to that path.
+PAGESCOPE_API void pagescope_julia_sample_time(Reply* reply, const char* path, const char* mode,
+                                               const char* interval) {
+  answer(reply, [&] {
+    sample_time_to(path, adapter(), pagescope::parse_time_settings(mode, interval));
+    return std::string();
   });
 }
 

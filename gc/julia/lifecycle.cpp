@@ -12,6 +12,7 @@
 #include "julia/patch/detour.h"
 #include "julia/safepoint.h"
 #include "recorder/session/session.h"
+#include "recorder/time/time_sampling.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -33,7 +34,8 @@ Address list_exceptions(Address task, int with_backtraces, int most) {
 void finish_session(int status) {
   const Runtime& julia = attach();
   // After SIGTERM or Ctrl-C this runs wherever the signal struck, perhaps in the allocator.
-  if (load<int>(julia.symbol.exit_signal) || !julia.call.current_task()) return;
+  if (load<int>(julia.symbol.exit_signal) || !julia.call.current_task())
+    return stop_time_sampling(nullptr, std::chrono::seconds(1));
   Session::finish(status != 0 && last_error_was_out_of_memory ? "OutOfMemoryError" : nullptr);
 }
 
@@ -59,8 +61,7 @@ bool has_option(int argc, char** argv, std::string_view start) {
 
 }  // namespace
 
-void enable(const Settings& settings, bool from_environment) {
-  const Runtime& julia = attach();
+void hook_exit() {
   // Not std::call_once: an exception that passes through glibc meets the host's own unwinder.
   [[maybe_unused]] static const bool is_hooked = [] {
     detour(exported("jl_atexit_hook"), atexit_hook, julia_atexit_hook);
@@ -68,6 +69,11 @@ void enable(const Settings& settings, bool from_environment) {
             [](const char* /*an OutOfMemoryError then looks like any other exit*/) {});
     return true;
   }();
+}
+
+void enable(const Settings& settings, bool from_environment) {
+  const Runtime& julia = attach();
+  hook_exit();
   if (settings.at.need_a_safepoint()) prepare_for_safepoints(julia);
   Session::start(settings, adapter(), {from_environment, is_worker}, [&](Session& session) {
     if (settings.sites && !allocation_hook_fires(julia))

@@ -6,6 +6,7 @@
 namespace pagescope::gc::julia {
 
 // Call these from a Julia thread.
+void hook_exit();
 void enable(const Settings& settings, bool from_environment);
 // Does what PAGESCOPE_OUT asks, the first time. It says why if it cannot, and does not throw.
 void enable_from_environment() noexcept;

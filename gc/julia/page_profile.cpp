@@ -8,7 +8,7 @@
 #include "julia/layout/library.h"
 #include "julia/patch/detour.h"
 #include "recorder/host/subprocess.h"
-#include "recorder/session/session.h"
+#include "recorder/session/requests.h"
 
 namespace pagescope::gc::julia {
 namespace {

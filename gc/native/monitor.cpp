@@ -1,7 +1,5 @@
 #include "native/monitor.h"
 
-#include <fcntl.h>
-#include <linux/close_range.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sys/resource.h>
@@ -77,13 +75,13 @@ class NativeAdapter final : public Adapter {
     monitor.is_writing = true;
   }
   void request_safepoint() override { advance_to(kAskedToServe); }
-} adapter;
+  StackReader& stack_reader(TimeMode /*mode*/) override { return stacks_; }
 
-// A shell counts on the numbers of its descriptors, so our threads get a table of their own.
-void leave_hosts_descriptors() {
-  if (syscall(SYS_close_range, 0, UINT_MAX, CLOSE_RANGE_UNSHARE) != 0) return;
-  for (int number = STDIN_FILENO; number <= STDERR_FILENO; ++number) open("/dev/null", O_RDWR);
-}
+ private:
+  class Stacks final : public StackReader {
+    bool is_for_c() const override { return true; }
+  } stacks_;
+} adapter;
 
 // `pagescope run` chooses which capture gets the name that the user asked for.
 void begin_session() {
@@ -98,6 +96,12 @@ bool has_started_others() {
   rusage children{};
   getrusage(RUSAGE_CHILDREN, &children);
   return children.ru_maxrss > 0;
+}
+
+// With --time, that makes a small process worth a capture too.
+bool has_worked() {
+  constexpr clock_t kLeastTime = CLOCKS_PER_SEC / 10;
+  return monitor.settings->time && clock() >= kLeastTime;
 }
 
 bool has_threads_of_ours() {
@@ -118,7 +122,8 @@ void watch(bool begins_at_once) {
     if (int asked = kAskedToServe;
         !monitor.step.compare_exchange_strong(asked, kWatching) && asked >= kAskedToFinish)
       break;
-    if (!has_begun && (settings.at.need_a_safepoint() || resident_bytes() >= grown)) {
+    if (!has_begun &&
+        (settings.at.need_a_safepoint() || resident_bytes() >= grown || has_worked())) {
       has_begun = true;
       begin_session();
     }
@@ -130,7 +135,9 @@ void watch(bool begins_at_once) {
     }
   }
   if (monitor.step == kAskedToStop) return;
-  const bool matters = (monitor.is_first && !has_started_others()) || resident_bytes() >= grown;
+  const bool matters =
+      (monitor.is_first && !has_started_others()) || resident_bytes() >= grown || has_worked();
+  monitor.is_writing = settings.time.has_value();  // the last samples have yet to be named
   if (!has_begun && matters) begin_session();
   const auto session = Session::current();
   if (session && !matters && !session->capture->has_requested_snapshot() &&
@@ -181,8 +188,9 @@ void start_monitor(const Settings& settings, bool is_first) {
   monitor.is_first = is_first;
   Session::prepare();
   pthread_atfork(nullptr, nullptr, restart_in_child);
-  start_thread(settings.sites != 0);
-  if (settings.sites) wait_for(kWatching);  // or the first allocations would be missed
+  const bool begins_at_once = settings.sites || settings.time;
+  start_thread(begins_at_once);
+  if (begins_at_once) wait_for(kWatching);  // or the first samples would be missed
 }
 
 void serve_snap(const char* const* words, int count) noexcept {

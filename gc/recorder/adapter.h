@@ -6,12 +6,14 @@
 #include <memory>
 #include <optional>
 
+#include "base/error.h"
 #include "format/heap.h"
 #include "recorder/ledger/ledger.h"
 #include "recorder/output/serializer.h"
 #include "recorder/output/snapshot_writer.h"
 #include "recorder/sampling/sampling.h"
 #include "recorder/sampling/site_chunks.h"
+#include "recorder/time/stack_reader.h"
 #include "recorder/tracing/holder_sink.h"
 
 namespace pagescope::gc {
@@ -65,6 +67,10 @@ class Adapter {
 
   // For stacks whose locations are not frames yet. It is called after the pause.
   virtual ResolveFrames frame_resolver() { return nullptr; }
+  // On a thread that may call pause(), as the sampling of time is about to begin.
+  virtual StackReader& stack_reader(TimeMode /*mode*/) {
+    throw Error("time cannot be sampled in this runtime");
+  }
   // Calls `wait`, which may take long and does not throw, while the other threads go on.
   virtual void while_blocked(const std::function<void()>& wait) { wait(); }
 

@@ -84,6 +84,7 @@ bool Recording::finish() {
 }
 
 bool record(Adapter& adapter, const SnapshotRequest& request) {
+  const OwnWork own_work;
   const auto recording = std::make_shared<Recording>(adapter, request);
   adapter.pause(recording);
   return recording->finish();

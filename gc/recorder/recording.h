@@ -13,6 +13,7 @@
 #include "recorder/adapter.h"
 #include "recorder/guard.h"
 #include "recorder/host/stopwatch.h"
+#include "recorder/time/own_work.h"
 
 namespace pagescope::gc {
 
@@ -56,6 +57,7 @@ class Recording {
   void attempt(Work&& work) noexcept {
     if (has_failed_) return;
     const Stopwatch stopwatch(cost_);
+    const OwnWork own_work;
     guarded(work, [&](const char* reason) {
       has_failed_ = true;
       snapshot.fail(reason);

@@ -159,7 +159,8 @@ void follow_session() {
   const std::shared_ptr<Session> session = Session::current();
   if (const Pending* waiting = pending; waiting && waiting->session != session) pending = nullptr;
   sample_into(session ? session->sites() : nullptr);
-  set_tracepoint(session && (session->settings.at.follow_collections() || session->sites()));
+  set_tracepoint(session && (session->settings.at.follow_collections() ||
+                             session->settings.wants_collections() || session->sites()));
 }
 
 void collect_for(Recording& recording, bool forecast) {

@@ -5,7 +5,11 @@
 #include <csignal>
 #include <filesystem>
 
+#include "base/quantities.h"
+#include "recorder/host/subprocess.h"
+#include "recorder/session/requests.h"
 #include "recorder/session/session.h"
+#include "recorder/time/time_sampling.h"
 #include "ruby/attribution/backtrace.h"
 #include "ruby/attribution/sites.h"
 #include "ruby/attribution/threads.h"
@@ -13,6 +17,8 @@
 #include "ruby/heap/trial_compaction.h"
 #include "ruby/layout/closures.h"
 #include "ruby/snapshot_thread.h"
+#include "ruby/time/time_stacks.h"
+#include "ruby/time/waiting_threads.h"
 
 namespace pagescope::gc::ruby {
 namespace {
@@ -40,6 +46,7 @@ class RubyAdapter final : public Adapter {
     collect_for(*recording, wants_forecast);
   }
   void request_safepoint() override { wake_snapshot_thread(); }
+  StackReader& stack_reader(TimeMode mode) override { return time_stacks(mode); }
   void while_blocked(const std::function<void()>& wait) override {
     const auto call = [](void* function) -> void* {
       (*static_cast<const std::function<void()>*>(function))();
@@ -113,8 +120,9 @@ Value needs_thread(Value) {
 }
 
 Value may_sample(Value) {
-  return has_setting(
-      [](const Settings& settings) { return settings.sites || settings.sites_near_limit; });
+  return has_setting([](const Settings& settings) {
+    return settings.sites || settings.sites_near_limit || settings.time;
+  });
 }
 
 Value forecasts(Value) {
@@ -142,6 +150,25 @@ Value snapshot(Value, Value path, Value holders, Value forecast) {
   wants_forecast = vm.is_truthy(forecast);
   return attempt(
       [&] { snapshot_to(vm.text_of(path), adapter, Trigger::api, vm.is_truthy(holders)); });
+}
+
+// Until the next snapshot to that path, or for its lifetime if that is not nil.
+Value sample_time(Value, Value path, Value mode, Value interval, Value lifetime) {
+  return attempt([&] {
+    TimeSettings settings = parse_time_settings(vm.view_of(mode), vm.view_of(interval));
+    if (vm.is_truthy(lifetime)) settings.lifetime = parse_duration(vm.view_of(lifetime));
+    sample_time_to(vm.text_of(path), adapter, settings);
+  });
+}
+
+Value stop_time(Value) {
+  stop_time_sampling(nullptr);
+  return vm.nil;
+}
+
+Value place_thread(Value, Value thread, Value id) {
+  const auto number = static_cast<pid_t>(rb_num2long(id));
+  return attempt([&] { note_thread(thread, number); });
 }
 
 Value serve_watcher(Value, Value forecast) {
@@ -172,6 +199,7 @@ void define(Value module, const char* name, Value (*method)(Value, Arguments...)
 }  // namespace
 
 extern "C" [[gnu::visibility("default")]] void Init_native() {
+  probe_from_library = "../../pagescope-probe";
   const Value native = rb_define_module_under(rb_define_module("PageScope"), "Native");
   define(native, "setup", setup);
   define(native, "learn", learn);
@@ -185,6 +213,9 @@ extern "C" [[gnu::visibility("default")]] void Init_native() {
   define(native, "enabled?", is_enabled);
   define(native, "stop_sites", stop_sites);
   define(native, "snapshot", snapshot);
+  define(native, "sample_time", sample_time);
+  define(native, "stop_time", stop_time);
+  define(native, "place_thread", place_thread);
   define(native, "serve_watcher", serve_watcher);
   define(native, "finish", finish);
   define(native, "attach_thread", attach_thread);

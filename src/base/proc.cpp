@@ -117,6 +117,7 @@ ThreadState own_thread(pid_t id) {
   if (const size_t last_space = line.rfind(' '); last_space != std::string::npos) {
     thread.system_call = std::strtol(line.c_str(), nullptr, 10);
     thread.stack_pointer = std::strtoull(&line[line.rfind(' ', last_space - 1) + 1], nullptr, 16);
+    thread.program_counter = std::strtoull(&line[last_space + 1], nullptr, 16);
   }
   return thread;
 }

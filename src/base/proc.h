@@ -36,7 +36,7 @@ struct ThreadState {
   pid_t id = 0;
   // If it is waiting in the kernel. A call of -1 is a wait for something else, such as a page.
   std::optional<long> system_call;
-  uint64_t stack_pointer = 0;
+  uint64_t stack_pointer = 0, program_counter = 0;
 };
 ThreadState own_thread(pid_t id);
 // Without those that have ended.

@@ -26,6 +26,11 @@ double quantity(std::string_view text, Units units) {
   return NAN;
 }
 
+double seconds_in(std::string_view text) {
+  return quantity(
+      text, {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}});
+}
+
 Error misspelt(std::string_view text, const char* what) {
   return Error{'"' + std::string(text) + "\" is not " + what};
 }
@@ -54,10 +59,15 @@ uint64_t parse_size(std::string_view text) {
 }
 
 std::chrono::microseconds parse_duration(std::string_view text) {
-  const double seconds = quantity(
-      text, {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}});
+  const double seconds = seconds_in(text);
   if (!(seconds >= 1e-3 && seconds <= 1e9))
     throw misspelt(text, "a time of at least 1ms; write one like 500ms, 30s, 5m or 1h");
+  return std::chrono::microseconds(std::llround(seconds * 1e6));
+}
+
+std::chrono::microseconds parse_moment(std::string_view text) {
+  const double seconds = seconds_in(text);
+  if (!(seconds <= 1e9)) throw misspelt(text, "a time; write one like 0, 500ms, 12.5s or 5m");
   return std::chrono::microseconds(std::llround(seconds * 1e6));
 }
 

@@ -65,7 +65,46 @@ uint64_t parse_max_size(std::string_view text) {
   return bytes;
 }
 
+Error not_a_time_mode(std::string_view text) {
+  return Error{quoted(text) + " is not a way to sample time; use cpu, wall or faults"};
+}
+
+std::optional<TimeMode> parse_time_mode(std::string_view text) {
+  for (const TimeMode mode : {TimeMode::cpu, TimeMode::wall, TimeMode::faults})
+    if (text == name_of(mode)) return mode;
+  if (text == "1" || text == "true") return TimeMode::cpu;
+  if (text == "0" || text == "false") return std::nullopt;
+  throw not_a_time_mode(text);
+}
+
+uint64_t parse_interval(TimeMode mode, std::string_view text) {
+  // The usual count is a prime, so that it keeps step with few loops.
+  constexpr uint64_t kUsualUs = 10'000, kLongestUs = 60'000'000, kUsualFaults = 31;
+  if (text.empty()) return mode == TimeMode::faults ? kUsualFaults : kUsualUs;
+  if (mode == TimeMode::faults) {
+    uint32_t faults = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), faults);
+    if (error != std::errc() || end != text.data() + text.size() || !faults)
+      throw Error(quoted(text) + " is not an interval for faults; use 100 for one fault in 100");
+    return faults;
+  }
+  const bool has_unit = std::isalpha(static_cast<unsigned char>(text.back()));
+  const uint64_t microseconds = has_unit ? parse_duration(text).count() : 0;
+  if (!microseconds || microseconds > kLongestUs)
+    throw Error(quoted(text) + " is not an interval from 1ms to 60s; write one like 10ms");
+  return microseconds;
+}
+
 }  // namespace
+
+const char* name_of(TimeMode mode) {
+  return mode == TimeMode::cpu ? "cpu" : mode == TimeMode::wall ? "wall" : "faults";
+}
+
+std::optional<TimeSettings> Settings::time_settings() const {
+  if (!time) return std::nullopt;
+  return TimeSettings{*time, parse_interval(*time, interval), max_size};
+}
 
 void Settings::set(std::string_view name, std::string_view value) {
   if (name == "sites") sites_near_limit = false;
@@ -83,9 +122,22 @@ void Settings::set(std::string_view name, std::string_view value) {
     max_size = parse_max_size(value);
   else if (name == "compaction")
     compaction = parse_switch(trimmed(value));
+  else if (name == "time")
+    time = parse_time_mode(trimmed(value));
+  else if (name == "interval")
+    interval = trimmed(value);
   else
     throw Error(quoted(name) +
-                " is not a setting; use out, at, holders, sites, budget, max_size or compaction");
+                " is not a setting; use out, at, holders, sites, time, interval, budget, max_size "
+                "or compaction");
+}
+
+TimeSettings parse_time_settings(std::string_view mode, std::string_view interval) {
+  Settings settings;
+  settings.set("time", mode);
+  settings.set("interval", interval);
+  if (!settings.time) throw not_a_time_mode(mode);
+  return *settings.time_settings();
 }
 
 std::optional<Settings> settings_from_environment() {
@@ -95,6 +147,7 @@ std::optional<Settings> settings_from_environment() {
     for (const char letter : name) variable += static_cast<char>(std::toupper(letter));
     try {
       if (const char* value = getenv(variable.c_str()); value && *value) settings.set(name, value);
+      settings.time_settings();
     } catch (const Error& failure) {
       throw Error(variable + ": " + failure.what());
     }

@@ -29,15 +29,29 @@ struct Triggers {
   std::vector<RssLevel> rss;
 };
 
+enum class TimeMode : uint8_t { cpu, wall, faults };
+const char* name_of(TimeMode mode);
+
+struct TimeSettings {
+  TimeMode mode;
+  uint64_t interval;  // in microseconds, or in faults
+  uint64_t max_size;  // of the capture
+  std::optional<std::chrono::microseconds> lifetime{};
+};
+
 // Each also has a variable, such as PAGESCOPE_MAX_SIZE.
-constexpr std::array<std::string_view, 7> kSettingNames{"out",    "at",       "holders",   "sites",
-                                                        "budget", "max_size", "compaction"};
+constexpr std::array<std::string_view, 9> kSettingNames{
+    "out", "at", "holders", "sites", "budget", "max_size", "compaction", "time", "interval"};
 
 struct Settings {
   Settings() { at.exit = at.peak = true; }
 
   // `name` is one of kSettingNames. Throws an Error that shows the right spelling.
   void set(std::string_view name, std::string_view value);
+  // Nothing if time is not to be sampled. Throws an Error if the interval does not suit the mode.
+  std::optional<TimeSettings> time_settings() const;
+  // Whether the capture lists each of the program's collections.
+  bool wants_collections() const { return at.gc || time; }
 
   std::string out;  // may hold %p and %h
   Triggers at;
@@ -47,7 +61,12 @@ struct Settings {
   double budget = 0.02;            // the share of the time that snapshots at `gc` may take
   uint64_t max_size = 256U << 20;  // of the capture
   bool compaction = false;         // forecast it at forced snapshots, where the runtime can compact
+  std::optional<TimeMode> time;
+  std::string interval;  // as it was typed; empty for the mode's default
 };
+
+// The values of `time` and `interval`, where sampling cannot be off. Throws an Error.
+TimeSettings parse_time_settings(std::string_view mode, std::string_view interval);
 
 // Nothing unless PAGESCOPE_OUT is set.
 std::optional<Settings> settings_from_environment();

@@ -343,7 +343,7 @@ Snapshot Capture::decode(const SnapshotEntry& entry, Detail detail) const {
 // Every later snapshot needs the same stacks, so damage to them costs only the sites.
 void Capture::add_sites(Snapshot& snapshot, std::vector<format::Sites> sites) const {
   try {
-    add_shared_stacks(sites, file_, stack_chunks());
+    add_shared_stacks(sites, file_, loose_chunks(ChunkKind::stacks));
   } catch (const Malformed& cause) {
     snapshot.warnings.push_back(fmt::format(
         "the stacks in {} are damaged ({}), so sites are left out", path(), cause.what()));
@@ -354,19 +354,17 @@ void Capture::add_sites(Snapshot& snapshot, std::vector<format::Sites> sites) co
     profile->name_packages(*snapshot.samples);
 }
 
-std::vector<Chunk> Capture::stack_chunks() const {
+std::vector<Chunk> Capture::loose_chunks(ChunkKind kind) const {
   std::vector<Chunk> chunks;
   for (const Chunk& chunk : loose_chunks_)
-    if (chunk.header.kind == ChunkKind::stacks && chunk.header.snapshot == 0)
-      chunks.push_back(chunk);
+    if (chunk.header.kind == kind && chunk.header.snapshot == 0) chunks.push_back(chunk);
   return chunks;
 }
 
 template <class Record>
 Events<Record> Capture::events(ChunkKind kind, const char* what) const {
   Events<Record> events;
-  for (const Chunk& chunk : loose_chunks_) {
-    if (chunk.header.kind != kind || chunk.header.snapshot != 0) continue;
+  for (const Chunk& chunk : loose_chunks(kind)) {
     try {
       events.records.push_back(decode_event<Record>(file_.payload(chunk)));
     } catch (const Malformed& cause) {

@@ -75,8 +75,8 @@ class Capture {
   Events<format::Notice> notices() const;
   std::vector<format::OtherProcess> other_processes() const;
 
-  // They are in no snapshot, and the sites of all refer to them.
-  std::vector<Chunk> stack_chunks() const;
+  // Those of one kind that are in no snapshot.
+  std::vector<Chunk> loose_chunks(format::ChunkKind kind) const;
 
   // Reads every chunk, and returns a sentence for each fault.
   std::vector<std::string> verify() const;

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "format/records.h"
+#include "format/time.h"
 
 namespace pagescope {
 namespace {
@@ -28,6 +29,7 @@ constexpr uint64_t kMaxExpansion = 8192;
 
 constexpr uint64_t kMaxPages = 1U << 24;
 constexpr uint64_t kMaxCollections = 1U << 22;  // in one record
+constexpr uint64_t kMaxInTimeRecord = 1U << 18;
 constexpr uint64_t kMaxStackDepth = 4096;
 constexpr uint64_t kMaxAmounts = 1024;  // in all the lists of a ledger, or of a compaction
 
@@ -216,6 +218,14 @@ void check_record_limits(ChunkKind kind, std::string_view payload) {
     check_each(field_number(&Sites::stacks), kMaxStackDepth, kDeepStack);
   } else if (kind == ChunkKind::stacks) {
     check_each(field_number(&Stacks::stacks), kMaxStackDepth, kDeepStack);
+  } else if (kind == ChunkKind::time_stacks) {
+    each_field(payload, [](uint32_t field, std::string_view bytes) {
+      if (field != field_number(&format::TimeStacks::stacks)) return;
+      check_fields(bytes, kMaxInTimeRecord, "a record is over the limit of 262,144 stacks");
+      check_record_limits(ChunkKind::stacks, bytes);
+    });
+  } else if (kind == ChunkKind::time_samples) {
+    check_fields(payload, kMaxInTimeRecord, "a record is over the limit of 262,144 samples");
   } else if (kind == ChunkKind::early_ledger) {
     check_each(field_number(&format::EarlyLedger::ledger), kMaxAmounts, kLongLedger);
   } else if (kind == ChunkKind::commit) {

@@ -24,9 +24,9 @@ std::string text_of(const StackFrame& frame) {
   return text;
 }
 
-std::string text_of(const WeightedStack& stack) {
+std::string text_of(const std::vector<StackFrame>& frames) {
   std::string text;
-  for (const StackFrame& frame : stack.frames)
+  for (const StackFrame& frame : frames)
     text.append(text.empty() ? "" : ";").append(text_of(frame));
   // flamegraph.pl would take a number that ends the name for a second column of weights.
   const size_t before_number = text.find_last_not_of("0123456789.");
@@ -40,8 +40,20 @@ std::string text_of(const WeightedStack& stack) {
 void export_collapsed(const ExportRequest& request, Output& output) {
   std::map<std::string, Bytes> lines;
   for (const WeightedStack& stack : stacks_of(request.snapshot, request.measure, request.source))
-    lines[text_of(stack)] += stack.bytes;
+    lines[text_of(stack.frames)] += stack.bytes;
   for (const auto& [text, bytes] : lines) output.write(fmt::format("{} {}\n", text, bytes));
+}
+
+// Without lines, so that a function is one frame, as in the report.
+void export_collapsed(const TimeRequest& request, Output& output) {
+  const SampledCalls calls(request.selection.profile);
+  std::map<std::string, uint64_t> lines;
+  for (const auto& [key, count] : request.selection.counts()) {
+    std::vector<StackFrame> frames = calls.frames_of(key.first, key.second);
+    for (StackFrame& frame : frames) frame.file.clear();
+    lines[text_of(frames)] += count;
+  }
+  for (const auto& [text, count] : lines) output.write(fmt::format("{} {}\n", text, count));
 }
 
 }  // namespace pagescope

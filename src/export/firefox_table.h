@@ -15,7 +15,16 @@ namespace pagescope::firefox {
 using Index = uint64_t;
 
 // Indices into the profile's categories.
-enum class Category : uint8_t { other, path, type, collection, snapshot };
+enum class Category : uint8_t {
+  other,
+  path,
+  type,
+  collection,
+  snapshot,
+  running,
+  compiler,
+  waiting
+};
 
 inline double milliseconds(uint64_t microseconds) {
   return static_cast<double>(microseconds) / 1000;
@@ -59,14 +68,6 @@ void each(Writer& json, const char* key, const Rows& rows, WriteRow write_row) {
   json.Key(key);
   json.StartArray();
   for (const auto& row : rows) write_row(row);
-  json.EndArray();
-}
-
-template <class WriteMembers>
-void list_of_one(Writer& json, const char* key, WriteMembers write_members) {
-  json.Key(key);
-  json.StartArray();
-  object(json, write_members);
   json.EndArray();
 }
 

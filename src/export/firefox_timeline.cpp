@@ -7,10 +7,7 @@
 namespace pagescope::firefox {
 namespace {
 
-struct Reading {
-  uint64_t time_us = 0;
-  Bytes bytes = 0;
-};
+using Reading = format::RssReading;
 
 struct Counter {
   const char* name;
@@ -19,8 +16,8 @@ struct Counter {
   std::vector<Reading> readings;
 };
 
-std::array<Counter, 3> counters_of(const Timeline& timeline) {
-  Counter rss{"RSS", "Resident memory, at snapshots and after collections", "orange", {}};
+std::array<Counter, 3> counters_of(const Timeline& timeline, const std::vector<Reading>& more_rss) {
+  Counter rss{"RSS", "Resident memory", "orange", more_rss};
   Counter live{"Live", "Live objects, at exact snapshots", "green", {}};
   Counter heap{"Heap", "The heap after collections, as the runtime counts it", "blue", {}};
   for (const TimePoint& point : timeline.points) {
@@ -139,8 +136,9 @@ std::vector<Marker> markers_of(const Timeline& timeline, Strings& strings) {
 
 }  // namespace
 
-void write_counters(Writer& json, const Timeline& timeline, const std::string& pid) {
-  each(json, "counters", counters_of(timeline), [&](const Counter& counter) {
+void write_counters(Writer& json, const Timeline& timeline, const std::vector<Reading>& more_rss,
+                    const std::string& pid) {
+  each(json, "counters", counters_of(timeline, more_rss), [&](const Counter& counter) {
     if (!counter.readings.empty()) object(json, [&] { write_counter(json, counter, pid); });
   });
 }

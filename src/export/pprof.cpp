@@ -28,10 +28,13 @@ enum class Profile : Tag {
   function = 5,
   string_table = 6,
   time_nanos = 9,
+  duration_nanos = 10,
   comment = 13,
+  default_sample_type = 14,
 };
 enum class ValueType : Tag { type = 1, unit = 2 };
-enum class Sample : Tag { location_id = 1, value = 2 };
+enum class Sample : Tag { location_id = 1, value = 2, label = 3 };
+enum class Label : Tag { key = 1, text = 2 };
 enum class Mapping : Tag { id = 1, filename = 5, has_functions = 7 };
 enum class Location : Tag { id = 1, mapping_id = 2, line = 4 };
 enum class Line : Tag { function_id = 1, line = 2 };
@@ -52,10 +55,9 @@ class ProfileWriter {
   }
 
   // Without a mapping that has its functions already, pprof would look for a binary.
-  void describe(const format::Process& process, const format::Commit& commit) {
+  void describe(const format::Process& process, uint64_t time_us) {
     if (process.started_unix_ms)
-      profile_.add_uint64(Profile::time_nanos,
-                          (process.started_unix_ms * 1000 + commit.time_us) * 1000);
+      profile_.add_uint64(Profile::time_nanos, (process.started_unix_ms * 1000 + time_us) * 1000);
     const uint64_t runtime = string_index(process.runtime);
     pbf_builder<Mapping> mapping(profile_, Profile::mapping);
     mapping.add_uint64(Mapping::id, kOnlyMapping);
@@ -67,14 +69,26 @@ class ProfileWriter {
     profile_.add_uint64(Profile::comment, string_index(text));
   }
 
-  void add_sample(const WeightedStack& stack) {
+  void describe_sampling(uint64_t duration_us, const std::string& default_type) {
+    profile_.add_uint64(Profile::duration_nanos, duration_us * 1000);
+    profile_.add_uint64(Profile::default_sample_type, string_index(default_type));
+  }
+
+  void add_sample(const std::vector<StackFrame>& frames, std::array<uint64_t, 2> values,
+                  const std::map<std::string, std::string>& labels = {}) {
     std::vector<uint64_t> leaf_first;
-    for (auto frame = stack.frames.rbegin(); frame != stack.frames.rend(); ++frame)
+    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame)
       leaf_first.push_back(location_id(*frame));
-    const std::array values{stack.count, stack.bytes};
+    std::map<uint64_t, uint64_t> label_indices;
+    for (const auto& [key, text] : labels) label_indices[string_index(key)] = string_index(text);
     pbf_builder<Sample> sample(profile_, Profile::sample);
     sample.add_packed_uint64(Sample::location_id, leaf_first.begin(), leaf_first.end());
     sample.add_packed_uint64(Sample::value, values.begin(), values.end());
+    for (const auto& [key, text] : label_indices) {
+      pbf_builder<Label> label(sample, Sample::label);
+      label.add_uint64(Label::key, key);
+      label.add_uint64(Label::text, text);
+    }
   }
 
   const std::string& bytes() const { return bytes_; }
@@ -149,10 +163,32 @@ void export_pprof(const ExportRequest& request, Output& output) {
   // pprof shows the last type by default.
   profile.add_sample_type("objects", "count");
   profile.add_sample_type(fmt::format("{}_bytes", name_of(request.measure)), "bytes");
-  profile.describe(request.origin.process, request.origin.commit);
+  profile.describe(request.origin.process, request.origin.commit.time_us);
   if (const auto note = sampling_note(request)) profile.add_comment(*note);
   for (const WeightedStack& stack : stacks_of(request.snapshot, request.measure, request.source))
-    profile.add_sample(stack);
+    profile.add_sample(stack.frames, {stack.count, stack.bytes});
+  output.write(gzip(profile.bytes()));
+}
+
+void export_pprof(const TimeRequest& request, Output& output) {
+  const TimeProfile& time = request.selection.profile;
+  const SampledCalls calls(time);
+  ProfileWriter profile;
+  profile.add_sample_type("samples", "count");
+  profile.add_sample_type(time.mode, time.counts_faults() ? "count" : "microseconds");
+  profile.describe(request.process, time.start_us);
+  profile.describe_sampling(time.end_us - time.start_us, "samples");
+  std::map<std::tuple<uint32_t, uint32_t, Activity>, uint64_t> counts;
+  request.selection.for_each([&](const TimeSample& sample) {
+    counts[{sample.thread, sample.stack, sample.activity}] += sample.count;
+  });
+  for (const auto& [key, count] : counts) {
+    const auto& [thread, stack, activity] = key;
+    profile.add_sample(calls.frames_of(stack, activity), {count, count * time.interval},
+                       {{"thread", time.threads[thread].name},
+                        {"thread_id", std::to_string(time.threads[thread].id)},
+                        {"activity", name_of(activity)}});
+  }
   output.write(gzip(profile.bytes()));
 }
 

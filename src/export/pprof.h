@@ -7,5 +7,6 @@
 namespace pagescope {
 
 void export_pprof(const ExportRequest& request, Output& output);
+void export_pprof(const TimeRequest& request, Output& output);
 
 }  // namespace pagescope

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "analysis/blame/stacks.h"
+#include "analysis/time/time_selection.h"
 #include "model/context.h"
 
 namespace pagescope {
@@ -15,6 +16,12 @@ struct ExportRequest {
   const Snapshot& snapshot;
   Measure measure;
   StackSource source;
+};
+
+// The same, for samples of time.
+struct TimeRequest {
+  format::Process process;
+  const TimeSelection& selection;
 };
 
 // A sentence, if the stacks are estimated.

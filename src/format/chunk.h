@@ -42,6 +42,8 @@ enum class ChunkKind : uint32_t {
   not_resident = 14,
   stacks = 15,
   native = 16,
+  time_samples = 17,
+  time_stacks = 18,
 };
 
 struct ChunkHeader {

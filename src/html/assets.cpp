@@ -15,5 +15,5 @@ EMBED(pagescope_viewer_js,
       ".ascii \"'use strict';\"\n"
       SCRIPT("text") SCRIPT("choices") SCRIPT("heap") SCRIPT("cells") SCRIPT("slots") SCRIPT("regions")
       SCRIPT("page_map") SCRIPT("steering") SCRIPT("summary") SCRIPT("tables") SCRIPT("flame")
-      SCRIPT("native") SCRIPT("timeline") SCRIPT("viewer"));
+      SCRIPT("native") SCRIPT("time") SCRIPT("timeline") SCRIPT("viewer"));
 // clang-format on

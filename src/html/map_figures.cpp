@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-#include <map>
-
 #include "analysis/blame/grouping.h"
 #include "analysis/blame/stacks.h"
+#include "html/map_flames.h"
 #include "report/json/json.h"
 #include "report/model/part_labels.h"
 #include "text/json_writer.h"
@@ -21,7 +19,7 @@ class Flames {
   void write_stacks(Writer& json, const char* key, std::vector<WeightedStack> stacks) {
     std::stable_sort(stacks.begin(), stacks.end(),
                      [](const auto& a, const auto& b) { return a.bytes > b.bytes; });
-    WeightedStack rest{{{"(smaller stacks)", "", 0}}, 0, 0};
+    WeightedStack rest{{{kSmallerStacks, "", 0}}, 0, 0};
     for (; stacks.size() > kMostStacks; stacks.pop_back()) rest.bytes += stacks.back().bytes;
     if (rest.bytes) stacks.push_back(rest);
     json.Key(key);
@@ -29,25 +27,13 @@ class Flames {
     for (const WeightedStack& stack : stacks) {
       json.StartArray();
       write(json, stack.bytes);
-      for (const StackFrame& frame : stack.frames) write(json, index_of(frame));
+      for (const StackFrame& frame : stack.frames) write(json, frames.index_of(frame));
       json.EndArray();
     }
     json.EndArray();
   }
 
-  std::vector<std::string> frames;
-
- private:
-  uint64_t index_of(const StackFrame& frame) {
-    const std::string file = std::filesystem::path(frame.file).filename();
-    const auto [entry, is_new] = indices_.try_emplace(
-        frame.line ? fmt::format("{} ({}:{})", frame.name, file, frame.line) : frame.name,
-        frames.size());
-    if (is_new) frames.push_back(entry->first);
-    return entry->second;
-  }
-
-  std::map<std::string, uint64_t> indices_;
+  FlameFrames frames;
 };
 
 void write_labels(Writer& json, const Report& report) {
@@ -72,12 +58,8 @@ void write_malloc_pages(Writer& json, const Snapshot& snapshot) {
     field(json, "page_size", native.page_size);
     json.Key("pages");
     json.StartArray();
-    for (const format::MallocPage& page : native.pages) {
-      json.StartArray();
-      for (const uint64_t figure : {page.address, page.used, page.free, page.resident})
-        write(json, figure);
-      json.EndArray();
-    }
+    for (const format::MallocPage& page : native.pages)
+      write_numbers(json, std::vector<uint64_t>{page.address, page.used, page.free, page.resident});
     json.EndArray();
   });
 }
@@ -118,7 +100,7 @@ std::string encode_map_figures(const Report& report, const Snapshot& snapshot,
         flames.write_stacks(json, "sites", stacks_of(snapshot, measure, StackSource::sites));
     });
     write_malloc_pages(json, snapshot);
-    list(json, "frames", flames.frames);
+    list(json, "frames", flames.frames.names);
     field(json, "packed_bytes", usage_of(snapshot, {}).reclaimable_bytes);
     list(json, "notes", notes);
   });

@@ -12,6 +12,7 @@ extern "C" {
 #include "html/assets.h"
 #include "html/map_figures.h"
 #include "html/map_pages.h"
+#include "html/map_time.h"
 #include "report/json/timeline_json.h"
 #include "text/json_writer.h"
 
@@ -56,6 +57,7 @@ void write_capture(Writer& json, const MapSource& source) {
   field(json, "name", std::filesystem::path(source.path).filename().string());
   field(json, "chosen", source.chosen);
   list(json, "notes", notes);
+  if (!source.time.empty()) field(json, "time", source.time);
   list(json, "points", thinned(source.timeline.points));
   json.Key("collections");
   json.StartArray();
@@ -91,6 +93,13 @@ PackedSnapshot pack_snapshot(Report report, const Snapshot& snapshot, size_t roo
                           deflated_base64(pages.bytes)};
     if (packed.size() <= limit || report.top < 100) return packed;
   }
+}
+
+std::string pack_time(const TimeProfile& profile, size_t limit) {
+  for (size_t stacks = 20'000;; stacks /= 2)
+    if (std::string packed = deflated_base64(encode_map_time(profile, stacks));
+        packed.size() <= limit || !stacks)
+      return packed;
 }
 
 std::string render_map_page(const std::vector<MapSource>& sources) {

@@ -20,6 +20,9 @@ struct PackedSnapshot {
 // before compression, and drops detail until all fits in `limit`.
 PackedSnapshot pack_snapshot(Report report, const Snapshot& snapshot, size_t room, size_t limit);
 
+// It leaves out the smallest stacks until all fits in `limit`.
+std::string pack_time(const TimeProfile& profile, size_t limit);
+
 // What the page shows of one capture.
 struct MapSource {
   std::string path;
@@ -27,6 +30,7 @@ struct MapSource {
   size_t chosen = 0;                           // the page opens on this one
   std::map<size_t, PackedSnapshot> snapshots;  // by index
   Timeline timeline;
+  std::string time{};  // empty if it has no samples of time
 };
 
 // One capture, or two side by side.

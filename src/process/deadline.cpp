@@ -27,8 +27,9 @@ void note_interruptions() {
 
 }  // namespace
 
-Deadline::Deadline(const std::string& timeout)
-    : timeout_(timeout), end_(std::chrono::steady_clock::now() + parse_duration(timeout)) {
+Deadline::Deadline(const std::string& timeout, std::chrono::microseconds planned)
+    : timeout_(timeout),
+      end_(std::chrono::steady_clock::now() + planned + parse_duration(timeout)) {
   note_interruptions();
 }
 

@@ -22,8 +22,8 @@ struct Interrupted : Error {
 // removed.
 class Deadline {
  public:
-  // As in "30s".
-  explicit Deadline(const std::string& timeout);
+  // As in "30s". It begins to count after `planned`.
+  explicit Deadline(const std::string& timeout, std::chrono::microseconds planned = {});
 
   // Throws TimedOut, giving `obstacle` as the cause, once the time is up.
   void wait_a_moment(pid_t pid, std::string_view obstacle) const;

@@ -164,12 +164,20 @@ void snapshot_by_injecting(const AttachRequest& request, const Injection& inject
   TargetFolder folder(pid);
   std::vector<std::string> files = injection.files;
   files.emplace_back(kLibrary);
+  if (request.time && !std::count(files.begin(), files.end(), kProbe)) files.emplace_back(kProbe);
   const std::string libraries = folder.lend(files);
-  std::string words = fmt::format("{1}{0}{2}{0}{3}{0}{4:d}{0}", '\0', injection.runtime, libraries,
-                                  folder.snapshot_path(), request.holders);
-  for (const auto& [name, value] : request.leave_on)
-    words += fmt::format("{1}{0}{2}{0}", '\0', name, value);
-  hand_over(request, injection, libraries + '/' + kLibrary, words);
+  const auto ask = [&](const auto& settings) {
+    std::string words = fmt::format("{1}{0}{2}{0}{3}{0}{4:d}{0}", '\0', injection.runtime,
+                                    libraries, folder.snapshot_path(), request.holders);
+    for (const auto& [name, value] : settings)
+      words += fmt::format("{1}{0}{2}{0}", '\0', name, value);
+    hand_over(request, injection, libraries + '/' + kLibrary, words);
+  };
+  if (request.time) {
+    ask(request.time->settings());
+    wait_for_samples(request, folder);
+  }
+  ask(request.leave_on);
 
   std::optional<std::string> capture;
   for (bool has_ended = false; !(capture = folder.find_snapshot());) {

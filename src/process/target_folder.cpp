@@ -109,6 +109,12 @@ std::string TargetFolder::snapshot_path() const {
   return "/tmp" / fs::path(folder_.path()).filename() / kResults / kSnapshot;
 }
 
+bool TargetFolder::has_begun_sampling() const {
+  struct stat file {};
+  return fstatat(results_.get(), (std::string(kSnapshot) + ".begun").c_str(), &file,
+                 AT_SYMLINK_NOFOLLOW) == 0;
+}
+
 std::optional<std::string> TargetFolder::find_snapshot() {
   // Only that user can write in the folder, and it may have ended by now.
   const auto open_result = [&](const std::string& name) {

@@ -24,6 +24,8 @@ class TargetFolder {
   std::string snapshot_path() const;
   // A path that opens the snapshot while this object lasts. Nothing until it has been written.
   std::optional<std::string> find_snapshot();
+  // Whether the process has begun to sample time, which it says with a file too.
+  bool has_begun_sampling() const;
   // For a process that goes on needing what it was lent.
   void keep_what_was_lent();
 

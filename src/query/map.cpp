@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "query/reports.h"
+#include "query/time_samples.h"
 
 namespace pagescope {
 
@@ -35,7 +36,10 @@ MapSource load_for_map(const Capture& capture, size_t chosen, size_t captures) {
   MapSource source{
       capture.path(), capture.snapshot_count(), chosen, {}, timeline_without_growth(capture)};
   source.snapshots[chosen] = pack(capture, chosen, kChosenRoom, limit * 3 / 4);
-  size_t used = source.snapshots[chosen].size();
+  TimeProfile time;
+  add_time_samples(time, capture);
+  if (!time.mode.empty()) source.time = pack_time(time, limit / 8);
+  size_t used = source.snapshots[chosen].size() + source.time.size();
   for (const size_t index : other_snapshots(capture)) {
     if (source.snapshots.count(index)) continue;
     try {

@@ -13,8 +13,13 @@ void write_single_snapshot(const Capture& capture, size_t index, Output& output)
   if (entry.damage) throw format::Malformed(*entry.damage);
   output.write(format::encode_file_header());
   output.write(format::encode_chunk(ChunkKind::process, 0, format::encode(capture.process())));
-  for (const Chunk& chunk : capture.stack_chunks())
-    output.write(format::encode_chunk(ChunkKind::stacks, 0, capture.file().payload(chunk)));
+  std::vector kinds{ChunkKind::stacks};
+  // A capture of one snapshot is kept whole, with the time that was sampled before it.
+  if (capture.snapshot_count() == 1)
+    kinds.insert(kinds.end(), {ChunkKind::time_stacks, ChunkKind::time_samples, ChunkKind::notice});
+  for (const ChunkKind kind : kinds)
+    for (const Chunk& chunk : capture.loose_chunks(kind))
+      output.write(format::encode_chunk(kind, 0, capture.file().payload(chunk)));
   for (const Chunk& chunk : entry.chunks)
     output.write(format::encode_chunk(chunk.header.kind, kNumber, capture.file().payload(chunk)));
   output.write(format::encode_chunk(ChunkKind::commit, kNumber, format::encode(entry.commit)));

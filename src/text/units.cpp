@@ -33,4 +33,12 @@ std::string format_share(uint64_t part, uint64_t whole) {
   return fmt::format("{:.0f}%", percent);
 }
 
+std::string format_time(uint64_t microseconds) {
+  const double seconds = static_cast<double>(microseconds) / 1e6;
+  if (seconds < 1) return fmt::format("{:.1f} ms", seconds * 1e3);
+  if (seconds < 600) return fmt::format("{:.1f} s", seconds);
+  if (seconds < 7200) return fmt::format("{:.1f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
 }  // namespace pagescope

@@ -1,35 +1,16 @@
 """flamegraph.pl draws the report's figures."""
 import re
-from collections import Counter
-from xml.etree import ElementTree
 
 import pytest
 
 from export.common import HOSTILE, MEASURES, bytes_by_type, export
-from support.process import run
+from export.consumers import boxes
 from support.report import types
-
-FLAMEGRAPH = "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
-
-
-def unescaped(name):
-    return name.replace(r"\x3b", ";").replace(r"\x20", " ")
 
 
 def as_drawn(name):
     """flamegraph.pl turns angle brackets into round ones."""
     return name.replace("<", "(").replace(">", ")")
-
-
-def boxes(stacks):
-    """The bytes of the flame graph's boxes, added up by name."""
-    result = run("perl", FLAMEGRAPH, "--minwidth=0", "--countname=bytes", stacks)
-    assert result.stderr == ""
-    drawn = Counter()
-    for title in ElementTree.fromstring(result.stdout).findall(".//{*}title"):
-        name, size = re.fullmatch(r"(.*) \(([\d,]+) bytes, [\d.]+%\)", title.text).groups()
-        drawn[unescaped(name)] += int(size.replace(",", ""))
-    return drawn
 
 
 @pytest.mark.parametrize("measure", MEASURES)

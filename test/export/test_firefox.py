@@ -1,50 +1,13 @@
 """The Firefox Profiler's own command line shows the report's figures."""
-import contextlib
 import json
-import tempfile
-import time
 
 import pytest
 
 from export.common import HOSTILE, MEASURES, bytes_by_type, export
+from export.consumers import firefox_self, viewing
 from support.julia import PROGRAMS, Julia, facts
 from support.process import ROOT, run
 from support.report import report
-
-SESSION = ["--session", "heap"]
-
-
-def load(cli, profile):
-    result = cli("load", profile, *SESSION, status=None)
-    # It gives its daemon half a second to start, which is too little on a busy machine.
-    assert result.returncode == 0 or "did not become ready" in result.stderr, result.stderr
-    deadline = time.monotonic() + 60
-    while result.returncode != 0:
-        assert time.monotonic() < deadline, result.stderr
-        result = cli("status", *SESSION, status=None)
-
-
-@contextlib.contextmanager
-def viewing(profile):
-    """Gives a function that asks the viewer a question about the profile."""
-    # The folder holds a socket, whose path must be short.
-    with tempfile.TemporaryDirectory() as sessions:
-        def cli(*words, **options):
-            return run("env", f"PROFILER_CLI_SESSION_DIR={sessions}", ROOT / "scripts/with-node",
-                       "profiler-cli", *words, **options)
-
-        try:
-            load(cli, profile)
-            yield lambda *words: json.loads(cli(*words, *SESSION, "--json").stdout)
-        finally:
-            cli("stop", "--all", status=None)
-
-
-def self_bytes(ask):
-    functions = ask("thread", "functions", "--limit", 0)["functions"]
-    # This command's `name` lacks all up to a "!", which it takes for a library.
-    return {entry["nameWithLibrary"]: entry["selfSamples"]
-            for entry in functions if entry["selfSamples"]}
 
 
 @pytest.mark.parametrize("measure", MEASURES)
@@ -52,7 +15,7 @@ def test_every_type_has_the_reports_bytes(capture, summary, tmp_path, measure):
     expected = bytes_by_type(summary, measure)
     with viewing(export(capture, tmp_path / "heap.json", "firefox", "--bytes", measure)) as ask:
         tree = ask("thread", "samples-top-down")
-        assert self_bytes(ask) == expected
+        assert firefox_self(ask) == expected
     assert tree["weightType"] == "bytes"
     assert tree["regularCallTree"]["totalSamples"] == sum(expected.values())
     assert tree["friendlyThreadName"].startswith(f"{measure} bytes in snapshot 1")
@@ -62,7 +25,7 @@ def test_every_type_has_the_reports_bytes(capture, summary, tmp_path, measure):
 def test_holders_lead_to_the_top_type_and_hostile_names_stay_text(capture, summary, tmp_path):
     with viewing(export(capture, tmp_path / "heap.json", "firefox", "--stacks", "holders")) as ask:
         root = ask("thread", "samples-top-down")["regularCallTree"]
-        shown = self_bytes(ask)
+        shown = firefox_self(ask)
     assert {name for name in shown if "hostile" in name} == HOSTILE
     top = max(summary["types"], key=lambda entry: entry["live_bytes"])
     node = root

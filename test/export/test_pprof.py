@@ -4,10 +4,9 @@ import re
 import pytest
 
 from export.common import HOSTILE, MEASURES, bytes_by_type, export
+from export.consumers import GO, flat
 from support.process import run
 from support.report import total, types
-
-GO = "/usr/lib/go-1.19/bin/go"
 
 
 @pytest.fixture
@@ -18,12 +17,6 @@ def pprof(capture, environment, tmp_path):
         assert result.stderr == ""
         return result.stdout
     return view
-
-
-def flat(top):
-    """The rows of -top that have a value of their own, in order."""
-    rows = re.findall(r"^ *([1-9]\d*)B? +\S+% +\S+% +\S+ +\S+%  (.*)$", top, re.MULTILINE)
-    return {name: int(value) for value, name in rows}
 
 
 @pytest.mark.parametrize("options", [

@@ -8,7 +8,7 @@ from support.ruby import DEBIAN_RUBY, Ruby
 # Each program, what it prints if that is fixed, and the modes that are tried even in a quick run.
 RUBY = [("buffered_rows.rb", "5\n", ["compaction"]),
         ("unclosed_file.rb", "", ["compaction"]),
-        ("traps.rb", "done\n", ["compaction", "snap"]),
+        ("traps.rb", "done\n", ["compaction", "snap", "fast_cpu"]),
         ("waits.rb", "true\ntrue\n1\n", ["every", "snap"]),
         ("many_evals.rb 5000", "flat\n", ["sites"]),
         ("mishaps.rb", "3\n5\n488890\nfalse\n", ["default", "all_sites", "gc"])]

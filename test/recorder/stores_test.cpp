@@ -14,7 +14,7 @@ namespace pagescope::gc {
 namespace {
 
 std::vector<uint64_t> read(const StackStore& store, StackId stack) {
-  Locations locations;
+  DeepLocations locations;
   return {locations.begin(), locations.begin() + store.read(stack, locations)};
 }
 

@@ -13,6 +13,7 @@
 #include "query/map.h"
 #include "query/reports.h"
 #include "query/single_snapshot.h"
+#include "recorder/session/requests.h"
 #include "recorder/session/session.h"
 #include "report/json/json.h"
 #include "report/text/text.h"
@@ -117,7 +118,7 @@ TEST_F(MadeUpRuntime, ItHasAMapAndExports) {
 }
 
 TEST_F(MadeUpRuntime, StacksAreStoredOnceAndGoWithACopyOfASnapshot) {
-  EXPECT_EQ(capture.stack_chunks().size(), 1U);
+  EXPECT_EQ(capture.loose_chunks(format::ChunkKind::stacks).size(), 1U);
   const Capture copy =
       test::open_capture(written([&](Output& out) { write_single_snapshot(capture, 1, out); }));
   EXPECT_EQ(make_report(copy, 0).lines.at(0).line, 3U);
@@ -125,7 +126,7 @@ TEST_F(MadeUpRuntime, StacksAreStoredOnceAndGoWithACopyOfASnapshot) {
 
 TEST_F(MadeUpRuntime, DamagedStacksCostOnlyTheSites) {
   std::string bytes = recorded();
-  bytes[end_of(capture.stack_chunks().at(0)) - 1] ^= 1;
+  bytes[end_of(capture.loose_chunks(format::ChunkKind::stacks).at(0)) - 1] ^= 1;
   const Report damaged = make_report(test::open_capture(bytes), 1);
   EXPECT_THAT(damaged.warnings, testing::Contains(HasSubstr("so sites are left out")));
   EXPECT_THAT(damaged.lines, testing::IsEmpty());

@@ -13,7 +13,12 @@ MIB = 1 << 20
 MODES = {"default": [], "sites": ["--sites"], "all_sites": ["--sites=1"],
          "every": ["--at", "every=100ms", "--at", "exit"], "gc": ["--at", "gc", "--at", "exit"],
          "compaction": ["--compaction", "--at", "every=300ms", "--at", "exit"],
-         "snap": ["--at", "signal", "--at", "exit"]}
+         "snap": ["--at", "signal", "--at", "exit"],
+         "cpu": ["--time"], "wall": ["--time=wall"], "faults": ["--time=faults"],
+         "fast_cpu": ["--time", "--interval", "1ms"],
+         "fast_wall": ["--time=wall", "--interval", "1ms"],
+         "fast_faults": ["--time=faults", "--interval", "3"]}
+TIME_MODES = [mode for mode, options in MODES.items() if options and "--time" in options[0]]
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,7 @@ namespace {
 constexpr uint64_t kIsJava = uint64_t{1} << 63;
 constexpr uint64_t kBytesPerId = 32;
 
-// As forte.cpp declares them.
-struct CallFrame {
-  jint bytecode;
-  jmethodID method;
-};
+// As forte.cpp declares it.
 struct CallTrace {
   JNIEnv* jni;
   jint depth;  // negative if the stack cannot be read
@@ -35,21 +31,31 @@ std::atomic<uint64_t> ids_given = 0;
 size_t unwind_from(const CallerFrame& /*from*/, FrameNames& /*names*/,
                    Locations& locations) noexcept {
   std::array<CallFrame, kMaxStackDepth> frames;
-  CallTrace trace{nullptr, 0, frames.data()};
-  if (!get_call_trace ||
-      vm->GetEnv(reinterpret_cast<void**>(&trace.jni), JNI_VERSION_1_8) != JNI_OK)
-    return 0;
+  JNIEnv* jni = nullptr;
+  if (vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_8) != JNI_OK) return 0;
   // A thread that has left Java has noted where, and then the JVM needs no registers.
   ucontext_t context{};
-  get_call_trace(&trace, frames.size(), &context);
+  const jint depth = read_call_frames(jni, context, frames.data(), frames.size());
   size_t count = 0;
-  for (jint index = 0; index < trace.depth; ++index)
-    if (const auto method = reinterpret_cast<uint64_t>(frames[index].method))
-      locations[count++] = kIsJava | method << 16 | static_cast<uint16_t>(frames[index].bytecode);
+  for (jint index = 0; index < depth; ++index)
+    if (frames[index].method)
+      locations[count++] = location_of(frames[index].method, frames[index].bytecode);
   return count;
 }
 
 }  // namespace
+
+jint read_call_frames(JNIEnv* jni, ucontext_t& context, CallFrame* frames, jint most) noexcept {
+  CallTrace trace{jni, 0, frames};
+  if (get_call_trace) get_call_trace(&trace, most, &context);
+  return trace.depth;
+}
+
+// A method's entry has a negative place.
+uint64_t location_of(jmethodID method, jlocation bytecode) noexcept {
+  return kIsJava | reinterpret_cast<uint64_t>(method) << 16 |
+         static_cast<uint16_t>(std::max<jlocation>(bytecode, 0));
+}
 
 void JNICALL give_methods_ids(jvmtiEnv* jvmti, JNIEnv* /*jni*/, jthread /*thread*/, jclass type) {
   if (ids_given * kBytesPerId > budget::for_detail() / 4) return;
@@ -58,7 +64,11 @@ void JNICALL give_methods_ids(jvmtiEnv* jvmti, JNIEnv* /*jni*/, jthread /*thread
   if (jvmti->GetClassMethods(type, &count, &methods.value) == JVMTI_ERROR_NONE) ids_given += count;
 }
 
-void follow_native_calls(const Jvm& jvm, JNIEnv* jni, bool wanted) {
+void follow_native_calls(const Jvm& jvm, JNIEnv* jni, CallsFor purpose) {
+  static bool is_for_time = false;
+  is_for_time |= purpose == CallsFor::time;
+  const bool wanted = purpose != CallsFor::nothing;
+  if (!wanted && is_for_time) return;
   // AsyncGetCallTrace answers only while some agent listens to ClassLoad.
   for (const jvmtiEvent event : {JVMTI_EVENT_CLASS_LOAD, JVMTI_EVENT_CLASS_PREPARE})
     jvm.jvmti->SetEventNotificationMode(wanted ? JVMTI_ENABLE : JVMTI_DISABLE, event, nullptr);

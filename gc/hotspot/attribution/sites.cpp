@@ -100,11 +100,11 @@ bool sample_into(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<SiteTable>& 
     jvm.jvmti->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr);
     jvm.jvmti->RelinquishCapabilities(&sampler);
     replace_sampling(jni, nullptr);
-    follow_native_calls(jvm, jni, false);
+    follow_native_calls(jvm, jni, CallsFor::nothing);
   }
   if (!table) return true;
   if (jvm.jvmti->AddCapabilities(&sampler) != JVMTI_ERROR_NONE) return false;
-  follow_native_calls(jvm, jni, true);
+  follow_native_calls(jvm, jni, CallsFor::sites);
   replace_sampling(jni, std::make_shared<Sampling>(table));
   check(jvm.jvmti->SetHeapSamplingInterval(interval_for(table->rate)), "sample allocations");
   check(

@@ -79,6 +79,7 @@ Layout::Layout(const VmStructs& structs)
   read_objects(structs);
   read_classes(structs);
   read_threads(structs);
+  read_sampling(structs);
   full_collections = performance_counter(structs, "sun.gc.collector.1.invocations");
   exits_on_out_of_memory = is_on(structs, "ExitOnOutOfMemoryError");
 }
@@ -233,6 +234,22 @@ void Layout::read_classes(const VmStructs& structs) {
   loader = {static_cast<Address>(structs["ClassLoaderDataGraph::_head"]),
             at("ClassLoaderData::_next"), at("ClassLoaderData::_class_loader"),
             at("ClassLoaderData::_klasses"), at("ClassLoaderData::_has_class_mirror_holder")};
+}
+
+void Layout::read_sampling(const VmStructs& structs) {
+  sampling.os_thread = structs.first_of({"JavaThread::_osthread", "Thread::_osthread"});
+  sampling.id = structs["OSThread::_thread_id"];
+  const auto anchor = [&](const std::string& field) {
+    return structs["JavaThread::_anchor"] + structs["JavaFrameAnchor::_last_Java_" + field];
+  };
+  sampling.last_stack_pointer = anchor("sp");
+  sampling.last_program_counter = anchor("pc");
+  sampling.last_frame_pointer = anchor("fp");
+  sampling.state = structs["JavaThread::_thread_state"];
+  sampling.in_vm = static_cast<int>(structs["_thread_in_vm"]);
+  sampling.code = {load<Address>(structs["CodeCache::_low_bound"]),
+                   load<Address>(structs["CodeCache::_high_bound"])};
+  sampling.has_lines_between_safepoints = structs.address_of_flag("DebugNonSafepoints").value_or(0);
 }
 
 void Layout::read_threads(const VmStructs& structs) {

@@ -107,6 +107,16 @@ struct Layout {
     Address non_daemons;            // where their number is kept
   } thread{};
 
+  // For samples of time.
+  struct {
+    Offset os_thread, id;  // of a thread, and of that
+    Offset last_stack_pointer, last_program_counter, last_frame_pointer;  // where it left Java
+    Offset state;
+    int in_vm;                             // one value of that
+    Range code;                            // all that the JVM generates
+    Address has_lines_between_safepoints;  // a flag, or 0
+  } sampling{};
+
   // Empty where they were not found.
   Range card_table;
   std::vector<Range> mark_bitmaps;
@@ -132,6 +142,7 @@ struct Layout {
   void read_objects(const VmStructs& structs);
   void read_classes(const VmStructs& structs);
   void read_threads(const VmStructs& structs);
+  void read_sampling(const VmStructs& structs);
 };
 
 }  // namespace pagescope::gc::hotspot

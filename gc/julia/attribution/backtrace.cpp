@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "malloc/sites/native_frames.h"
-#include "malloc/survey.h"
 #include "recorder/host/subprocess.h"
 
 namespace pagescope::gc::julia {
@@ -17,12 +16,6 @@ namespace {
 
 // Interpreted code has no address of its own: its location is this bit and a packed frame.
 constexpr uint64_t kInterpreted = uint64_t{1} << 63;
-
-uint64_t top_level_location(const Runtime& julia, FrameNames& names) {
-  const char* file = load<const char*>(julia.symbol.top_level_file);
-  return kInterpreted | names.pack("top-level scope", file ? file : "",
-                                   load<uint32_t>(julia.symbol.top_level_line), false);
-}
 
 // Base's files are named without a folder, and the standard libraries' by where they were built.
 // So are those that a program gives to include_string, but Base has no such files.
@@ -80,14 +73,6 @@ std::string function_of_symbol(const std::string& symbol) {
   return name;
 }
 
-// A system image or a package image.
-bool is_image(const char* path) {
-  void* library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
-  const bool has_table = library && dlsym(library, "jl_image_pointers");
-  if (library) dlclose(library);
-  return has_table;
-}
-
 // In this process, reading an image's debug information would take up to 100 MiB for good. The
 // probe needs seconds for the stock image, which has no user's code, so there the symbols will do.
 void ask_probe(const std::string& image, const std::multimap<uint64_t, FramesAt*>& by_offset) {
@@ -106,6 +91,19 @@ void ask_probe(const std::string& image, const std::multimap<uint64_t, FramesAt*
 }
 
 }  // namespace
+
+uint64_t top_level_location(const Runtime& julia, FrameNames& names) {
+  const char* file = load<const char*>(julia.symbol.top_level_file);
+  return kInterpreted | names.pack("top-level scope", file ? file : "",
+                                   load<uint32_t>(julia.symbol.top_level_line), false);
+}
+
+bool is_image(const std::string& path) {
+  void* library = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  const bool has_table = library && dlsym(library, "jl_image_pointers");
+  if (library) dlclose(library);
+  return has_table;
+}
 
 size_t take_backtrace(const Runtime& julia, Address call, Address frame, FrameNames& names,
                       Locations& locations) {
@@ -129,8 +127,6 @@ size_t take_backtrace(const Runtime& julia, Address call, Address frame, FrameNa
 std::vector<FramesAt> frames_at(const Runtime& julia, const FrameNames& names,
                                 const std::vector<uint64_t>& locations) {
   std::vector<FramesAt> frames(locations.size());
-  // Julia keeps the debug information that it reads for us. That is our cost, not the program's.
-  const uint64_t before = malloc_bytes_in_use().value_or(0);
   std::map<std::string, std::multimap<uint64_t, FramesAt*>> by_file;
   for (size_t i = 0; i < locations.size(); ++i) {
     if (locations[i] & kInterpreted) {
@@ -142,12 +138,8 @@ std::vector<FramesAt> frames_at(const Runtime& julia, const FrameNames& names,
       frames[i] = ask_julia(julia, locations[i]);
     }
   }
-  if (const uint64_t after = malloc_bytes_in_use().value_or(0); after > before) {
-    budget::borrowed += after - before;
-    budget::take(after - before);
-  }
   for (const auto& [path, by_offset] : by_file)
-    if (!path.empty() && is_image(path.c_str())) ask_probe(path, by_offset);
+    if (is_image(path)) ask_probe(path, by_offset);
   return frames;
 }
 

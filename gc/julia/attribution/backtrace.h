@@ -14,7 +14,12 @@ namespace pagescope::gc::julia {
 size_t take_backtrace(const Runtime& julia, Address call, Address frame, FrameNames& names,
                       Locations& locations);
 
-// Innermost first; none for C code. Not inside a collection.
+// The statement that is being evaluated at top level.
+uint64_t top_level_location(const Runtime& julia, FrameNames& names);
+// Whether a loaded file is a system image or a package image.
+bool is_image(const std::string& path);
+
+// Innermost first; none for C code. Any thread may ask, but not from inside a collection.
 std::vector<FramesAt> frames_at(const Runtime& julia, const FrameNames& names,
                                 const std::vector<uint64_t>& locations);
 

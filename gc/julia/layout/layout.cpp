@@ -25,7 +25,17 @@ Library probe() {
            "gc_num",
            "gc_end_time",
            "jl_signal_pending",
-           "jl_safepoint_enable_sigint"},
+           "jl_safepoint_enable_sigint",
+           "jl_safepoint_wait_gc",
+           "jl_gc_mark_threadfun",
+           "jl_gc_sweep_threadfun",
+           "jl_parallel_gc_threadfun",
+           "jl_concurrent_gc_threadfun",
+           "jl_type_infer",
+           "jl_compile_method_internal",
+           "jl_fl_parse",
+           "jl_fl_lower",
+           "ijl_expand_with_loc_warn"},
           {"jl_gc_pagemeta_t",  "jl_gc_pool_t",   "_jl_tls_states_t",
            "bigval_t",          "mallocarray_t",  "arraylist_t",
            "small_arraylist_t", "jl_datatype_t",  "jl_datatype_layout_t",
@@ -203,6 +213,19 @@ void read_sites(const Library& library, Layout& layout) {
   layout.frame.size = library.size_of("jl_frame_t");
 }
 
+void read_activities(const Library& library, Layout& layout) {
+  auto& symbol = layout.symbol;
+  symbol.collector_calls = {library.symbol({"ijl_gc_collect"}),
+                            library.find_symbol({"jl_safepoint_wait_gc"})};
+  symbol.collector_threads = {
+      library.find_symbol({"jl_parallel_gc_threadfun", "jl_gc_mark_threadfun"}),
+      library.find_symbol({"jl_concurrent_gc_threadfun", "jl_gc_sweep_threadfun"})};
+  symbol.compiler_calls = {library.find_symbol({"jl_type_infer"}),
+                           library.find_symbol({"jl_compile_method_internal"}),
+                           library.find_symbol({"jl_fl_parse"}),
+                           library.find_symbol({"jl_fl_lower", "ijl_expand_with_loc_warn"})};
+}
+
 void read_arrays(const Library& library, Layout& layout) {
   auto& array = layout.array;
   array.memory = library.find_field({"jl_array_t.ref.mem"});
@@ -237,6 +260,7 @@ Layout::Layout() {
   read_roots(library, *this);
   read_tasks(library, *this);
   read_sites(library, *this);
+  read_activities(library, *this);
 }
 
 Builtins::Builtins()

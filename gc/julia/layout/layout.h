@@ -30,6 +30,9 @@ struct Layout {
     Address heap_target, heap_size, collection_end;  // since 1.11
     Range internals;                                 // all of libjulia-internal
     Range interpreter, top_level;                    // the code of two functions
+    // Where functions start that show what a thread is doing. Those that are missing are 0.
+    std::array<Address, 2> collector_calls, collector_threads;
+    std::array<Address, 4> compiler_calls;
   } symbol{};
 
   struct {

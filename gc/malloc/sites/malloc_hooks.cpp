@@ -72,10 +72,6 @@ void forget(void* block) {
   if (block && is_on()) blocks->forget(reinterpret_cast<uint64_t>(block));
 }
 
-// Each hook calls the function that it stands in for through its own instance of this.
-template <auto kHook>
-decltype(kHook) real = nullptr;
-
 // The number tells apart the hooks that are alike.
 template <int kNumber>
 void* on_size(size_t size) {

@@ -18,14 +18,19 @@ bool is_of_system(std::string_view path) {
   return path.find("/include/c++/") != std::string_view::npos;
 }
 
-void name_calls(const LoadedFile& file, const std::map<uint64_t, Frames*>& by_offset) {
+}  // namespace
+
+void name_native_calls(const LoadedFile& file, const std::map<uint64_t, Frames*>& by_offset,
+                       bool may_be_users) {
   std::vector<std::string> query;
-  for (const auto& entry : by_offset)
-    for (const char* question : {"at:", "lines:"})
-      query.push_back(question + std::to_string(entry.first));
+  // The lines of the system's libraries say little, and reading them takes tens of MiB.
+  const bool is_systems = is_of_system(file.path);
+  for (const auto& entry : by_offset) {
+    query.push_back("at:" + std::to_string(entry.first));
+    if (!is_systems) query.push_back("lines:" + std::to_string(entry.first));
+  }
   std::map<uint64_t, std::string> functions;
-  // Beside a runtime, the user's code is in the runtime's own language.
-  const bool may_be_users = !has_program_stacks() && !is_of_system(file.path);
+  may_be_users &= !is_systems;
   guarded(
       [&] {
         for (ProbedCall& call : probe_calls(file.openable_path(), query)) {
@@ -45,8 +50,6 @@ void name_calls(const LoadedFile& file, const std::map<uint64_t, Frames*>& by_of
   }
 }
 
-}  // namespace
-
 void add_native_frames(const std::vector<uint64_t>& locations, std::vector<Frames>& frames) {
   for (const LoadedFile& file : loaded_files()) {
     std::map<uint64_t, Frames*> by_offset;
@@ -54,7 +57,7 @@ void add_native_frames(const std::vector<uint64_t>& locations, std::vector<Frame
       if (is_native(locations[i]) && frames[i].empty() &&
           file.extent.contains(call_at(locations[i])))
         by_offset[call_at(locations[i]) - file.base] = &frames[i];
-    if (!by_offset.empty()) name_calls(file, by_offset);
+    if (!by_offset.empty()) name_native_calls(file, by_offset, !has_program_stacks());
   }
 }
 

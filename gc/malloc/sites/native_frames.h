@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "format/attribution.h"
+#include "recorder/host/loaded_files.h"
 
 namespace pagescope::gc {
 
@@ -15,6 +17,12 @@ constexpr bool is_native(uint64_t location) { return location >> kNativeBit == 1
 constexpr uint64_t call_at(uint64_t location) {
   return is_native(location) ? location ^ native_location(0) : location;
 }
+
+// Fills in the frames of calls in one file. Beside a runtime, the user's code is in the runtime's
+// own language, and then `may_be_users` is false. Not in a pause.
+void name_native_calls(const LoadedFile& file,
+                       const std::map<uint64_t, std::vector<format::Frame>*>& by_offset,
+                       bool may_be_users);
 
 // Fills in the frames of those native locations that have none yet. Not in a pause.
 void add_native_frames(const std::vector<uint64_t>& locations,

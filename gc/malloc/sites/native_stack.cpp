@@ -6,8 +6,7 @@
 #include <algorithm>
 
 #include "malloc/sites/native_frames.h"
-
-extern "C" [[gnu::visibility("hidden")]] char __ehdr_start[], _end[];
+#include "recorder/host/loaded_files.h"
 
 namespace pagescope::gc {
 namespace {
@@ -33,9 +32,7 @@ bool is_in_a_file(uint64_t call) {
 _Unwind_Reason_Code take_frame(_Unwind_Context* context, void* data) {
   Unwinding& self = *static_cast<Unwinding*>(data);
   const uint64_t call = _Unwind_GetIP(context) - 1;
-  if (Range{reinterpret_cast<uint64_t>(__ehdr_start), reinterpret_cast<uint64_t>(_end)}.contains(
-          call))
-    return self.count ? _URC_END_OF_STACK : _URC_NO_REASON;
+  if (own_library().contains(call)) return self.count ? _URC_END_OF_STACK : _URC_NO_REASON;
   const bool is_in_runtime = program.runtime_code.contains(call);
   const bool has_left_runtime = self.count > self.in_runtime;
   if (!is_in_a_file(call) || ++self.unwound > kMostUnwound ||

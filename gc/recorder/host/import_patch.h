@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/error.h"
+
 namespace pagescope::gc {
 
 // What a call of that name reaches, or 0. Unlike dlsym, it never answers with a stub in the
@@ -16,6 +18,20 @@ struct Redirection {
   uint64_t function;  // as exported_function gave it
   uint64_t replacement;
 };
+
+// Each hook calls the function that it stands in for through its own instance of this.
+template <auto kHook>
+decltype(kHook) real = nullptr;
+
+// Sets that. Throws if there is no such function.
+template <auto kHook>
+Redirection hook(const char* name) {
+  const uint64_t function = exported_function(name);
+  if (!function) throw Error(std::string("the C library has no ") + name);
+  real<kHook> = reinterpret_cast<decltype(kHook)>(function);
+  return {name, function, reinterpret_cast<uint64_t>(kHook)};
+}
+
 // Both are for good, and throw if a table cannot be written.
 // From everywhere, even libraries that are loaded later.
 void redirect_calls(const std::vector<Redirection>& redirections);

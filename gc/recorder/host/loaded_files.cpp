@@ -1,14 +1,30 @@
 #include "recorder/host/loaded_files.h"
 
 #include <link.h>
+#include <pthread.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "base/proc.h"
 #include "recorder/guard.h"
 
+// The linker's names for the two ends of the library that holds this code.
+extern "C" [[gnu::visibility("hidden")]] char __ehdr_start[], _end[];
+
 namespace pagescope::gc {
 namespace {
+
+// glibc does not reset the lock on its list of files in a child, so a fork waits until no thread of
+// ours holds that.
+std::recursive_mutex*& listing_mutex() {
+  static std::recursive_mutex* mutex = [] {
+    pthread_atfork([] { listing_mutex()->lock(); }, [] { listing_mutex()->unlock(); },
+                   [] { new (listing_mutex()) std::recursive_mutex; });
+    return new std::recursive_mutex;
+  }();
+  return mutex;
+}
 
 Range extent_of(const dl_phdr_info& info) {
   Range extent{UINT64_MAX, 0};
@@ -28,6 +44,7 @@ LoadedFile describe(const dl_phdr_info& info) {
     const Range range{start, start + part->p_memsz};
     if (part->p_type == PT_LOAD && (part->p_flags & PF_W)) file.writable.push_back(range);
     if (part->p_type == PT_DYNAMIC) file.dynamic = start;
+    if (part->p_type == PT_GNU_EH_FRAME) file.frame_table = start;
     if (part->p_type == PT_GNU_RELRO) file.read_only = range;
     if (part->p_type == PT_TLS && own_copy)
       file.thread_local_data = {own_copy, own_copy + part->p_memsz};
@@ -42,6 +59,7 @@ void for_each_header(Visit visit) {
     auto& self = *static_cast<decltype(call)*>(data);
     return !self.second.run([&] { self.first(*info); });
   };
+  const std::lock_guard lock(*listing_mutex());
   dl_iterate_phdr(look, &call);
   call.second.rethrow();
 }
@@ -74,6 +92,16 @@ std::vector<LoadedFile> loaded_files() {
   std::vector<LoadedFile> files;
   for_each_loaded_file([&](const LoadedFile& file) { files.push_back(file); });
   return files;
+}
+
+uint64_t count_loader_changes() {
+  uint64_t changes = 0;
+  for_each_header([&](const dl_phdr_info& info) { changes = info.dlpi_adds + info.dlpi_subs; });
+  return changes;
+}
+
+Range own_library() noexcept {
+  return {reinterpret_cast<uint64_t>(__ehdr_start), reinterpret_cast<uint64_t>(_end)};
 }
 
 LoadedFile loaded_file_at(uint64_t address) {

@@ -24,11 +24,16 @@ struct LoadedFile {
   Range read_only;       // once the loader has filled it in
   std::vector<Range> writable{};
   Range thread_local_data{};  // this thread's copy, if it has one yet
+  uint64_t frame_table = 0;   // its .eh_frame_hdr
 };
 
 // In the order of loading. None can be unloaded meanwhile.
 void for_each_loaded_file(const std::function<void(const LoadedFile&)>& visit);
 std::vector<LoadedFile> loaded_files();
+// It grows whenever a file is loaded or unloaded.
+uint64_t count_loader_changes();
+// The library that holds this code.
+Range own_library() noexcept;
 
 // Both are false if there is none.
 LoadedFile loaded_file_at(uint64_t address);

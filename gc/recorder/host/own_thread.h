@@ -1,7 +1,12 @@
 #pragma once
 
+#include <fcntl.h>
+#include <linux/close_range.h>
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
+#include <climits>
 #include <csignal>
 #include <thread>
 #include <utility>
@@ -28,6 +33,13 @@ template <class Work>
 void start_own_thread(Work work) {
   const SignalsBlocked blocked;
   std::thread(std::move(work)).detach();
+}
+
+// A program such as a shell counts on the numbers of its descriptors. This gives the calling
+// thread, and those that it starts, a table of their own.
+inline void leave_hosts_descriptors() {
+  if (syscall(SYS_close_range, 0, UINT_MAX, CLOSE_RANGE_UNSHARE) != 0) return;
+  for (int number = STDIN_FILENO; number <= STDERR_FILENO; ++number) open("/dev/null", O_RDWR);
 }
 
 }  // namespace pagescope::gc

@@ -115,7 +115,7 @@ std::string run_subprocess(const std::vector<std::string>& command) {
 
 std::string run_probe(const std::string& path, std::vector<std::string> query) {
   query.insert(query.begin(),
-               {chosen_probe ? *chosen_probe : beside_library("pagescope-probe"), path});
+               {chosen_probe ? *chosen_probe : beside_library(probe_from_library), path});
   return run_subprocess(query);
 }
 

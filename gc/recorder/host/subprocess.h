@@ -10,6 +10,9 @@ namespace pagescope::gc {
 // A path relative to the folder of the library that holds this code.
 std::string beside_library(const std::string& relative);
 
+// Where the probe is, from that folder.
+inline const char* probe_from_library = "pagescope-probe";
+
 // Returns the tool's standard output. If it wrote to standard error and nothing else, throws that.
 std::string run_subprocess(const std::vector<std::string>& command);
 

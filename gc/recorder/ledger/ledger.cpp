@@ -8,9 +8,7 @@
 #include "base/proc.h"
 #include "format/native.h"
 #include "page_profiler.h"
-
-// The linker's names for the two ends of the library that holds this code.
-extern "C" [[gnu::visibility("hidden")]] char __ehdr_start[], _end[];
+#include "recorder/host/loaded_files.h"
 
 namespace pagescope::gc {
 namespace {
@@ -30,8 +28,7 @@ uint64_t take(uint64_t& pool, uint64_t wanted) {
 }  // namespace
 
 Ledger::Ledger() {
-  claim(part::kProfiler,
-        {reinterpret_cast<uint64_t>(__ehdr_start), reinterpret_cast<uint64_t>(_end)});
+  claim(part::kProfiler, own_library());
   library_bytes_ = parts_[part::kProfiler];
   for (const Range range : own_mappings_) claim(part::kProfiler, range);
 }

@@ -20,6 +20,7 @@ class InternTable {
 
   // Equal strings get one id. 0 if it is new, and would take the table past `most_bytes`.
   uint32_t add(std::string_view bytes, size_t most_bytes) noexcept;
+  size_t bytes() const { return used_; }
   // Empty for 0.
   std::string_view operator[](uint32_t id) const;
   // A number that the caller keeps with the string. It starts at 0.

@@ -65,7 +65,8 @@ struct CaptureWriter::Output {
     if (dropped)
       note("to stay under its size cap, the capture dropped " +
            std::to_string(dropped_for_size += *dropped) +
-           " older snapshots and the older records of collections; raise it with --max-size");
+           " older snapshots and the older records of collections and of time; raise it with "
+           "--max-size");
     tell_of_stall();
   }
 

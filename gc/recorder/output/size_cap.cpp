@@ -7,6 +7,23 @@ namespace pagescope::gc {
 
 using format::ChunkKind;
 
+namespace {
+
+bool is_of_time(const StoredChunk& chunk) {
+  return chunk.header.kind == ChunkKind::time_samples ||
+         chunk.header.kind == ChunkKind::time_stacks;
+}
+
+// The offset from which they take at most `bytes`.
+uint64_t start_of_recent_time(const std::vector<StoredChunk>& chunks, uint64_t bytes) {
+  uint64_t used = 0;
+  for (auto chunk = chunks.rbegin(); chunk != chunks.rend(); ++chunk)
+    if (is_of_time(*chunk) && (used += chunk->size()) > bytes) return chunk->offset + 1;
+  return 0;
+}
+
+}  // namespace
+
 KeptChunks choose_chunks_to_keep(const std::vector<StoredChunk>& chunks, const SizeCap& cap) {
   std::map<uint32_t, uint64_t> sizes;
   std::vector<uint32_t> committed;
@@ -21,7 +38,7 @@ KeptChunks choose_chunks_to_keep(const std::vector<StoredChunk>& chunks, const S
   uint64_t used = 0;
   for (auto chunk = chunks.rbegin(); chunk != chunks.rend(); ++chunk) {
     const uint32_t number = chunk->header.snapshot;
-    if (number && chunk->header.kind != ChunkKind::commit) continue;
+    if (is_of_time(*chunk) || (number && chunk->header.kind != ChunkKind::commit)) continue;
     used += number ? sizes[number] : chunk->size();
     if (used > quarter) break;
     kept.insert(number);
@@ -46,6 +63,7 @@ KeptChunks choose_chunks_to_keep(const std::vector<StoredChunk>& chunks, const S
       dropped.insert(older[i]);
   }
 
+  const uint64_t time_from = start_of_recent_time(chunks, quarter);
   KeptChunks result{{}, dropped.size()};
   dropped.insert(cap.abandoned.begin(), cap.abandoned.end());
   for (const StoredChunk& chunk : chunks) {
@@ -53,7 +71,7 @@ KeptChunks choose_chunks_to_keep(const std::vector<StoredChunk>& chunks, const S
     const bool stays = chunk.header.snapshot
                            ? !dropped.count(chunk.header.snapshot)
                            : kind == ChunkKind::process || kind == ChunkKind::stacks ||
-                                 chunk.offset >= recent_from;
+                                 chunk.offset >= (is_of_time(chunk) ? time_from : recent_from);
     if (stays) result.chunks.push_back(chunk);
   }
   return result;

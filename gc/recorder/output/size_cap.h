@@ -29,6 +29,7 @@ struct KeptChunks {
 
 // Aims at half of the cap: one quarter for all that is newest, and one for older snapshots at even
 // steps from the first. The stacks, the newest snapshot and those being written always stay.
+// The newest samples of time get a third quarter.
 KeptChunks choose_chunks_to_keep(const std::vector<StoredChunk>& chunks, const SizeCap& cap);
 
 }  // namespace pagescope::gc

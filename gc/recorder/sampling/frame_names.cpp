@@ -18,7 +18,11 @@ static_assert(kAlwaysSet == uint64_t{1} << 62);
 constexpr uint64_t kLineMask = (1U << kLineBits) - 1;
 constexpr uint64_t kIdMask = (1U << InternTable::kIdBits) - 1;
 
+size_t room_for_texts() { return budget::for_detail() / 8; }
+
 }  // namespace
+
+bool FrameNames::is_filling_up() const { return texts_.bytes() > room_for_texts() / 2; }
 
 uint64_t FrameNames::pack(std::string_view function, std::string_view file, uint32_t line,
                           bool is_user_code) noexcept {
@@ -28,7 +32,7 @@ uint64_t FrameNames::pack(std::string_view function, std::string_view file, uint
     return id;
   };
   // A file and a line say more than a function's name, so files get the last of the room.
-  const size_t room = budget::for_detail() / 8;
+  const size_t room = room_for_texts();
   return kAlwaysSet | (is_user_code ? kIsUserCode : 0) |
          id_of(function, room / 4 * 3) << kFunctionShift | id_of(file, room) << kLineBits |
          (line <= kLineMask ? line : 0);

@@ -22,6 +22,7 @@ class FrameNames {
   static uint64_t at_line(uint64_t packed, uint32_t line) noexcept;
   format::Frame frame(uint64_t packed) const;
 
+  bool is_filling_up() const;
   bool has_lost_names() const { return has_lost_names_; }
 
  private:

@@ -93,7 +93,10 @@ void SiteChunks::tell_what_is_missing() {
 
 void SiteChunks::finish(CaptureWriter& capture, const ResolveFrames& resolve) {
   flush_survivor();
-  const std::optional<uint32_t> stacks = table_->stack_chunks.write_new(capture, resolve);
+  const std::optional<uint32_t> stacks =
+      table_->stack_chunks.write_new(capture.stacks, resolve, [&](const format::Stacks& record) {
+        return capture.offer(format::ChunkKind::stacks, 0, format::encode(record));
+      });
   if (!stacks) return snapshot_.drop();
   write_totals(*stacks);
   table_->finalizers.for_each([&](std::string_view type, StackId stack, uint64_t count) {

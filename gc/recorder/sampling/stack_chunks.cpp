@@ -1,6 +1,5 @@
 #include "recorder/sampling/stack_chunks.h"
 
-#include "format/message.h"
 #include "malloc/sites/native_frames.h"
 #include "recorder/memory/budget.h"
 
@@ -29,7 +28,7 @@ void StackChunks::keep_frames(const std::vector<uint64_t>& locations,
 void StackChunks::resolve_new(uint32_t end, const ResolveFrames& resolve) {
   const size_t most_locations = budget::for_detail() / 400;
   std::vector<uint64_t> wanted;
-  Locations locations;
+  DeepLocations locations;
   for (; resolved_stacks_ < end; ++resolved_stacks_) {
     for (size_t i = stacks_.read(static_cast<StackId>(resolved_stacks_), locations); i--;) {
       if (FrameNames::is_packed(locations[i]) || first_resolved_.find(locations[i])) continue;
@@ -47,7 +46,7 @@ void StackChunks::resolve_new(uint32_t end, const ResolveFrames& resolve) {
 
 template <class Visit>
 void StackChunks::for_each_frame(uint32_t stack, Visit visit) {
-  Locations locations;
+  DeepLocations locations;
   const size_t count = stacks_.read(static_cast<StackId>(stack), locations);
   for (size_t i = 0; i < count; ++i) {
     if (FrameNames::is_packed(locations[i])) {
@@ -58,13 +57,13 @@ void StackChunks::for_each_frame(uint32_t stack, Visit visit) {
   }
 }
 
-std::optional<uint32_t> StackChunks::write_new(CaptureWriter& capture,
-                                               const ResolveFrames& resolve) {
+std::optional<uint32_t> StackChunks::write_new(
+    WrittenStacks& written, const ResolveFrames& resolve,
+    const std::function<bool(const format::Stacks&)>& offer) {
   const std::lock_guard lock(mutex_);
   const uint32_t end = stacks_.end();
   resolve_new(end, resolve);
 
-  WrittenStacks& written = capture.stacks;
   while (written.stacks < end) {
     format::Stacks record{written.frames, written.stacks, {}, {}};
     size_t bytes = 0;
@@ -80,7 +79,7 @@ std::optional<uint32_t> StackChunks::write_new(CaptureWriter& capture,
       });
       bytes += sizeof stack + stack.frames.capacity() * sizeof(uint32_t);
     }
-    if (!capture.offer(format::ChunkKind::stacks, 0, format::encode(record))) {
+    if (!offer(record)) {
       written.frame_numbers.clear();  // some are of frames that were just dropped
       return std::nullopt;
     }

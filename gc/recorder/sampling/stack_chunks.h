@@ -25,9 +25,10 @@ class StackChunks {
  public:
   StackChunks(const StackStore& stacks, FrameNames& frames) : stacks_(stacks), frames_(frames) {}
 
-  // After a pause. Returns how many stacks the capture then has, or nothing if the disk was too
-  // slow to take them all. `resolve` is for locations that are not packed frames, and may be null.
-  std::optional<uint32_t> write_new(CaptureWriter& capture, const ResolveFrames& resolve);
+  // Not in a pause. Returns how many stacks have then been written, or nothing if `offer` refused
+  // some. `resolve` is for locations that are not packed frames, and may be null.
+  std::optional<uint32_t> write_new(WrittenStacks& written, const ResolveFrames& resolve,
+                                    const std::function<bool(const format::Stacks&)>& offer);
   bool has_lost_frames() const { return frames_.has_lost_names() || has_unresolved_; }
 
  private:

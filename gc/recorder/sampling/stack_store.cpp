@@ -17,7 +17,9 @@ struct Tier {
   size_t calls;
   unsigned percent;
 };
-constexpr std::array kTiers{Tier{kMaxStackDepth, 70}, Tier{8, 85}, Tier{3, 97}, Tier{1, 100}};
+constexpr std::array kTiers{Tier{kDeepestStack, 70}, Tier{8, 85}, Tier{3, 97}, Tier{1, 100}};
+
+size_t room_for_segments() { return std::min<size_t>(budget::for_detail() / 4, 8U << 20); }
 
 }  // namespace
 
@@ -28,6 +30,11 @@ std::atomic<uint32_t>* StackStore::last_segments() const {
 }
 
 uint32_t StackStore::end() const { return std::min(count_.load(), kMaxStacks) + 1; }
+
+bool StackStore::is_filling_up() const {
+  constexpr uint32_t kManyStacks = 10'000;  // each may bring a new location to be named
+  return segments_.bytes() > room_for_segments() / 3 || count_ > kManyStacks;
+}
 
 StackId StackStore::add(const uint64_t* locations, size_t count) noexcept {
   if (count == 0) return StackId::unknown;
@@ -40,7 +47,7 @@ StackId StackStore::add(const uint64_t* locations, size_t count) noexcept {
 }
 
 StackId StackStore::add_within(const uint64_t* locations, size_t count, unsigned percent) noexcept {
-  const size_t most_bytes = std::min<size_t>(budget::for_detail() / 4, 8U << 20) / 100 * percent;
+  const size_t most_bytes = room_for_segments() / 100 * percent;
   uint32_t caller = 0;
   while (count) {
     const size_t calls = std::min(count, kSegmentCalls);
@@ -69,7 +76,7 @@ StackId StackStore::add_within(const uint64_t* locations, size_t count, unsigned
                                                                                          : id);
 }
 
-size_t StackStore::read(StackId stack, Locations& locations) const {
+size_t StackStore::read(StackId stack, DeepLocations& locations) const {
   size_t count = 0;
   for (uint32_t next = last_segments()[static_cast<size_t>(stack)]; next;) {
     const std::string_view bytes = segments_[next];

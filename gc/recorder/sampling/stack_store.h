@@ -12,11 +12,13 @@ namespace pagescope::gc {
 // Stacks are numbered from 1, in the order in which they were first seen.
 enum class StackId : uint32_t { unknown = 0 };
 
-constexpr size_t kMaxStackDepth = 128;
+constexpr size_t kMaxStackDepth = 128;  // at an allocation
+constexpr size_t kDeepestStack = 512;   // at a sample of time, where the outer calls matter too
 constexpr uint32_t kMaxStacks = 100'000;
 
 // Innermost first. A location is whatever can be turned into frames later.
 using Locations = std::array<uint64_t, kMaxStackDepth>;
+using DeepLocations = std::array<uint64_t, kDeepestStack>;
 
 // Safe from any thread.
 class StackStore {
@@ -28,7 +30,9 @@ class StackStore {
   // One more than the highest id.
   uint32_t end() const;
   // Returns how many it wrote.
-  size_t read(StackId stack, Locations& locations) const;
+  size_t read(StackId stack, DeepLocations& locations) const;
+  // It will soon have to cut stacks.
+  bool is_filling_up() const;
   bool has_cut_stacks() const { return has_cut_stacks_; }
 
  private:

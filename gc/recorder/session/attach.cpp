@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include "base/quantities.h"
+#include "recorder/session/requests.h"
 #include "recorder/session/session.h"
 
 namespace pagescope::gc {
@@ -12,7 +14,13 @@ void serve_attach(const char* const* words, int count,
       [&] {
         std::optional<Settings> settings;
         if (count > 2) settings.emplace();
-        for (int i = 2; i + 1 < count; i += 2) settings->set(words[i], words[i + 1]);
+        const bool is_timed = count > 3 && std::string_view(words[2]) == "lifetime";
+        for (int i = is_timed ? 4 : 2; i + 1 < count; i += 2) settings->set(words[i], words[i + 1]);
+        if (std::optional<TimeSettings> time =
+                is_timed ? settings->time_settings() : std::nullopt) {
+          time->lifetime = parse_duration(words[3]);
+          return sample_time_to(words[0], prepare(std::nullopt), *time);
+        }
         if (settings && Session::current())
           throw Error("it is being profiled already, so leave out --at");
         snapshot_to(words[0], prepare(settings), Trigger::attach, words[1][0] == '1');

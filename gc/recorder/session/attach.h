@@ -12,6 +12,7 @@ namespace pagescope::gc {
 
 // `words` are the snapshot's path, 1 or 0 for holders, and then the names and values of any
 // settings to leave on. `prepare` gets those, and returns the adapter. A failure goes to `snap`.
+// If the first setting is `lifetime`, it takes no snapshot yet, and samples time as the rest say.
 void serve_attach(const char* const* words, int count,
                   const std::function<Adapter&(const std::optional<Settings>&)>& prepare) noexcept;
 

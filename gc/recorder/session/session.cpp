@@ -3,17 +3,16 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include <filesystem>
-
 #include "base/memory_limit.h"
 #include "base/proc.h"
 #include "format/manifest.h"
 #include "format/message.h"
 #include "recorder/host/own_thread.h"
+#include "recorder/host/wakeups.h"
 #include "recorder/memory/budget.h"
 #include "recorder/session/family.h"
 #include "recorder/session/output_path.h"
-#include "recorder/session/wakeup.h"
+#include "recorder/time/time_sampling.h"
 
 namespace pagescope::gc {
 namespace {
@@ -89,6 +88,7 @@ void Session::prepare() {
 std::shared_ptr<Session> Session::start(const Settings& settings, Adapter& adapter, Origin origin,
                                         const std::function<void(Session&)>& follow) {
   prepare();
+  settings.time_settings();  // refuses a bad interval before it ends the session that is running
   std::unique_lock lock(registry->switching);
   stop_locked();
   const auto capture = registry->capture =
@@ -99,10 +99,12 @@ std::shared_ptr<Session> Session::start(const Settings& settings, Adapter& adapt
       if (const auto self = weak.lock()) self->fail(reason);
     });
     registry->exchange(session);
-    if (settings.at.gc || settings.at.need_a_safepoint() || session->watcher.is_listening())
+    if (settings.wants_collections() || settings.at.need_a_safepoint() ||
+        session->watcher.is_listening())
       session->attempt([&] { start_own_thread([session] { session->watch(); }); });
     lock.unlock();  // the runtime may have to stop its threads
     if (follow) follow(*session);
+    session->begin_sampling_time();
     return session;
   } catch (...) {
     guarded([] { throw; }, [&](const char* reason) { record_failure(*capture, reason); });
@@ -112,24 +114,35 @@ std::shared_ptr<Session> Session::start(const Settings& settings, Adapter& adapt
   }
 }
 
+// Without it the rest of the capture is still of use.
+void Session::begin_sampling_time() {
+  const std::optional<TimeSettings> time = settings.time_settings();
+  if (!time || has_ended_) return;
+  guarded([&] { start_time_sampling(capture, *time, adapter_.stack_reader(time->mode)); },
+          [&](const char* reason) {
+            attempt([&] { capture->note(std::string(format::kNoTimeSamples) + reason); });
+          });
+}
+
 void Session::watch() {
   pthread_setname_np(pthread_self(), "pagescope");
   attempt([&] {
     watcher.begin();
     uint64_t flushed_us = 0;
-    for (uint32_t seen = wakeups; !has_ended_; seen = wakeups) {
+    for (uint32_t seen = watcher_wakeups.count(); !has_ended_; seen = watcher_wakeups.count()) {
       const auto sleep = watcher.look();
       if (const uint64_t now_us = capture->elapsed_us(); now_us - flushed_us > 900'000) {
         flushed_us = now_us;
         flush_collections();
       }
-      if (!has_ended_) sleep_until_woken(seen, sleep);
+      if (!has_ended_) watcher_wakeups.sleep(seen, sleep);
     }
   });
 }
 
 void Session::end(const std::string& reason) noexcept {
   if (has_ended_.exchange(true)) return;
+  stop_time_sampling(capture.get(), {});
   // If the file cannot be finished, whoever reads it is told that it was cut short.
   const auto ignore = [](const char*) {};
   guarded([&] { flush_collections(); }, ignore);
@@ -139,7 +152,10 @@ void Session::end(const std::string& reason) noexcept {
 
 void Session::stop_locked() {
   // First, while a failure to write what is waiting can still be reported.
-  if (const auto session = current()) session->attempt([&] { session->capture->flush(); });
+  if (const auto session = current()) {
+    stop_time_sampling(session->capture.get());
+    session->attempt([&] { session->capture->flush(); });
+  }
   if (const auto session = registry->exchange(nullptr)) session->end("profiling was switched off");
   if (const auto closing = std::exchange(registry->capture, nullptr)) closing->wait();
 }
@@ -203,7 +219,7 @@ void Session::serve_collection() {
 
 bool Session::is_slight_helper() const {
   return is_helper_ && capture->elapsed_us() < kHelperLifetimeUs &&
-         !capture->has_requested_snapshot() &&
+         !(settings.time && clock() >= CLOCKS_PER_SEC) && !capture->has_requested_snapshot() &&
          highest_resident_bytes().value_or(0) < rss_at_start_ + kHelperGrowthBytes;
 }
 
@@ -225,6 +241,8 @@ void Session::take_last_snapshot(const char* out_of_memory, const char* obstacle
 }
 
 void Session::finish(const char* out_of_memory, const char* obstacle) noexcept {
+  // The runtime may no longer answer when it is asked for names.
+  obstacle ? stop_time_sampling(nullptr, std::chrono::seconds(1)) : stop_time_sampling(nullptr);
   if (const auto session = current())
     session->attempt([&] { session->take_last_snapshot(out_of_memory, obstacle); });
   guarded(stop, say);
@@ -295,7 +313,7 @@ void Session::follow_up(CollectionFacts collection) {
 
 void Session::note_collection(std::chrono::microseconds pause, bool full,
                               std::optional<uint64_t> heap_bytes) {
-  if (!settings.at.gc) return;
+  if (!settings.wants_collections()) return;
   const auto pause_us = static_cast<uint64_t>(pause.count());
   const uint64_t now_us = std::max(capture->elapsed_us(), pause_us);
   std::unique_lock lock(mutex_);
@@ -311,23 +329,6 @@ void Session::flush_collections() {
   if (collections_.collections.empty()) return;
   capture->add_record(format::ChunkKind::collections,
                       format::encode(std::exchange(collections_, {})));
-}
-
-void snapshot_to(const std::string& path, Adapter& adapter, Trigger trigger, bool holders) {
-  find_allocator();
-  const std::shared_ptr<Session> session = Session::current();
-  std::error_code no_such_file;
-  const bool is_open =
-      session && std::filesystem::equivalent(path, session->capture->path(), no_such_file);
-  const auto capture =
-      is_open ? session->capture
-              : std::make_shared<CaptureWriter>(path, adapter.name(), Publish::when_whole);
-  if (!record(adapter, {capture, trigger, holders}))
-    throw Error(
-        "the disk was too slow to take the snapshot; try again, or choose a path on another disk");
-  if (!is_open) capture->begin_closing();
-  adapter.while_blocked([&] { capture->wait(); });
-  capture->flush();  // only to report a failure
 }
 
 }  // namespace pagescope::gc

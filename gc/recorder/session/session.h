@@ -82,6 +82,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
  private:
   static void stop_locked();
+  void begin_sampling_time();
   void watch();
   void end(const std::string& reason) noexcept;
   void take_last_snapshot(const char* out_of_memory, const char* obstacle);
@@ -106,9 +107,5 @@ class Session : public std::enable_shared_from_this<Session> {
   format::Collections collections_;
   bool was_short_for_holders_ = false, was_short_for_pages_ = false;
 };
-
-// One snapshot on request, which is in the file at `path` on return. If that is not the session's
-// capture, a new one replaces it once it is whole.
-void snapshot_to(const std::string& path, Adapter& adapter, Trigger trigger, bool holders);
 
 }  // namespace pagescope::gc

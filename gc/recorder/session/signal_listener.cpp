@@ -7,7 +7,7 @@
 
 #include "format/message.h"
 #include "recorder/guard.h"
-#include "recorder/session/wakeup.h"
+#include "recorder/host/wakeups.h"
 
 namespace pagescope::gc {
 namespace {
@@ -18,10 +18,8 @@ constexpr int kAboveFirstRealTime = 9;
 std::atomic<uint64_t> signals = 0;
 
 void on_signal(int /*signal*/) {
-  const int host_errno = errno;
   ++signals;
-  wake_watcher();
-  errno = host_errno;
+  watcher_wakeups.wake();
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "base/memory_limit.h"
 #include "base/proc.h"
 #include "format/records.h"
-#include "recorder/session/wakeup.h"
+#include "recorder/host/wakeups.h"
 
 namespace pagescope::gc {
 namespace {
@@ -108,7 +108,7 @@ uint64_t Watcher::served() {
   ask_again_us_ = 0;
   // However short the period, the program gets at least half of the time.
   next_tick_us_ = std::max(next_tick_us_, now_us + (now_us - served_from_us_));
-  wake_watcher();
+  watcher_wakeups.wake();
   return requests_being_served_;
 }
 
@@ -128,7 +128,7 @@ void Watcher::postponed(const std::string& obstacle) {
     listener_->status.obstacle = obstacle;
     listener_->publish();
   }
-  wake_watcher();
+  watcher_wakeups.wake();
 }
 
 void Watcher::end(const std::string& reason) {
@@ -140,7 +140,7 @@ void Watcher::end(const std::string& reason) {
     listener_->publish();
     listener_->close();
   }
-  wake_watcher();
+  watcher_wakeups.wake();
 }
 
 }  // namespace pagescope::gc

@@ -32,9 +32,8 @@ bool is_launcher(std::string_view file) {
 
 // Ruby's own full label is a new String. A C method's frame is its entry, which ends with its
 // owner.
-std::string_view name_c_method(Value frame) {
+std::string_view name_c_method(Value frame, MethodName& text) {
   constexpr size_t kOwnerWord = 4;
-  static std::array<char, 256> text;
   const std::string_view method = vm.view_of(rb_profile_frame_method_name(frame));
   const Value owner = method.empty() ? 0 : word_of(frame, kOwnerWord);
   if (!vm.is_object(owner) || (kind_of(owner) != kClass && kind_of(owner) != kModule))
@@ -47,28 +46,29 @@ std::string_view name_c_method(Value frame) {
 
 // Calls take(function, file, is_user_code).
 template <class Take>
-auto with_names_of(Value frame, Take take) {
+auto with_names_of(Value frame, MethodName* method_name, Take take) {
   const std::string_view file = vm.view_of(rb_profile_frame_path(frame));
   std::string_view function = vm.view_of(rb_profile_frame_base_label(frame));
-  if (function.empty()) function = name_c_method(frame);
+  if (function.empty()) function = method_name ? name_c_method(frame, *method_name) : "(C method)";
   const bool is_user_code = !is_rubys_file(file) && !is_launcher(file) && function != "initialize";
   return take(function, file, is_user_code);
 }
 
-uint64_t pack(FrameNames& names, Value frame) {
-  return with_names_of(frame, [&](auto function, auto file, bool is_user_code) {
+}  // namespace
+
+uint64_t pack_frame(FrameNames& names, Value frame, MethodName* method_name) noexcept {
+  return with_names_of(frame, method_name, [&](auto function, auto file, bool is_user_code) {
     return names.pack(function, file, 0, is_user_code);
   });
 }
-
-}  // namespace
 
 bool is_rubys_file(std::string_view file) noexcept {
   return file.empty() || file[0] == '<' || file.rfind(folders.library, 0) == 0;
 }
 
 format::Frame describe_frame(Value frame, int line) {
-  return with_names_of(frame, [&](auto function, auto file, bool is_user_code) {
+  MethodName method_name;
+  return with_names_of(frame, &method_name, [&](auto function, auto file, bool is_user_code) {
     return format::Frame{std::string(function), std::string(file), static_cast<uint32_t>(line),
                          is_user_code && line > 0};
   });
@@ -77,10 +77,11 @@ format::Frame describe_frame(Value frame, int line) {
 size_t take_backtrace(FrameNames& names, Locations& locations) noexcept {
   static std::array<Value, kMaxStackDepth> frames;
   static std::array<int, kMaxStackDepth> lines;
+  static MethodName method_name;
   const int depth = rb_profile_frames(0, frames.size(), frames.data(), lines.data());
   for (int i = 0; i < depth; ++i) {
     KnownFrame& known = known_frames[frames[i] * 0x9e3779b97f4a7c15 >> (64 - kCacheBits)];
-    if (known.frame != frames[i]) known = {frames[i], pack(names, frames[i])};
+    if (known.frame != frames[i]) known = {frames[i], pack_frame(names, frames[i], &method_name)};
     locations[i] = FrameNames::at_line(known.packed, lines[i]);
   }
   return depth;

@@ -18,6 +18,11 @@ inline RubyFolders& folders = *new RubyFolders;
 // lock, allocates nothing, and needs little stack. Returns how many locations it wrote.
 size_t take_backtrace(FrameNames& names, Locations& locations) noexcept;
 
+// One of rb_profile_frames' frames, with no line yet. A C method's name is built in `method_name`,
+// and is left out if that is null.
+using MethodName = std::array<char, 256>;
+uint64_t pack_frame(FrameNames& names, Value frame, MethodName* method_name) noexcept;
+
 // Whether it is of Ruby's own library.
 bool is_rubys_file(std::string_view file) noexcept;
 format::Frame describe_frame(Value frame, int line);

@@ -16,7 +16,7 @@ constexpr uint64_t kAnySize = 40;  // every object has the same chance
 // Sampling stops before a second Ractor starts, so the VM's own lock guards all of this.
 struct State {
   std::weak_ptr<SiteTable> latest;  // even if it was given up
-  bool is_forbidden = false;
+  std::atomic<bool> is_forbidden = false;
   Value tracepoint = 0;
   Sampler sampler;
   size_t collections = 0;  // when the samples were last checked

@@ -87,6 +87,11 @@ Value rb_thread_local_aref(Value, Id);
 void rb_thread_sleep_deadly();
 Value rb_thread_wakeup_alive(Value);
 int ruby_thread_has_gvl_p();
+int ruby_native_thread_p();
+// Since 3.3 the hook is told which thread it is for.
+[[gnu::weak]] void* rb_internal_thread_add_event_hook(void (*)(uint32_t event, const Value* thread,
+                                                               void*),
+                                                      uint32_t events, void*);
 // It raises nothing, but does not call the function if an interrupt is waiting.
 void* rb_thread_call_without_gvl2(void* (*)(void*), void*, void (*)(void*), void*);
 Value rb_method_call(int, const Value*, Value method);

@@ -24,7 +24,8 @@ module PageScope
     end
 
     # Writes snapshots to +path+ until disable, or for as long as the block runs. +at+ is a trigger
-    # or a list of them; the other settings are holders, sites, budget, max_size and compaction.
+    # or a list of them; the other settings are holders, sites, time, interval, budget, max_size
+    # and compaction.
     def enable(path, at: :gc, **settings)
       settings[:sites] = settings[:sites] ? 1000 : 0 if [true, false].include?(settings[:sites])
       Lifecycle.start({ out: File.path(path), at: Array(at).join(","), **settings.compact })
@@ -34,6 +35,22 @@ module PageScope
         yield.tap { Lifecycle.finish }
       ensure
         disable
+      end
+    end
+
+    # Samples the stacks of every thread while the block runs, then takes a snapshot. Both go to
+    # +path+. +mode+ is :cpu, :wall or :faults. +interval+ is a time such as "10ms", or a number of
+    # faults. Returns what the block does.
+    def sample_time(path, mode: :cpu, interval: nil, holders: true)
+      raise ArgumentError, "sample_time needs a block" unless block_given?
+
+      path = File.expand_path(path)
+      Lifecycle.sample_time(path, mode.to_s, interval.to_s)
+      begin
+        process = Process.pid
+        yield
+      ensure
+        snapshot(path, holders:) if process == Process.pid
       end
     end
 

@@ -171,6 +171,11 @@ Diff diff_of(const Footprint& before, const Footprint& after) {
     diff.sites = site_changes(before, after);
   if (in_both(diff, "owners", before.owners.has_value(), after.owners.has_value()))
     diff.owners = owner_changes(*before.owners, *after.owners);
+  in_both(diff, "time", before.time.has_value(), after.time.has_value());
+  if (before.time && after.time && before.time->mode == after.time->mode)
+    diff.time = time_diff_of(*before.time, *after.time);
+  else if (before.time && after.time)
+    diff.not_comparable.push_back({"time", "the two were sampled in different modes"});
   return diff;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/compare/footprint.h"
+#include "analysis/time/time_diff.h"
 
 namespace pagescope {
 
@@ -45,6 +46,7 @@ struct Diff {
   std::optional<std::vector<UsageChange>> holders;
   std::optional<std::vector<UsageChange>> sites;
   std::optional<std::vector<UsageChange>> owners;  // `live` counts their blocks or mappings
+  std::optional<TimeDiff> time;
   std::vector<NotComparable> not_comparable;
 };
 

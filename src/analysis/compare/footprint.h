@@ -9,6 +9,7 @@
 #include "analysis/blame/sites.h"
 #include "analysis/blame/types.h"
 #include "analysis/native/owners.h"
+#include "analysis/time/time_usage.h"
 #include "model/context.h"
 
 namespace pagescope {
@@ -27,6 +28,7 @@ struct Footprint : SnapshotContext {
   std::vector<LineUsage> sites;
   std::optional<std::vector<OwnerUsage>> owners;  // outside the heap, if they were looked for
   std::optional<Bytes> unreferenced;
+  std::optional<TimeUsage> time;  // of the whole capture
 };
 
 Footprint footprint_of(SnapshotContext context, Snapshot snapshot);

@@ -9,6 +9,9 @@
 
 namespace pagescope::cli {
 
+// --time and --interval, which `snap` takes too.
+void add_time_options(Arguments& arguments, std::string& mode, std::string& interval);
+
 class RecordingOptions {
  public:
   explicit RecordingOptions(Arguments& arguments);
@@ -17,7 +20,7 @@ class RecordingOptions {
 
  private:
   std::vector<std::string> at_;
-  std::string sites_, budget_, max_size_;
+  std::string sites_, time_, interval_, budget_, max_size_;
   bool no_holders_ = false;
   bool compaction_ = false;
 };

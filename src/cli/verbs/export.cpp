@@ -8,6 +8,7 @@
 #include "capture/capture.h"
 #include "cli/console.h"
 #include "cli/snapshot_choice.h"
+#include "cli/time_focus.h"
 #include "cli/verbs/verbs.h"
 #include "export/collapsed.h"
 #include "export/csv.h"
@@ -15,6 +16,7 @@
 #include "export/pprof.h"
 #include "export/request.h"
 #include "query/history.h"
+#include "query/time_samples.h"
 #include "runtimes/profile.h"
 
 namespace pagescope::cli {
@@ -28,6 +30,7 @@ struct Options {
   std::string bytes;
   std::string stacks;
   std::string table;
+  TimeFocus time;
 };
 
 // These hold one snapshot. CSV, which holds any number, is apart.
@@ -35,20 +38,25 @@ struct Format {
   const char* name;
   bool has_stacks;  // if not, it has every slot
   std::function<void(const Capture& capture, const ExportRequest& request, Output& output)> write;
+  std::function<void(const Capture& capture, const TimeRequest& request, Output& output)>
+      write_time{};
 };
 
 constexpr const char* kCsv = "csv";
 
 std::vector<Format> formats() {
-  std::vector<Format> all{
-      {"pprof", true, [](auto&, auto& request, auto& output) { export_pprof(request, output); }},
-      {"collapsed", true,
-       [](auto&, auto& request, auto& output) { export_collapsed(request, output); }},
-      {"firefox", true, [](auto& capture, auto& request, auto& output) {
-         const Timeline timeline = timeline_without_growth(capture);
-         tell_each(timeline.warnings);
-         export_firefox(request, timeline, output);
-       }}};
+  const auto pprof = [](auto&, auto& request, auto& output) { export_pprof(request, output); };
+  const auto collapsed = [](auto&, auto& request, auto& output) {
+    export_collapsed(request, output);
+  };
+  const auto firefox = [](auto& capture, auto& request, auto& output) {
+    const Timeline timeline = timeline_without_growth(capture);
+    tell_each(timeline.warnings);
+    export_firefox(request, timeline, output);
+  };
+  std::vector<Format> all{{"pprof", true, pprof, pprof},
+                          {"collapsed", true, collapsed, collapsed},
+                          {"firefox", true, firefox, firefox}};
   for (const RuntimeProfile* profile : runtime_profiles())
     for (const OwnExport& own : profile->exports)
       all.push_back({own.name, false, [&own](auto&, auto& request, auto& output) {
@@ -119,6 +127,22 @@ void refuse_stack_options(const Options& options) {
     throw Error(fmt::format("{} has no stacks; leave out --bytes and --stacks", options.format));
 }
 
+bool asks_for_heap(const Options& options) {
+  return !options.bytes.empty() || !options.stacks.empty() || !options.snapshot.empty();
+}
+
+void export_time(const Options& options, const Format& format, const Capture& capture) {
+  const TimeProfile profile = load_time_profile(capture);
+  const TimeSelection selection(profile, options.time);
+  tell_each(capture.warnings(std::nullopt));
+  tell_each(profile.warnings);
+  if (capture.snapshot_count())
+    tell("this exports the samples of time; for the heap, add --bytes live");
+  Output output(options.output);
+  format.write_time(capture, {capture.process(), selection}, output);
+  output.commit();
+}
+
 void export_snapshot(const Options& options) {
   const Format format = format_named(options.format);
   if (!format.has_stacks) refuse_stack_options(options);
@@ -130,6 +154,9 @@ void export_snapshot(const Options& options) {
   const StackSource source = source_named(options.stacks);
 
   const Capture capture(options.paths.front());
+  if (format.write_time && !asks_for_heap(options) &&
+      (options.time.is_set() || has_time_samples(capture)))
+    return export_time(options, format, capture);
   const size_t index = choose_snapshot(capture, options.snapshot);
   const Snapshot snapshot =
       capture.load(index, format.has_stacks ? Detail::tallies : Detail::slots);
@@ -183,8 +210,15 @@ int export_capture(Arguments& arguments) {
                      "sites (the default, if recorded) or holders");
   arguments.optional("--table", "T", options.table,
                      "For csv: types (the default), pages, owners or mappings");
+  const TimeFocusOptions time_options(arguments);
   arguments.parse();
 
+  options.time = time_options.focus();
+  if (options.time.is_set() && (asks_for_heap(options) || options.format == kCsv ||
+                                !format_named(options.format).write_time))
+    throw Error(
+        "--thread, --from and --to are for samples of time, in pprof, collapsed or firefox; leave "
+        "out --bytes, --stacks and --snapshot");
   if (options.paths.empty()) throw Error("FILE is required; see `pagescope export --help`");
   for (const std::string& path : options.paths) refuse_to_overwrite(path, options.output);
   refuse_to_replace_a_capture(options.output);
@@ -197,7 +231,7 @@ int export_capture(Arguments& arguments) {
 
 }  // namespace
 
-const Verb kExport{"export", "Write a snapshot in another tool's format",
+const Verb kExport{"export", "Write a snapshot, or samples of time, in another tool's format",
                    "  pagescope export heap.pgs --format pprof --bytes pinned -o heap.pb.gz\n"
                    "  pagescope export *.pgs --format csv --snapshot all -o types.csv",
                    export_capture};

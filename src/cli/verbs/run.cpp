@@ -14,6 +14,7 @@
 #include "process/environment.h"
 #include "query/merge.h"
 #include "query/reports.h"
+#include "query/time_samples.h"
 #include "report/model/explanation.h"
 #include "report/model/report_sum.h"
 #include "report/text/peak_hint.h"
@@ -53,6 +54,8 @@ size_t last_word_of(const Capture& capture) {
 }
 
 Report report_alone(const Capture& capture) {
+  if (has_only_time(capture) && !capture.death())
+    return make_time_report({capture.path()}, kDefaultTop, {});
   auto ledger_only = make_ledger_report(capture);
   const bool is_empty = !ledger_only && capture.snapshot_count() == 0;
   if (is_empty && capture.death()) tell(describe_death(*capture.death()));
@@ -76,7 +79,8 @@ void report_all(const ProfiledRun& run) try {
   if (only && !only->failure() && !run.failures.empty())  // there was no room to say so in it
     throw Error("recording stopped early, because the profiler failed: " +
                 run.failures.front().ending.reason);
-  const Report report = only ? report_alone(*only) : merge_reports(captures, last_word_of);
+  Report report = only ? report_alone(*only) : merge_reports(captures, last_word_of);
+  if (!report.time) add_time(report, captures, kDefaultTop);
   const TextStyle style = style_for(STDERR_FILENO);
   const std::string hint = peak_hint(report, style);
   std::fprintf(stderr, "\n%s%s\n", render_text(report, style).c_str(), hint.c_str());

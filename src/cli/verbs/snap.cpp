@@ -10,11 +10,13 @@
 #include "cli/attach/snap_target.h"
 #include "cli/attach/snapshots.h"
 #include "cli/console.h"
+#include "cli/launch/recording_options.h"
 #include "cli/verbs/verbs.h"
 #include "export/output.h"
 #include "process/deadline.h"
 #include "query/merge.h"
 #include "query/reports.h"
+#include "query/time_samples.h"
 #include "report/text/text.h"
 #include "text/escape.h"
 
@@ -22,12 +24,14 @@ namespace pagescope::cli {
 namespace {
 
 constexpr const char* kUsualTimeout = "30s";
+constexpr const char* kUsualDuration = "10s";
 constexpr const char* kPatienceForIdle = "3s";
 
 struct Options {
   std::string path, timeout, sites;
   std::vector<std::string> at;
   bool attach = false, all = false, no_holders = false;
+  std::optional<TimeWanted> time;
 };
 
 pid_t parse_pid(const std::string& text) {
@@ -86,14 +90,16 @@ std::optional<std::string> snap_if_busy(pid_t pid, const std::string& path,
 // Returns the capture, if it was read from outside.
 std::optional<std::string> snap_one(const SnapTarget& target, const Options& options,
                                     const std::string& path) {
-  const Deadline deadline(options.timeout.empty() ? kUsualTimeout : options.timeout);
+  const Deadline deadline(options.timeout.empty() ? kUsualTimeout : options.timeout,
+                          options.time.value_or(TimeWanted{}).duration);
   const auto leave_on = settings_to_leave_on(options, target.pid);
   if (target.way == SnapTarget::Way::outside) return snap_from_outside(target.pid, path);
   if (target.way == SnapTarget::Way::next_collection)
     return snap_if_busy(target.pid, path, options);
   if (target.way == SnapTarget::Way::attach) {
     snap_by_attaching(profile_of_running(target.pid),
-                      {target.pid, !options.no_holders, leave_on, deadline, {}}, path);
+                      {target.pid, !options.no_holders, leave_on, deadline, {}, options.time},
+                      path);
     if (!leave_on.empty())
       tell(fmt::format("process {} goes on recording to {}", target.pid, leave_on.at("out")));
     return std::nullopt;
@@ -111,14 +117,20 @@ std::optional<std::string> snap_one(const SnapTarget& target, const Options& opt
 }
 
 void snap_alone(pid_t pid, const Options& options) {
-  const SnapTarget target = find_snap_target(pid, options.attach);
+  SnapTarget target = find_snap_target(pid, options.attach);
+  if (options.time) target.way = SnapTarget::Way::attach;
   const bool needs_name = options.path.empty() && target.way != SnapTarget::Way::signal;
   const std::string path = needs_name ? unused_name(target.pid) : options.path;
   const std::optional<std::string> ledger = snap_one(target, options, path);
   if (path.empty() || is_standard_output(path)) return;
+  if (options.time && std::filesystem::is_regular_file(path))
+    show(make_time_report({path}, kDefaultTop, {}));
   if (ledger && std::filesystem::is_regular_file(path)) show(make_report(Capture(path), 0));
-  print(fmt::format("the {} of process {} is in {}\n", ledger ? "ledger" : "snapshot", target.pid,
-                    printable(path)));
+  print(fmt::format("the {} of process {} is in {}\n",
+                    ledger         ? "ledger"
+                    : options.time ? "capture"
+                                   : "snapshot",
+                    target.pid, printable(path)));
   if (ledger)
     print(fmt::format("For what is in that memory, and who holds it: pagescope snap --attach {}\n",
                       target.pid));
@@ -173,9 +185,21 @@ int snap(Arguments& arguments) {
                             "With --attach: record stacks from now on");
   arguments.flag("--no-holders", options.no_holders,
                  "When attaching: do not trace who holds each object");
+  TimeWanted time{};
+  std::string duration;
+  add_time_options(arguments, time.mode, time.interval);
+  arguments.optional("--for", "TIME", duration, "With --time: how long to sample (default: 10s)");
   arguments.optional("--timeout", "TIME", options.timeout,
                      "How long to wait for each process (default: 30s)");
   arguments.parse();
+  if (!time.mode.empty()) {
+    parse_time_settings(time.mode, time.interval);
+    time.duration = parse_duration(duration.empty() ? kUsualDuration : duration);
+    options.time = time;
+    if (options.all) throw Error("--time samples one process; leave out --all");
+  } else if (!duration.empty() || !time.interval.empty()) {
+    throw Error("--for and --interval go with --time; give that too");
+  }
   if (!options.timeout.empty()) parse_duration(options.timeout);
   if (!settings_to_leave_on(options, 0).empty() && !options.attach)
     throw Error("--at and --sites leave the profiler in the process, so they need --attach");
@@ -188,6 +212,7 @@ int snap(Arguments& arguments) {
 const Verb kSnap{"snap", "Say where the memory of a running process is, or take a snapshot of it",
                  "  pagescope snap 4711\n"
                  "  pagescope snap --attach 4711 -o now.pgs --timeout 2m\n"
+                 "  pagescope snap --time=wall --for 30s 4711\n"
                  "  pagescope snap --all 4711",
                  snap};
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
-#include "capture/capture.h"
+#include "capture/time_samples.h"
 #include "cli/console.h"
 #include "cli/verbs/verbs.h"
 #include "text/escape.h"
@@ -17,7 +17,11 @@ int verify(Arguments& arguments) {
 
   try {
     const Capture capture(path);
-    const std::vector<std::string> faults = capture.verify();
+    std::vector<std::string> faults = capture.verify();
+    if (TimeProfile time; faults.empty()) {
+      add_time_samples(time, capture);
+      if (time.damage) faults.push_back(*time.damage);
+    }
     if (faults.empty()) {
       print(fmt::format("{} is intact: {}\n", printable(path),
                         format_count(capture.snapshot_count(), "snapshot")));

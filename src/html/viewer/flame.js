@@ -3,7 +3,7 @@
 const FRAME_HEIGHT = 21;
 const NARROWEST_FRAME = 0.003;
 
-/** @param {Heap} heap @param {FlameStack[]} stacks */
+/** @param {{frames: string[]}} heap @param {FlameStack[]} stacks */
 function treeOf(heap, stacks) {
   /** @type {FlameNode} */
   const root = { name: "all", bytes: 0, children: new Map() };
@@ -21,14 +21,14 @@ function treeOf(heap, stacks) {
 }
 
 /** @param {HTMLElement} area @param {FlameNode[]} path from the root to the widened frame */
-function drawFlame(area, path) {
+function drawFlame(area, path, show = showBytes) {
   const widened = path[path.length - 1];
   const waiting = path.map((_, depth) => ({ path: path.slice(0, depth + 1), left: 0, width: 1 }));
   let depth = 0;
   const frames = [];
   for (const frame of waiting) {
     const node = frame.path[frame.path.length - 1];
-    const made = button(`${node.name} · ${showBytes(node.bytes)}`, () => drawFlame(area, frame.path));
+    const made = button(`${node.name} · ${show(node.bytes)}`, () => drawFlame(area, frame.path, show));
     made.className = node.children.size ? "" : "leaf";
     made.dataset.bytes = String(node.bytes);
     Object.assign(made.style, {

@@ -61,7 +61,14 @@ interface Figures {
 /** Both strings are deflated, then base64. */
 interface PackedSnapshot { index: number; figures: string; pages: string }
 interface TimePoint { index: number; time_us: number; rss?: number; live_bytes?: number; waste_bytes?: number; malloc_bytes?: number }
+/** A cell is a slice of the run, a stack and its samples. A reading of RSS is a time and bytes. */
+interface TimeFigures {
+  report: { mode: string; samples: number; from_us: number; to_us: number };
+  slice_us: number; frames: string[]; stacks: number[][]; cells: number[][]; rss: number[][];
+}
 interface PackedCapture {
+  /** `TimeFigures`, packed as a snapshot is. */
+  time?: string;
   name: string;
   chosen: number;
   snapshots: PackedSnapshot[];

@@ -12,6 +12,8 @@ class Panel {
     this.opened = null;
     /** @type {Map<string, string>} */
     this.drawn = new Map();
+    /** @type {Promise<TimeFigures> | null} */
+    this.time = capture.time ? unpack(capture.time).json() : null;
 
     this.order = part(this.root, ".order", HTMLSelectElement);
     this.packed = part(this.root, ".packed", HTMLInputElement);
@@ -71,6 +73,7 @@ class Panel {
     }
     if (this.changed("type", "holder", "order", "packed")) this.map.show(heap);
     if (this.changed("flame") && !hasOnlyMalloc) showFlame(this.section(".flame"), heap);
+    if (this.time && this.changed("from", "to")) showTime(this.section(".time"), await this.time);
     this.describePacking(heap);
     // The tables are made anew, so the button that had the keyboard must get it back.
     const focused = document.activeElement;

@@ -1,5 +1,6 @@
 #include "report/json/diff_json.h"
 
+#include "report/json/time_json.h"
 #include "text/json_writer.h"
 
 namespace pagescope {
@@ -69,6 +70,7 @@ std::string render_diff_json(const Footprint& before, const Footprint& after, si
     list_top("holders", "holder_count", diff.holders);
     list_top("sites", "site_count", diff.sites);
     list_top("owners", "owner_count", diff.owners);
+    if (diff.time) write_time_diff(json, *diff.time, top);
     list(json, "not_comparable", diff.not_comparable);
   });
   return json.text();

@@ -5,6 +5,7 @@
 #include "report/json/native_json.h"
 #include "report/json/processes_json.h"
 #include "report/json/regions_json.h"
+#include "report/json/time_json.h"
 #include "report/json/timeline_json.h"
 #include "report/json/verdict_json.h"
 #include "report/model/report.h"
@@ -102,12 +103,13 @@ std::string render_json(const Report& report) {
   Writer json;
   json.StartObject();
   field(json, "runtime", report.process);
-  field(json, "processes", std::max<uint64_t>(1, report.by_process.size()));
+  field(json, "processes", std::max<uint64_t>(report.time_processes, report.by_process.size()));
   if (report.process.pid) field(json, "pid", report.process.pid);
-  field(json, "snapshots", report.snapshot_count);
+  if (!report.has_only_time) field(json, "snapshots", report.snapshot_count);
   if (report.snapshot_count) write_snapshot(json, report);
   if (!report.warnings.empty()) list(json, "warnings", report.warnings);
-  write_verdict_members(json, report);
+  if (!report.has_only_time) write_verdict_members(json, report);
+  if (report.time) field(json, "time", *report.time);
   if (report.commit.compaction) field(json, "compaction", *report.commit.compaction);
   write_process_members(json, report);
   write_other_processes(json, report);

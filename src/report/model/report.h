@@ -18,6 +18,7 @@
 #include "analysis/pages/occupancy.h"
 #include "analysis/pages/sizes.h"
 #include "analysis/pages/totals.h"
+#include "analysis/time/time_usage.h"
 #include "analysis/verdict/peak.h"
 #include "analysis/verdict/timeline.h"
 #include "model/context.h"
@@ -42,6 +43,9 @@ struct Report : SnapshotContext {
   Coverage coverage;
   std::optional<Timeline> timeline;
   std::optional<format::EarlyLedger> late_ledger;  // if no snapshot came after it
+  std::optional<TimeUsage> time;
+  bool has_only_time = false;
+  size_t time_processes = 1;  // if it has only the time
 
   std::vector<HeapUsage> heaps;
   PageTotals pages;

@@ -5,6 +5,7 @@
 #include "analysis/compare/commit_sum.h"
 #include "report/model/part_labels.h"
 #include "report/text/paragraph.h"
+#include "report/text/time_text.h"
 #include "text/units.h"
 
 namespace pagescope {
@@ -106,6 +107,7 @@ std::string render_diff_text(const Footprint& before, const Footprint& after, si
   text += usage_section("By holder", diff.holders, top, style);
   text += usage_section("By site", diff.sites, top, style);
   text += usage_section("By owner, in malloc and the mappings", diff.owners, top, style, "blocks");
+  if (diff.time) text += '\n' + time_diff_text(*diff.time, top, style);
 
   const auto any_estimate = [](const auto& rows) {
     return rows &&

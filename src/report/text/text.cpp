@@ -4,6 +4,7 @@
 
 #include "report/model/report.h"
 #include "report/text/sections/sections.h"
+#include "report/text/time_text.h"
 
 namespace pagescope {
 namespace {
@@ -20,15 +21,15 @@ std::string join_sections(const Report& report, const TextStyle& style) {
   std::string text;
   for (const auto section :
        {death_section, heading_section, late_ledger_section, verdict_section, compaction_section,
-        peak_section, processes_section, ledger_section, timeline_section, heaps_section,
-        regions_section, humongous_section,
+        peak_section, processes_section, ledger_section, timeline_section, samples_section,
+        heaps_section, regions_section, humongous_section,
         moves || has_only_malloc || (brief && report.commit.ledger) ? nullptr : totals_section,
         moves || has_only_malloc || brief ? nullptr : occupancy_section,
         has_only_malloc ? owners_section : types_section, footer_section}) {
     const std::string lines = section ? section(report, style) : "";
     if (!text.empty() && !lines.empty()) text += '\n';
     text += lines;
-    if (section == timeline_section && !has_pages) break;
+    if (section == samples_section && !has_pages) break;
   }
   return text;
 }
@@ -36,6 +37,8 @@ std::string join_sections(const Report& report, const TextStyle& style) {
 }  // namespace
 
 std::string render_text(const Report& report, const TextStyle& style) {
+  if (report.has_only_time && report.time)
+    return heading_section(report, style) + '\n' + time_tables(*report.time, style);
   std::string text = join_sections(report, style);
   const auto lines = static_cast<size_t>(std::count(text.begin(), text.end(), '\n'));
   const size_t types = report.types.size();

@@ -248,9 +248,10 @@ std::vector<View> views_by(const std::string& by, bool selects_holder) {
       {"mapping", {mappings_view}}};
   const auto chosen = views.find(by);
   if (chosen == views.end())
-    throw Error("there is no view by '" + by +
-                "'; use type, holder, retained, site, package, size, time, function, allocated, "
-                "native or mapping");
+    throw Error(
+        "there is no view by '" + by +
+        "'; use type, holder, retained, site, package, size, time, cpu, function, allocated, "
+        "native or mapping");
   if (selects_holder && (by == "function" || by == "allocated"))
     throw Error("--by " + by +
                 " counts dead objects too, which have no holder; use --by site, or --type");

@@ -1,6 +1,6 @@
 """
 Records every slot of every heap page from the collector's sweep phase. See [`snapshot`](@ref),
-[`enable`](@ref), [`report`](@ref) and [`take_page_profile`](@ref).
+[`enable`](@ref), [`sample_time`](@ref), [`report`](@ref) and [`take_page_profile`](@ref).
 """
 module PageScope
 
@@ -20,15 +20,36 @@ function snapshot(path::AbstractString; holders::Bool=true)::AbstractString
     return path
 end
 
+"""
+    sample_time(f, path; mode=:cpu, interval=nothing, holders=true) -> f()
+
+Sample the stacks of every thread while `f` runs, then take a snapshot. Both go to `path`. `mode` is
+`:cpu`, `:wall` or `:faults`. `interval` is a time such as `"10ms"`, or a number of faults.
+"""
+function sample_time(f::Function, path::AbstractString; mode::Union{Symbol,AbstractString}=:cpu,
+                     interval::Union{Nothing,Integer,AbstractString}=nothing, holders::Bool=true)::Any
+    path = abspath(path)
+    ask() do reply
+        ccall(entry(:pagescope_julia_sample_time), Cvoid, (Ref{Reply}, Cstring, Cstring, Cstring),
+              reply, path, string(mode), string(something(interval, "")))
+    end
+    try
+        return f()
+    finally
+        snapshot(path; holders)
+    end
+end
+
 include("workers.jl")
 
 """
-    enable(path; at=:gc, holders, sites, budget, max_size) -> path
+    enable(path; at=:gc, holders, sites, time, interval, budget, max_size) -> path
 
 Write snapshots to `path` until [`disable`](@ref). `at` is a trigger or a list of them, such as
 `[:signal, "every=30s"]`. Holders are traced by default at every trigger but `:gc`. `sites=N` samples
-about one allocation in `N`, and `sites=true` one in 1,000. `budget="2%"` bounds the time that
-snapshots at `:gc` take, and `max_size="256MiB"` the file.
+about one allocation in `N`, and `sites=true` one in 1,000. `time` and `interval` are as `mode` and
+`interval` for [`sample_time`](@ref). `budget="2%"` bounds the time that snapshots at `:gc`
+take, and `max_size="256MiB"` the file.
 """
 function enable(path::AbstractString; at::Union{Symbol,AbstractString,Tuple,Vector}=:gc,
                 sites::Integer=0, options...)::String

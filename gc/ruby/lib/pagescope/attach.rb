@@ -4,19 +4,27 @@ module PageScope
   # Answers `pagescope snap --attach`, on whichever of the program's threads Ruby interrupted.
   module Attach
     class << self
-      # +settings+ are the names and values of those to leave on, in turns.
+      # +settings+ are the names and values of those to leave on, in turns. With a lifetime
+      # among them, it takes no snapshot yet, and samples time.
       def serve(path, holders, *settings)
         # An exception from another thread, such as a timeout's, is the program's to rescue.
         Thread.handle_interrupt(Object => :never) do
           load_profiler
-          leave_on(settings.each_slice(2).to_h) unless settings.empty?
-          PageScope.snapshot(path, holders: holders == "1")
+          answer(path, holders == "1", settings.each_slice(2).to_h)
         rescue ScriptError, StandardError => e
           File.write("#{path}.error", e.message) if File.directory?(File.dirname(path))
         end
       end
 
       private
+
+      def answer(path, holders, settings)
+        timing = settings.values_at("time", "interval", "lifetime")
+        return Lifecycle.sample_time(path, *timing) if timing.last
+
+        leave_on(settings) unless settings.empty?
+        PageScope.snapshot(path, holders:)
+      end
 
       # Ruby forbids require where it interrupts a thread, so another does that while it waits.
       def load_profiler

@@ -27,6 +27,14 @@ module PageScope
 
       def restart = quietly { follow(Native.enable_in_child) }
 
+      # Until the next snapshot to +path+.
+      def sample_time(path, mode, interval, lifetime = nil)
+        hook_process
+        watch_for_ractors
+        PageScope.check(Native.sample_time(path, mode, interval, lifetime))
+        place_threads
+      end
+
       def stop
         @ractors&.disable
         PageScope.check(Native.disable(true))
@@ -65,6 +73,15 @@ module PageScope
         hook_process
         listen if Native.needs_thread?
         watch_for_ractors if Native.may_sample?
+        place_threads
+      end
+
+      # Those that are waiting already would not be reported until they next run.
+      def place_threads
+        Thread.list.each do |thread|
+          id = thread.native_thread_id
+          Native.place_thread(thread, id) if id
+        end
       end
 
       def quietly
@@ -82,7 +99,10 @@ module PageScope
         @hooked = true
         Process.singleton_class.prepend(Forks)
         # After SIGTERM or Ctrl-C the program should end as promptly as without us.
-        at_exit { $!.is_a?(SignalException) ? Native.disable(false) : finish($!) }
+        at_exit do
+          Native.stop_time
+          $!.is_a?(SignalException) ? Native.disable(false) : finish($!)
+        end
       end
 
       def listen

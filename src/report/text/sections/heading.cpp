@@ -32,6 +32,7 @@ std::string heading_section(const Report& report, const TextStyle& style) {
   const bool merged = !report.by_process.empty();
   std::string line = subject_of(report);
   if (report.process.pid) line += fmt::format(" · pid {}", report.process.pid);
+  if (report.time_processes > 1) line += fmt::format(" · {} processes", report.time_processes);
   if (!commit.trigger.empty())
     line += trigger_of(commit) == format::Trigger::api       ? " · on request"
             : trigger_of(commit) == format::Trigger::outside ? " · read from outside"

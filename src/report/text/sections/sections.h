@@ -17,6 +17,7 @@ std::string processes_section(const Report& report, const TextStyle& style);
 std::string ledger_section(const Report& report, const TextStyle& style);
 std::string late_ledger_section(const Report& report, const TextStyle& style);
 std::string timeline_section(const Report& report, const TextStyle& style);
+std::string samples_section(const Report& report, const TextStyle& style);
 std::string time_view(const Report& report, const TextStyle& style);
 std::string footer_section(const Report& report, const TextStyle& style);
 std::string heaps_section(const Report& report, const TextStyle& style);

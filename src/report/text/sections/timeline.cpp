@@ -5,6 +5,7 @@
 
 #include "report/text/paragraph.h"
 #include "report/text/sections/sections.h"
+#include "report/text/time_text.h"
 #include "text/units.h"
 
 namespace pagescope {
@@ -14,14 +15,6 @@ constexpr size_t kMostCells = 32;
 constexpr size_t kGrowingOnOneScreen = 3;
 
 using Curve = std::vector<std::pair<uint64_t, Bytes>>;  // times and figures, earliest first
-
-std::string format_time(uint64_t microseconds) {
-  const double seconds = static_cast<double>(microseconds) / 1e6;
-  if (seconds < 1) return fmt::format("{:.1f} ms", seconds * 1e3);
-  if (seconds < 600) return fmt::format("{:.1f} s", seconds);
-  if (seconds < 7200) return fmt::format("{:.1f} min", seconds / 60);
-  return fmt::format("{:.1f} h", seconds / 3600);
-}
 
 Curve curve_of(const Timeline& timeline, std::optional<Bytes> TimePoint::*figure) {
   Curve curve;
@@ -163,6 +156,13 @@ std::string summary(const Report& report, size_t most_growing, const TextStyle& 
 std::string timeline_section(const Report& report, const TextStyle& style) {
   if (!report.timeline) return {};
   return summary(report, style.one_screen ? kGrowingOnOneScreen : report.top, style);
+}
+
+std::string samples_section(const Report& report, const TextStyle& style) {
+  if (!report.time) return {};
+  return time_summary(*report.time, style) +
+         paragraph("  For its functions and lines: pagescope report FILE --by cpu", Ink::faint,
+                   style);
 }
 
 std::string time_view(const Report& report, const TextStyle& style) {

@@ -17,10 +17,11 @@ namespace {
 constexpr const char* kAgent = "libpagescope-hotspot.so";
 
 // One that is loaded already is never loaded anew.
-std::string agent_for(pid_t pid, TargetFolder& folder) {
-  if (const auto loaded = mapped_file(pid, kAgent)) return loaded->name;
+std::string agent_for(const AttachRequest& request, TargetFolder& folder) {
+  if (const auto loaded = mapped_file(request.pid, kAgent)) return loaded->name;
   if (const auto agent = library_folder() / kAgent; !std::filesystem::exists(agent))
     throw Error(agent.string() + " is missing; install a JDK and run `make`");
+  if (request.time) folder.lend({kProbe});
   return folder.lend({kAgent}) + '/' + kAgent;
 }
 
@@ -33,7 +34,14 @@ void snapshot_by_attaching(const AttachRequest& request) {
   wait_until_started(pid, request.deadline);
 
   TargetFolder folder(pid);
-  const std::string agent = agent_for(pid, folder);
+  const std::string agent = agent_for(request, folder);
+  if (request.time) {
+    std::string timing;
+    for (const auto& [name, value] : request.time->settings())
+      timing += fmt::format("{}={},", name, value);
+    load_agent(pid, agent, timing + "snapshot=" + folder.snapshot_path(), request.deadline);
+    wait_for_samples(request, folder);
+  }
   load_agent(
       pid, agent,
       fmt::format("{}snapshot={}", request.holders ? "" : "holders=0,", folder.snapshot_path()),
