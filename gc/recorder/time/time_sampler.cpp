@@ -116,7 +116,7 @@ void TimeSampler::begin() {
     throw system_failure("stacks are read with process_vm_readv, which the kernel refused");
   files_.refresh();
   threads_.find_new();
-  batch_.add_rss(resident_bytes().value_or(0));
+  batch_.add_rss(rss_.read());
   claim_signal();
   const uint64_t now_us = steady_microseconds();
   next_wall_us_ = now_us + settings_.interval;
@@ -217,7 +217,7 @@ std::chrono::microseconds TimeSampler::tick(bool was_woken) {
     files_.refresh();
     look_at_threads(false);
     generation_->drain([&](const RawSample& sample) { add(sample); });
-    const uint64_t rss = resident_bytes().value_or(0);
+    const uint64_t rss = rss_.read();
     budget::note_rss(rss);
     batch_.add_rss(rss);
     if (generation_->is_filling_up(settings_.max_size / kGenerationsInCap) &&
@@ -238,7 +238,7 @@ void TimeSampler::end() {
   active = nullptr;
   wait_for_handlers();
   generation_->drain([&](const RawSample& sample) { add(sample); });
-  batch_.add_rss(resident_bytes().value_or(0));
+  batch_.add_rss(rss_.read());
   write_batch(true);
 }
 

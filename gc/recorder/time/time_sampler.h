@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "recorder/host/rss_gauge.h"
 #include "recorder/memory/own_heap.h"
 #include "recorder/time/sample_batch.h"
 #include "recorder/time/sampled_threads.h"
@@ -53,6 +54,7 @@ class TimeSampler {
   CodeFiles files_;
   SampledThreads threads_;
   SampleBatch batch_;
+  RssGauge rss_;
   std::shared_ptr<Generation> generation_ = std::make_shared<Generation>();
   uint64_t next_wall_us_ = 0, next_look_us_ = 0, next_write_us_ = 0;
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <utility>
 
 #include "recorder/host/local_symbols.h"
 #include "ruby/attribution/backtrace.h"
@@ -18,6 +19,8 @@ namespace {
 
 // The parser and the compilers do not call Ruby code, so they are near the innermost frame.
 constexpr int kMostCompilerFrames = 96;
+
+constexpr unsigned kRecentBits = 5;
 
 struct RubyFrames {
   std::array<Value, kDeepestStack> frames;
@@ -35,11 +38,15 @@ void push_ruby_frames(void* argument) noexcept {
                    : rb_profile_frames(0, kDeepestStack, ruby.frames.data(), ruby.lines.data());
   // With a second Ractor, asking for a C method's name takes a lock.
   MethodName* const method_name = is_sampling_forbidden() ? nullptr : &ruby.method_name;
+  // Stacks repeat their methods. Between two samples, an address may pass to another method.
+  std::array<std::pair<Value, uint64_t>, 1U << kRecentBits> recent{};
   for (int i = 0; i < depth; ++i) {
     const Value frame = ruby.frames[i];
     // Ruby aborts if it is asked about anything else.
     if (!vm.is_object(frame) || !(vm.is_bytecode(frame) || vm.is_imemo(frame, "ment"))) continue;
-    stack.push(FrameNames::at_line(pack_frame(*stack.names, frame, method_name), ruby.lines[i]));
+    auto& [known, packed] = recent[frame * 0x9e3779b97f4a7c15 >> (64 - kRecentBits)];
+    if (std::exchange(known, frame) != frame) packed = pack_frame(*stack.names, frame, method_name);
+    stack.push(FrameNames::at_line(packed, ruby.lines[i]));
     if (i > 0) continue;
     const std::string_view file = vm.view_of(rb_profile_frame_path(frame));
     ruby.is_in_users_method = !file.empty() && file[0] != '<';
