@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "analysis/pages/waste.h"
+#include "analysis/blame/survivors.h"
 
 namespace pagescope {
 namespace {
@@ -32,47 +32,20 @@ class SiteTable {
   std::vector<size_t> by_stack_;
 };
 
-class Sums {
- public:
-  void add(const SampledShare& share) {
-    count_ += share.count;
-    bytes_ += share.bytes;
-  }
-  void add_survivor(const SampledShare& share, const Page& page) {
-    add(share);
-    pinned_ += share.count * static_cast<double>(waste_of(page)) / page.live;
-    if (page.nonresident_bytes)
-      nonresident_ += share.bytes * static_cast<double>(page.nonresident_bytes) /
-                      static_cast<double>(page.live_bytes);
-  }
-  Usage usage() const {
-    Usage usage{rounded(count_), rounded(bytes_), rounded(std::min(pinned_, 0x1p62))};
-    usage.nonresident_bytes = rounded(nonresident_);
-    return usage;
-  }
-
- private:
-  double count_ = 0;
-  double bytes_ = 0;
-  double pinned_ = 0;
-  double nonresident_ = 0;
-};
-
 using SiteAndType = std::pair<size_t, TypeId>;
 
-// A sample stands for others on pages like its own, so it may outweigh the page that it is on.
-// With `branches`, only those that are held at one of them.
-std::map<SiteAndType, Sums> survivors_of(const Snapshot& snapshot, const SiteTable& sites,
-                                         const std::vector<bool>* branches = nullptr) {
-  std::map<SiteAndType, Sums> sums;
-  for (const Page& page : snapshot.pages) {
-    const auto add = [&](const SampledShare& share) {
-      sums[{sites.number_of(share.stack), share.type}].add_survivor(share, page);
-    };
-    if (!branches) std::for_each(page.sampled.begin(), page.sampled.end(), add);
-    for (const HeldSample& sample : page.held_samples)
-      if (branches && (*branches)[sample.branch]) add(sample);
-  }
+void add_to(Usage& sum, const Usage& usage) {
+  sum.live += usage.live;
+  sum.live_bytes += usage.live_bytes;
+  sum.pinned_bytes += usage.pinned_bytes;
+  sum.nonresident_bytes += usage.nonresident_bytes;
+}
+
+std::map<SiteAndType, Usage> survivors_by_site(const Snapshot& snapshot, const SiteTable& sites,
+                                               const std::vector<bool>* branches = nullptr) {
+  std::map<SiteAndType, Usage> sums;
+  for (const auto& [key, usage] : survivors_of(snapshot, branches))
+    add_to(sums[{sites.number_of(key.second), key.first}], usage);
   return sums;
 }
 
@@ -81,17 +54,13 @@ std::vector<LineUsage> lines_of(const Snapshot& snapshot, std::optional<TypeId> 
   if (!snapshot.samples) return {};
   const SiteTable sites(*snapshot.samples);
   std::map<size_t, LineUsage> lines;
-  for (const auto& [key, sums] : survivors_of(snapshot, sites, branches)) {
+  for (const auto& [key, usage] : survivors_by_site(snapshot, sites, branches)) {
     const auto [site, type] = key;
     if (only && type != *only) continue;
     LineUsage& line =
         lines.try_emplace(site, LineUsage{{{}, sites[site], snapshot.samples->rate}, {}})
             .first->second;
-    const Usage usage = sums.usage();
-    line.live += usage.live;
-    line.live_bytes += usage.live_bytes;
-    line.pinned_bytes += usage.pinned_bytes;
-    line.nonresident_bytes += usage.nonresident_bytes;
+    add_to(line, usage);
     line.types.push_back({usage, snapshot.types.names()[index_of(type)]});
   }
   std::vector<LineUsage> rows = values_of(std::move(lines));
@@ -131,8 +100,8 @@ std::vector<std::vector<SiteUsage>> sites_by_type(const Snapshot& snapshot) {
   std::vector<std::vector<SiteUsage>> types(snapshot.types.names().size());
   if (!snapshot.samples) return types;
   const SiteTable sites(*snapshot.samples);
-  for (const auto& [key, sums] : survivors_of(snapshot, sites))
-    types[index_of(key.second)].push_back({sums.usage(), sites[key.first], snapshot.samples->rate});
+  for (const auto& [key, usage] : survivors_by_site(snapshot, sites))
+    types[index_of(key.second)].push_back({usage, sites[key.first], snapshot.samples->rate});
   for (std::vector<SiteUsage>& rows : types) sort_heaviest_first(rows);
   return types;
 }
@@ -151,15 +120,18 @@ std::vector<Allocated> finalizable_of(const Snapshot& snapshot) {
 Allocations allocations_of(const Snapshot& snapshot, const Selection& selection) {
   if (!snapshot.samples) return {};
   const SiteTable sites(*snapshot.samples);
-  std::map<SiteAndType, Sums> by_line;
-  for (const SampledShare& share : snapshot.samples->allocated)
-    if (selects(selection, share.type))
-      by_line[{sites.number_of(share.stack), share.type}].add(share);
+  std::map<SiteAndType, SampledShare> by_line;
+  for (const SampledShare& share : snapshot.samples->allocated) {
+    if (!selects(selection, share.type)) continue;
+    SampledShare& sum = by_line[{sites.number_of(share.stack), share.type}];
+    sum.count += share.count;
+    sum.bytes += share.bytes;
+  }
 
   Allocations all;
   std::map<TypeId, Allocated> by_type;
-  for (const auto& [key, sums] : by_line) {
-    const Usage usage = sums.usage();
+  for (const auto& [key, sum] : by_line) {
+    const Usage usage{rounded(sum.count), rounded(sum.bytes)};
     Allocated& type = by_type[key.second];
     type.type = snapshot.types.names()[index_of(key.second)];
     type.count += usage.live;

@@ -5,13 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "analysis/blame/portions.h"
 #include "analysis/blame/selection.h"
 #include "analysis/blame/usage.h"
 
 namespace pagescope {
-
-// A sum of scaled samples, as a whole number.
-inline uint64_t rounded(double sum) { return static_cast<uint64_t>(std::round(sum)); }
 
 struct LineUsage : SiteUsage {
   std::vector<TypeShare> types;

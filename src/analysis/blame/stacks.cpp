@@ -8,43 +8,16 @@
 #include <utility>
 
 #include "analysis/blame/sites.h"
+#include "analysis/blame/survivors.h"
 #include "analysis/blame/types.h"
 #include "analysis/native/owners.h"
-#include "analysis/pages/waste.h"
 
 namespace pagescope {
 namespace {
 
 using Frames = std::vector<StackFrame>;
 
-struct Estimate {
-  double bytes = 0;
-  double count = 0;
-};
-
-using Estimates = std::map<StackId, Estimate>;
-
-// Splits a total in proportion to weights. Rounding is carried, so the parts add up exactly.
-class Portions {
- public:
-  Portions(uint64_t total, double all_weights) : total_(total), all_weights_(all_weights) {}
-
-  uint64_t take(double weight) {
-    if (weight <= 0) return 0;
-    const uint64_t before = given_;
-    served_ += weight;
-    const uint64_t due = rounded(served_ / all_weights_ * static_cast<double>(total_));
-    given_ = served_ >= all_weights_ ? total_ : std::min(due, total_);
-    return given_ - before;
-  }
-  uint64_t given() const { return given_; }
-
- private:
-  uint64_t total_;
-  double all_weights_;
-  double served_ = 0;
-  uint64_t given_ = 0;
-};
+using Types = std::vector<TypeUsage>;
 
 StackFrame named(std::string name) { return {std::move(name), {}, 0}; }
 
@@ -75,12 +48,13 @@ size_t length_of_step(std::string_view path) {
 // Main.CACHE.keys[] is Main.CACHE, then .keys, then [].
 template <class Holder>
 Frames frames_of(const Holder& holder) {
-  Frames frames{named(holder.root)};
+  Frames frames{{holder.root, "", 0, holder.root}};
   std::string_view rest = holder.path;
   rest.remove_prefix(std::min(holder.root.size(), rest.size()));
   while (!rest.empty()) {
     const std::string_view step = rest.substr(0, length_of_step(rest));
-    frames.push_back(named(std::string(step.substr(step.rfind(", ", 0) == 0 ? 2 : 0))));
+    frames.push_back({std::string(step.substr(step.rfind(", ", 0) == 0 ? 2 : 0)), "", 0,
+                      frames.back().holder + std::string(step)});
     rest.remove_prefix(step.size());
   }
   return frames;
@@ -97,16 +71,15 @@ Frames frames_of(const Samples& samples, StackId stack) {
   return frames;
 }
 
-std::vector<WeightedStack> garbage_stacks(const Snapshot& snapshot) {
+std::vector<WeightedStack> garbage_stacks(const Types& types) {
   std::vector<WeightedStack> stacks;
-  for (const TypeUsage& type : usage_by_type(snapshot))
-    add(stacks, {}, type.name, type.garbage_bytes, type.garbage);
+  for (const TypeUsage& type : types) add(stacks, {}, type.name, type.garbage_bytes, type.garbage);
   return stacks;
 }
 
-std::vector<WeightedStack> holder_stacks(const Snapshot& snapshot, Measure measure) {
+std::vector<WeightedStack> holder_stacks(const Types& types, Measure measure) {
   std::vector<WeightedStack> stacks;
-  for (const TypeUsage& type : usage_by_type(snapshot)) {
+  for (const TypeUsage& type : types) {
     if (type.holders.empty()) add(stacks, {}, type.name, bytes_of(type, measure), type.live);
     for (const HolderUsage& holder : type.holders)
       add(stacks, frames_of(holder), type.name, bytes_of(holder, measure), holder.live);
@@ -114,39 +87,22 @@ std::vector<WeightedStack> holder_stacks(const Snapshot& snapshot, Measure measu
   return stacks;
 }
 
-// By TypeId.
-std::vector<Estimates> estimate_survivors(const Snapshot& snapshot, Measure measure) {
-  std::vector<Estimates> types(snapshot.types.names().size());
-  for (const Page& page : snapshot.pages) {
-    const double waste_per_object = static_cast<double>(waste_of(page)) / std::max(page.live, 1U);
-    for (const SampledShare& share : page.sampled) {
-      Estimate& estimate = types[index_of(share.type)][share.stack];
-      estimate.bytes += measure == Measure::pinned ? share.count * waste_per_object : share.bytes;
-      estimate.count += share.count;
-    }
-  }
-  return types;
-}
-
-std::vector<WeightedStack> site_stacks(const Snapshot& snapshot, Measure measure) {
-  const std::vector<Estimates> estimates = estimate_survivors(snapshot, measure);
-  const bool all_sampled = snapshot.samples && snapshot.samples->rate == 1;
+std::vector<WeightedStack> site_stacks(const Snapshot& snapshot, const Types& types,
+                                       Measure measure) {
+  const SurvivorsByStack survivors = survivors_of(snapshot);
   std::vector<WeightedStack> stacks;
-  for (const TypeUsage& type : usage_by_type(snapshot)) {
-    const Estimates& sites = estimates[index_of(type.id)];
-    Estimate sum;
-    for (const auto& [stack, site] : sites) sum = {sum.bytes + site.bytes, sum.count + site.count};
-    // If every allocation was sampled, the missing objects are older than the sampling.
-    const bool has_older = all_sampled && rounded(sum.count) < type.live;
-    const Bytes exact = bytes_of(type, measure);
-    Portions bytes(has_older ? std::min(exact, rounded(sum.bytes)) : exact, sum.bytes);
-    // A sample of an array's data has no count, and a type may have no other samples.
-    const auto weight = sum.count > 0 ? &Estimate::count : &Estimate::bytes;
-    Portions count(has_older ? rounded(sum.count) : type.live, sum.*weight);
-    for (const auto& [stack, site] : sites)
-      add(stacks, frames_of(*snapshot.samples, stack), type.name, bytes.take(site.bytes),
-          count.take(site.*weight));
-    add(stacks, {named(kNotSampled)}, type.name, exact - bytes.given(), type.live - count.given());
+  for (const TypeUsage& type : types) {
+    Bytes rest = bytes_of(type, measure);
+    uint64_t others = type.live;
+    for (auto entry = survivors.lower_bound({type.id, StackId{}});
+         entry != survivors.end() && entry->first.first == type.id; ++entry) {
+      const Usage& usage = entry->second;
+      add(stacks, frames_of(*snapshot.samples, entry->first.second), type.name,
+          bytes_of(usage, measure), usage.live);
+      rest -= bytes_of(usage, measure);
+      others -= usage.live;
+    }
+    add(stacks, {named(kNotSampled)}, type.name, rest, others);
   }
   return stacks;
 }
@@ -183,14 +139,14 @@ std::vector<WeightedStack> native_stacks(const Snapshot& snapshot, bool by_site)
   return stacks;
 }
 
-std::vector<WeightedStack> unsorted_stacks(const Snapshot& snapshot, Measure measure,
-                                           StackSource source) {
-  if (measure == Measure::garbage) return garbage_stacks(snapshot);
+std::vector<WeightedStack> unsorted_stacks(const Snapshot& snapshot, const Types& types,
+                                           Measure measure, StackSource source) {
+  if (measure == Measure::garbage) return garbage_stacks(types);
   if (measure == Measure::allocated) return allocated_stacks(snapshot);
   const bool by_site =
       source == StackSource::sites || (source == StackSource::automatic && snapshot.samples);
   if (measure == Measure::native) return native_stacks(snapshot, by_site);
-  return by_site ? site_stacks(snapshot, measure) : holder_stacks(snapshot, measure);
+  return by_site ? site_stacks(snapshot, types, measure) : holder_stacks(types, measure);
 }
 
 }  // namespace
@@ -202,7 +158,12 @@ const char* name_of(Measure measure) {
 
 std::vector<WeightedStack> stacks_of(const Snapshot& snapshot, Measure measure,
                                      StackSource source) {
-  std::vector<WeightedStack> stacks = unsorted_stacks(snapshot, measure, source);
+  return stacks_of(snapshot, usage_by_type(snapshot), measure, source);
+}
+
+std::vector<WeightedStack> stacks_of(const Snapshot& snapshot, const std::vector<TypeUsage>& types,
+                                     Measure measure, StackSource source) {
+  std::vector<WeightedStack> stacks = unsorted_stacks(snapshot, types, measure, source);
   std::stable_sort(
       stacks.begin(), stacks.end(),
       [](const WeightedStack& a, const WeightedStack& b) { return a.bytes > b.bytes; });

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/blame/types.h"
 #include "model/snapshot.h"
 
 namespace pagescope {
@@ -20,6 +21,7 @@ struct StackFrame {
   std::string name;
   std::string file;
   uint32_t line = 0;
+  std::string holder{};  // for a step of a holder: its path up to here
 };
 
 struct WeightedStack {
@@ -37,5 +39,8 @@ const char* name_of(Measure measure);
 // outside the heap, and have an owner in place of a type.
 std::vector<WeightedStack> stacks_of(const Snapshot& snapshot, Measure measure,
                                      StackSource source = StackSource::automatic);
+// For a caller that has usage_by_type(snapshot) already.
+std::vector<WeightedStack> stacks_of(const Snapshot& snapshot, const std::vector<TypeUsage>& types,
+                                     Measure measure, StackSource source);
 
 }  // namespace pagescope

@@ -1,0 +1,21 @@
+// What the samples say that each stack has left alive. Tables and flame graphs both start here, so
+// they show one figure for a line.
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "analysis/blame/usage.h"
+
+namespace pagescope {
+
+using SurvivorsByStack = std::map<std::pair<TypeId, StackId>, Usage>;
+
+// A type's exact totals are known, so its stacks are scaled to add up to them. They are not where
+// its samples fall too far short for chance: the rest is then older than the sampling.
+// With `branches`, it has only what is held at one of those, scaled as its type is.
+SurvivorsByStack survivors_of(const Snapshot& snapshot,
+                              const std::vector<bool>* branches = nullptr);
+
+}  // namespace pagescope
