@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "cli/progress.h"
 #include "export/output.h"
 #include "process/environment.h"
 #include "text/escape.h"
@@ -12,12 +13,14 @@
 namespace pagescope::cli {
 
 void print(std::string_view text) {
+  Progress::end();
   Output output("-");
   output.write(text);
   output.commit();
 }
 
 void tell(std::string_view message) {
+  Progress::end();
   std::fprintf(stderr, "pagescope: %s\n", printable(message).c_str());
 }
 

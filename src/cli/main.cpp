@@ -2,12 +2,14 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <new>
 
 #include "base/error.h"
 #include "cli/console.h"
 #include "cli/launch/signals.h"
+#include "cli/progress.h"
 #include "cli/verbs/verbs.h"
 
 namespace pagescope::cli {
@@ -15,6 +17,8 @@ namespace {
 
 constexpr std::array kVerbs{&kRun,    &kReport, &kDiff, &kCheck,  &kMap,
                             &kExport, &kWatch,  &kSnap, &kVerify, &kDoctor};
+// The others share the terminal with a program, or keep drawing on it.
+constexpr std::array kVerbsWithProgress{&kReport, &kDiff, &kCheck, &kMap, &kExport, &kVerify};
 
 std::string overview() {
   std::string text =
@@ -40,6 +44,11 @@ int dispatch(std::vector<std::string> words) {
     for (const Verb* verb : kVerbs) {
       if (name != verb->name) continue;
       Arguments arguments(*verb, {words.begin() + 1, words.end()});
+      std::optional<Progress> progress;
+      // What goes to `-o -` may be on its way to a pager.
+      if (std::count(kVerbsWithProgress.begin(), kVerbsWithProgress.end(), verb) &&
+          !std::count(words.begin(), words.end(), "-"))
+        progress.emplace();
       return verb->run(arguments);
     }
   } catch (const HelpWanted& help) {

@@ -47,13 +47,12 @@ class Drawing {
   int y = 30;
 };
 
-void draw_ledger(Drawing& drawing, const format::Ledger& ledger,
-                 const std::vector<format::HeapTraits>& heaps) {
+void draw_ledger(Drawing& drawing, const format::Ledger& ledger, const Report& report) {
   const std::vector<format::Amount> parts = known_parts(ledger);
   for (const format::Amount& part : parts) {
     if (part.value == 0 || part.value < ledger.rss / 200) continue;
     drawing.y += 18;
-    drawing.text(kMargin, label_of(part.key, heaps));
+    drawing.text(kMargin, label_of(part.key, report.commit.heaps, report.process));
     drawing.text(320, (part.estimated ? "~" : "") + format_bytes(part.value), "text-anchor='end'");
     const double share = static_cast<double>(part.value) / static_cast<double>(parts[0].value);
     const bool is_live = part.key == format::part::kLive || part.key == format::part::kLarge;
@@ -133,7 +132,7 @@ std::string render_map_svg(const Report& report, const Snapshot& snapshot) {
                                     rss ? " · RSS " + format_bytes(*rss) : "",
                                     report.commit.exact ? "" : " · not exact"));
   drawing.y += 10;
-  if (report.commit.ledger) draw_ledger(drawing, *report.commit.ledger, report.commit.heaps);
+  if (report.commit.ledger) draw_ledger(drawing, *report.commit.ledger, report);
   if (report.regions) draw_regions(drawing, *report.regions);
   if (!report.regions || !all_move(report.heaps)) draw_pages(drawing, snapshot);
   return fmt::format(

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -57,6 +58,10 @@ struct RuntimeFacts {
 
   // What comes before a counter, and before an address, in the names that it generates.
   std::vector<std::string> before_counter, before_address;
+
+  // The words that its users know.
+  std::string has_stack = "thread";                // what has a stack
+  std::map<std::string, std::string> part_labels;  // by the key of a ledger's part
 
   std::string code_type;   // it has one such object for each method, or each class
   std::string importable;  // what its own profiler's files are called, if we read them

@@ -15,7 +15,7 @@ def capture(julia, tmp_path_factory):
     folder = tmp_path_factory.mktemp("100%p")
     result = julia.run(PAGESCOPE, "run", "--", julia.stock, "-e", "1", cwd=folder)
     [path] = folder.glob("pagescope-*.pgs")
-    assert "Occupancy" in result.stderr and str(path) in result.stderr
+    assert "a tenth full" in result.stderr and str(path) in result.stderr
     return path
 
 

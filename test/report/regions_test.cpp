@@ -85,7 +85,7 @@ TEST(Regions, WasteThatIsNotResidentDecidesTheVerdict) {
   EXPECT_THAT(text, HasSubstr("RSS 232 MiB"));
   EXPECT_THAT(text, HasSubstr("402 MiB used, 402 MiB committed, limit 1.0 GiB"));
   EXPECT_THAT(text, HasSubstr("at least 24 bytes smaller"));
-  EXPECT_THAT(text, Not(testing::ContainsRegex("reclaimable|Occupancy")));
+  EXPECT_THAT(text, Not(testing::ContainsRegex("reclaimable|a tenth full")));
 }
 
 TEST(Regions, WasteLeadsFromAQuarterOfTheHeapAndMattersFromATenth) {

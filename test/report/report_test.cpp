@@ -93,7 +93,7 @@ TEST(Report, LongNamesLoseTheirInnermostParametersFirst) {
   EXPECT_EQ(shorten(name, 40), "Dict{Symbol, Vector{Pair{…}}}");
   EXPECT_EQ(shorten(name, 25), "Dict{Symbol, Vector{…}}");
   EXPECT_EQ(shorten(name, 16), "Dict{Symbo…r{…}}");
-  EXPECT_EQ(shorten("漢字漢字漢字", 7), "漢字…字");
+  EXPECT_EQ(shorten("漢字漢字漢字", 7), "漢…漢字");
 }
 
 TEST(Report, JavaNamesLoseTheirPackageFirst) {
@@ -101,6 +101,7 @@ TEST(Report, JavaNamesLoseTheirPackageFirst) {
   EXPECT_EQ(shorten(name, 43), name);
   EXPECT_EQ(shorten(name, 24), "…ConcurrentHashMap$Node");
   EXPECT_EQ(shorten("List.java:448 in com.sun.tools.List.of", 30), "List.java:448 in …List.of");
+  EXPECT_EQ(shorten("Shop::Sessions::STORE.@images", 19), "Shop::…TORE.@images");
   EXPECT_EQ(shorten("orders.jl:8 in load_everything", 22), "orders.jl:8 in…rything");
 }
 

@@ -116,7 +116,7 @@ TEST(Timeline, RendersCurvesPausesAndGrowth) {
   const std::string text = render_text(report, {});
   EXPECT_THAT(text, HasSubstr("▂▅█"));
   EXPECT_THAT(text, HasSubstr("2 collections (1 full) paused it for 7.0 ms in all, and 5.0 ms"));
-  EXPECT_THAT(text, testing::ContainsRegex("leak: Record, .*rests on inexact snapshots"));
+  EXPECT_THAT(text, testing::ContainsRegex("leak: Record, .*from partial collections"));
   EXPECT_THAT(render_view(report, "time", {}), testing::ContainsRegex("1 +2.0 s +gc +no +25"));
   EXPECT_THAT(render_json(report), HasSubstr(R"("longest_pause_us": 5000)"));
   EXPECT_THAT(render_json(report), HasSubstr(R"("cause": "leak")"));

@@ -111,7 +111,7 @@ TEST(Verdict, HealthyGivesNoAdvice) {
 }
 
 TEST(Verdict, HealthyStatesTheRuleThatItWasJudgedBy) {
-  EXPECT_THAT(render_text(report_of({commit_of({})}), {}), HasSubstr("need 64 MiB and 10%"));
+  EXPECT_THAT(render_text(report_of({commit_of({})}), {}), HasSubstr("counts from 64 MiB and 10%"));
   EXPECT_EQ(cause_of(commit_of({{"waste", 63}, {"files", 0}})), "healthy");
   EXPECT_EQ(cause_of(commit_of({{"waste", 64}, {"files", 0}})), "fragmentation");
 }

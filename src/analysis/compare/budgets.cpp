@@ -85,6 +85,7 @@ Outcome check_total(const Footprint& footprint, Budgeted measure, Bytes limit) {
     for (const format::Amount& part : known_parts(*footprint.commit.ledger))
       blame(outcome, {Kind::part, part.key, part.value, part.estimated});
   outcome.heaps = footprint.commit.heaps;
+  outcome.process = footprint.process;
   const bool has_owners = footprint.owners && !footprint.owners->empty();
   if (has_owners && (measure == Budgeted::rss || measure == Budgeted::native)) {
     const OwnerUsage& top = footprint.owners->front();
@@ -145,6 +146,7 @@ Outcome check_growth(const Footprint& baseline, const Footprint& footprint, Budg
     for (const UsageChange& row : *diff.owners)
       blame_owner(outcome, row.name, gain(row.live_bytes));
   outcome.heaps = footprint.commit.heaps;
+  outcome.process = footprint.process;
   measure = blamed_measure(footprint, measure);
   if (diff.types)
     for (const UsageChange& row : *diff.types)

@@ -28,7 +28,9 @@ struct Outcome {
   std::optional<Bytes> baseline;  // if so, `used` and `limit` are growth from it
   std::vector<Culprit> culprits;
   std::string note;
-  std::vector<format::HeapTraits> heaps{};  // for what the parts of RSS are called
+  // For what the parts of RSS are called.
+  std::vector<format::HeapTraits> heaps{};
+  format::Process process{};
 };
 
 inline bool is_broken(const Outcome& outcome) { return outcome.used > outcome.limit; }

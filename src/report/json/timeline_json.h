@@ -5,6 +5,7 @@
 
 namespace pagescope {
 
+void write(Writer& json, const Growth& growth);
 void write(Writer& json, const TimePoint& point);
 
 // The report's members `timeline` and `late_ledger`.

@@ -27,7 +27,7 @@ std::string generic_advice(const Finding& finding) {
       return finding.saving ? "Call malloc_trim(0) after each batch."
                             : "Trimming would return little: the holes lie between blocks in use.";
     case Cause::stacks:
-      return "Keep fewer tasks waiting at once.";
+      return "Keep fewer of them waiting at once.";
     case Cause::finalizers:
       return "Release each one when you are done with it.";
     case Cause::code:

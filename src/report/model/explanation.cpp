@@ -9,6 +9,7 @@
 #include "report/model/advice.h"
 #include "report/model/native_explanation.h"
 #include "report/text/shorten.h"
+#include "runtimes/profile.h"
 #include "text/units.h"
 
 namespace pagescope {
@@ -45,7 +46,7 @@ std::string summary_of_tails(const Finding& finding, const RegionHeap& heap) {
 }
 
 std::string summary_of(const Finding& finding, const format::Commit& commit,
-                       const std::optional<RegionHeap>& heap) {
+                       const RuntimeFacts* runtime, const std::optional<RegionHeap>& heap) {
   const std::string size = (finding.estimated ? "about " : "") + format_bytes(finding.bytes);
   const auto& type = finding.type;
   if (finding.owner) return summary_of_owner(finding);
@@ -70,11 +71,13 @@ std::string summary_of(const Finding& finding, const format::Commit& commit,
                          type ? ", led by " + brief(type->name) : "");
     case Cause::malloc:
       return fmt::format("Malloc: {} was freed, but the allocator has not returned it.", size);
-    case Cause::stacks:
+    case Cause::stacks: {
+      const std::string has_stack = runtime ? runtime->has_stack : "thread";
       if (!finding.tasks || finding.has_idle_stacks)
-        return fmt::format("Stacks: those of tasks and threads take {}.", size);
-      return fmt::format("Stacks: those of {} {} take {}.", format_count(*finding.tasks),
-                         *finding.tasks == 1 ? "task or thread" : "tasks or threads", size);
+        return fmt::format("Stacks: {} is in the stacks of {}s.", size, has_stack);
+      return fmt::format("Stacks: {} is in the stacks of {}.", size,
+                         format_count(*finding.tasks, has_stack));
+    }
     case Cause::finalizers:
       return fmt::format("Finalizers: {} of C memory was waiting for those of {}.", size,
                          finding.finalized
@@ -202,7 +205,7 @@ Explanation explain(const Finding& finding, const Report& report) {
   const bool of_peak = is_of_peak(finding, report);
   const format::Commit& commit = of_peak ? report.peak->commit : report.commit;
   const std::optional<RegionHeap>& heap = of_peak ? report.peak->heap : report.regions;
-  const std::string summary = summary_of(finding, commit, heap);
+  const std::string summary = summary_of(finding, commit, profile_of(report.process), heap);
   return {finding.is_shared ? summary_of_shared(finding, summary) : summary,
           finding.match ? finding.match->evidence : "",
           advice_for(finding, commit, heap, report.process), gain_of(finding, report)};

@@ -6,10 +6,12 @@
 
 #include "format/heap.h"
 #include "format/ledger.h"
+#include "runtimes/profile.h"
 
 namespace pagescope {
 
-inline std::string label_of(const std::string& key, const std::vector<format::HeapTraits>& heaps) {
+inline std::string label_of(const std::string& key, const std::vector<format::HeapTraits>& heaps,
+                            const format::Process& process) {
   namespace part = format::part;
   static const std::map<std::string, const char*> labels{
       {part::kLive, "live objects"},
@@ -21,10 +23,10 @@ inline std::string label_of(const std::string& key, const std::vector<format::He
       {part::kMallocUsed, "malloc, in use"},
       {part::kMallocFree, "malloc, freed but not returned"},
       {part::kMalloc, "malloc, in use or freed"},
-      {part::kStacks, "task and thread stacks"},
+      {part::kStacks, "thread stacks"},
       {part::kCode, "compiled code"},
       {part::kMetaspace, "metaspace (classes)"},
-      {part::kFiles, "system image and libraries"},
+      {part::kFiles, "the program and its libraries"},
       {part::kMapped, "mapped files and other mappings"},
       {part::kSymbols, "symbols"},
       {part::kProfiler, "this profiler"},
@@ -33,6 +35,9 @@ inline std::string label_of(const std::string& key, const std::vector<format::He
   for (const format::HeapTraits& heap : heaps)
     for (const format::PartLabel& own : heap.labels)
       if (own.key == key) return own.text;
+  if (const RuntimeProfile* profile = profile_of(process))
+    if (const auto own = profile->part_labels.find(key); own != profile->part_labels.end())
+      return own->second;
   const auto label = labels.find(key);
   return label == labels.end() ? key : label->second;
 }

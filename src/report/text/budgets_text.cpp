@@ -22,11 +22,12 @@ std::string summary_of(const Outcome& outcome) {
 
 std::string line_of(const Culprit& culprit, const Outcome& outcome) {
   constexpr std::array kKinds{"part", "type", "holder", "owner"};
-  return fmt::format(
-      "     top {}: {} ({}{}{})", kKinds.at(static_cast<size_t>(culprit.kind)),
-      culprit.kind == Culprit::Kind::part ? label_of(culprit.name, outcome.heaps) : culprit.name,
-      culprit.estimated ? "an estimated " : "", outcome.baseline ? "+" : "",
-      format_bytes(culprit.bytes));
+  return fmt::format("     top {}: {} ({}{}{})", kKinds.at(static_cast<size_t>(culprit.kind)),
+                     culprit.kind == Culprit::Kind::part
+                         ? label_of(culprit.name, outcome.heaps, outcome.process)
+                         : culprit.name,
+                     culprit.estimated ? "an estimated " : "", outcome.baseline ? "+" : "",
+                     format_bytes(culprit.bytes));
 }
 
 }  // namespace

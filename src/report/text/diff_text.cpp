@@ -76,7 +76,8 @@ std::string footprint_heading(const char* role, const Footprint& footprint,
                 Ink::bold, style);
   if (!footprint.commit.exact)
     text +=
-        paragraph("  Not exact: old objects that have died may count as live.", Ink::yellow, style);
+        paragraph("  Not exact: the collection was partial, so some dead objects count as live.",
+                  Ink::yellow, style);
   return text;
 }
 
@@ -99,7 +100,7 @@ std::string render_diff_text(const Footprint& before, const Footprint& after, si
     const auto heaps = shared_heaps(before.commit, after.commit);
     std::vector<Row> parts;
     for (const AmountChange& part : *diff.ledger)
-      parts.push_back(amount_row(label_of(part.key, heaps), part));
+      parts.push_back(amount_row(label_of(part.key, heaps, after.process), part));
     text += section("By ledger part", amounts, std::move(parts), top, style);
   }
   text += usage_section("By root, with what it keeps outside the heap", diff.roots, top, style);

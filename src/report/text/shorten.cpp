@@ -63,9 +63,10 @@ std::string shorten(std::string_view name, size_t width) {
     if (display_width(folded) <= width) return folded;
   }
   if (width == 0) return {};
-  // The end of a path says most.
-  const bool is_path = std::count(folded.begin(), folded.end(), '.') > 2;
-  const size_t tail_width = (width - 1) * (is_path ? 2 : 1) / 3;
+  // The end says most, as a path's last field does. But a site starts with its file and line, and
+  // a type's name comes before its parameters.
+  const bool starts_well = folded.find(" in ") != std::string::npos || folded.back() == '}';
+  const size_t tail_width = (width - 1) * (starts_well ? 1 : 2) / 3;
   return fmt::format("{}{}{}", head(folded, width - 1 - tail_width), kEllipsis,
                      tail(folded, tail_width));
 }

@@ -57,8 +57,10 @@ std::string without_sites(const Report& report, const TextStyle& style) {
 
 std::string holders_view(const Report& report, const TextStyle& style) {
   if (!report.coverage.without_holder)
-    return paragraph("This snapshot has no holders. To trace them, set PAGESCOPE_HOLDERS=1.",
-                     Ink::plain, style);
+    return paragraph(
+        "This snapshot has no holders. Record it again without --no-holders, or with "
+        "PAGESCOPE_HOLDERS=1.",
+        Ink::plain, style);
   constexpr Bytes kWorthAColumn = Bytes{4} << 20;
   const bool has_native =
       std::any_of(report.roots.begin(), report.roots.end(),
@@ -93,9 +95,10 @@ std::string holders_view(const Report& report, const TextStyle& style) {
                  {by_root ? "mostly" : "", Column::Layout::name, Ink::plain, /*dispensable=*/true}},
                 std::move(rows), style) +
          cut +
-         paragraph(
-             report.commit.exact ? "" : "  Not exact: (the runtime) includes dead old objects.",
-             Ink::faint, style);
+         paragraph(report.commit.exact ? ""
+                                       : "  Not exact: dead objects that a partial collection left "
+                                         "are in the row (the runtime).",
+                   Ink::faint, style);
 }
 
 std::string packages_view(const Report& report, const TextStyle& style) {

@@ -45,6 +45,7 @@ class HotSpotProfile final : public RuntimeProfile {
                 {"doctor", "java"}};
     before_counter = {"$$Lambda$", "$Proxy"};
     before_address = {"/0x", ".0x"};  // App$$Lambda/0x0000000800c03000
+    part_labels = {{format::part::kFiles, "the JVM and its libraries"}};
     code_type = "java.lang.Class";
   }
 

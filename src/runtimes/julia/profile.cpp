@@ -55,6 +55,9 @@ class JuliaProfile final : public RuntimeProfile {
                 {"run", "-o heap.pgs -- julia --project -t 4 app.jl input.csv"},
                 {"doctor", "~/julia-1.10/bin/julia"}};
     before_counter = {"#"};  // var"#3#4"
+    has_stack = "task";
+    part_labels = {{format::part::kStacks, "task and thread stacks"},
+                   {format::part::kFiles, "system image and libraries"}};
     code_type = "Method";
     importable = "a Julia page profile";
     exports = {{"julia-json", export_julia_json}};

@@ -76,6 +76,8 @@ class RubyProfile final : public RuntimeProfile {
     examples = {{"doctor", "ruby"}};
     own_files = {"/libruby", "/bin/ruby"};
     page_sizes = {16U << 10, 64U << 10};
+    part_labels = {{format::part::kStacks, "thread and fiber stacks"},
+                   {format::part::kFiles, "Ruby and its libraries"}};
     code_type = "(imemo ment)";
     before_address = {":0x"};  // #<Class:0x00007f3a1c0a8b10>
   }

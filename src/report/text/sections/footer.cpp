@@ -11,10 +11,10 @@ namespace {
 std::string unnamed_share(const Coverage& coverage) {
   if (!coverage.without_holder) return {};
   if (!coverage.all.pinned_bytes)
-    return fmt::format("No named holder, so (the runtime): {} of live bytes (--by holder)",
+    return fmt::format("No variable or thread reaches {} of live bytes (see --by holder).",
                        format_share(coverage.without_holder->live_bytes, coverage.all.live_bytes));
   return fmt::format(
-      "No named holder, so (the runtime): {} of live bytes, {} of pinned bytes (--by holder)",
+      "No variable or thread reaches {} of live and {} of pinned bytes (see --by holder).",
       format_share(coverage.without_holder->live_bytes, coverage.all.live_bytes),
       format_share(coverage.without_holder->pinned_bytes, coverage.all.pinned_bytes));
 }
@@ -28,14 +28,15 @@ std::string occupancy_in_brief(const Report& report) {
     sparse += size_class.occupancy.front();
   }
   if (in_use == 0) return {};
-  return fmt::format("Occupancy: {} in use, {} of them at most a tenth full (--by size)",
-                     format_count(in_use, "page"), format_count(sparse));
+  return fmt::format("Of {} in use, {} {} at most a tenth full (see --by size).",
+                     format_count(in_use, "page"), format_count(sparse),
+                     sparse == 1 ? "is" : "are");
 }
 
 std::string how_to_add_sites(const Report& report) {
   const std::string command = command_for_sites(report.process);
   if (report.coverage.has_sites || command.empty()) return {};
-  return "For the lines that allocate: " + command;
+  return "To see which lines allocate, run: " + command;
 }
 
 }  // namespace

@@ -49,7 +49,8 @@ std::string heading_section(const Report& report, const TextStyle& style) {
 
   std::string text = paint(shorten(printable(line), style.columns), Ink::bold, style) + '\n';
   if (!commit.exact)
-    text += paint("Not exact: old objects that have died may count as live.", Ink::yellow, style) +
+    text += paint("Not exact: the collection was partial, so some dead objects count as live.",
+                  Ink::yellow, style) +
             '\n';
   for (const std::string& note : report.partial) text += paragraph(note, Ink::yellow, style);
   return text;

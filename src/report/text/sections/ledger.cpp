@@ -32,7 +32,7 @@ std::string bar(Bytes bytes, Bytes whole) {
 std::string released_by_collection(const Ledger& ledger) {
   if (!ledger.rss_after) return {};
   const Bytes after = *ledger.rss_after;
-  std::string text = "  The collection we then forced released ";
+  std::string text = "  pagescope then ran a full collection, which released ";
   text += after < ledger.rss ? format_bytes(ledger.rss - after) : "nothing";
   text += fmt::format(" (RSS {})", format_bytes(after));
 
@@ -84,12 +84,12 @@ std::string ledger_section(const Report& report, const TextStyle& style) {
   for (const Amount& amount : known_parts(ledger)) {
     if (amount.value == 0) continue;
     any_estimate |= amount.estimated;
-    rows.push_back({label_of(amount.key, report.commit.heaps),
+    rows.push_back({label_of(amount.key, report.commit.heaps, report.process),
                     (amount.estimated ? "~" : "") + format_bytes(amount.value),
                     bar(amount.value, ledger.rss)});
   }
   for (const std::string& key : ledger.unknown)
-    rows.push_back({label_of(key, report.commit.heaps), "unknown", ""});
+    rows.push_back({label_of(key, report.commit.heaps, report.process), "unknown", ""});
 
   std::string text = paint("Where the memory is", Ink::bold, style);
   if (any_estimate) text += paint(" (~ marks an estimate)", Ink::faint, style);

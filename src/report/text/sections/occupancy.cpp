@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "report/text/paragraph.h"
 #include "report/text/sections/sections.h"
 #include "report/text/table.h"
 #include "text/units.h"
@@ -45,11 +46,15 @@ std::string occupancy_section(const Report& report, const TextStyle& style) {
                                     {"pages"},
                                     {"live"},
                                     {"waste", Column::Layout::right, Ink::yellow},
-                                    {"0% full 100%", Column::Layout::left, Ink::cyan}};
-  std::string title = paint("Occupancy by size class", Ink::bold, style);
+                                    {"empty→full", Column::Layout::left, Ink::cyan}};
+  std::string title = paint("How full the pages are, by the size of their slots", Ink::bold, style);
   if (classes.size() < report.size_classes.size())
     title += fmt::format(" (top {} of {})", classes.size(), report.size_classes.size());
-  return title + '\n' + render_table(columns, std::move(rows), style);
+  return title + '\n' + render_table(columns, std::move(rows), style) +
+         paragraph(
+             "  The ten bars count pages, from up to 10% full on the left to over 90% on the "
+             "right.",
+             Ink::faint, style);
 }
 
 }  // namespace pagescope

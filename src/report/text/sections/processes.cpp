@@ -32,7 +32,9 @@ std::string notes_on(const std::vector<ProcessRow>& all, size_t shown) {
     peaked += row.peak_cause.has_value();
   }
   std::string text = " ";
-  if (sick) text += fmt::format(" The verdict comes from {} of the {}.", sick, all.size());
+  if (sick)
+    text += fmt::format(" {} of the {} processes {} the verdict's cause.", sick, all.size(),
+                        sick == 1 ? "has" : "have");
   if (peaked) text += fmt::format(" {} had a much higher peak (--snapshot peak).", peaked);
   if (shown < all.size()) text += " --top 0 lists all.";
   return text + " Summed RSS counts shared memory once per process.";

@@ -46,7 +46,8 @@ std::string retained_view(const Report& report, const TextStyle& style) {
     return paragraph(
         report.coverage.without_holder
             ? "This snapshot has no retained sizes. Use --by holder, or record it again."
-            : "This snapshot has no holders. To trace them, set PAGESCOPE_HOLDERS=1.",
+            : "This snapshot has no holders. Record it again without --no-holders, or with "
+              "PAGESCOPE_HOLDERS=1.",
         Ink::plain, style);
   std::vector<Row> rows;
   bool has_bound = false;

@@ -127,7 +127,8 @@ std::string describe(const Growth& growth) {
       growth.leak ? fmt::format("  Growing like a leak: {}, live {}", growth.name, live)
                   : fmt::format("  Growing fragmentation: {}, pinned {}, live {}", growth.name,
                                 change(&Growth::Reading::pinned_bytes), live);
-  return text + (growth.exact ? "." : " (rests on inexact snapshots).") + origin;
+  return text + (growth.exact ? "." : " (from partial collections, so some of it may be dead).") +
+         origin;
 }
 
 std::string growing_types(const Timeline& timeline, size_t most, const TextStyle& style) {

@@ -45,8 +45,9 @@ std::string types_section(const Report& report, const TextStyle& style) {
   if (report.types.size() < report.type_count)
     title += fmt::format(" (top {} of {}; --top 0 lists all)", report.types.size(),
                          format_count(report.type_count));
-  const char* key = moving ? "  pinned: the waste behind its humongous objects"
-                           : "  pinned: its share of the waste · reclaimable: freed by packing it";
+  const char* key = moving ? "  pinned: the unused end of each region that holds a humongous object"
+                           : "  pinned: the free space in pages that this type keeps in use\n  "
+                             "reclaimable: what packing its objects together would free";
   return title + '\n' + render_table(columns, std::move(rows), style) +
          (pins ? paint(key, Ink::faint, style) + '\n' : "");
 }

@@ -136,12 +136,14 @@ std::string verdict_section(const Report& report, const TextStyle& style) {
   // Sparse pages further down would otherwise seem to contradict it. The rule is in verdict.cpp.
   if (report.verdict.cause == Cause::healthy)
     return in_full(report.verdict, report, style) +
-           paragraph("  To count, causes need 64 MiB and 10% of RSS each, and 25% together.",
-                     Ink::faint, style);
+           paragraph(
+               "  Nothing is large enough to blame. A cause counts from 64 MiB and 10% of RSS, and "
+               "all causes together from 25%.",
+               Ink::faint, style);
   if (!peak_leads(report))
     return in_full(report.verdict, report, style) + next_causes(report, style);
   return peak_title(*report.peak, style) + in_full(report.peak->verdict, report, style) + '\n' +
-         paragraph("By the time of this snapshot it had died, and shows below as garbage.",
+         paragraph("That data had died by the time of this snapshot, so it shows below as garbage.",
                    Ink::plain, style) +
          next_causes(report, style);
 }
