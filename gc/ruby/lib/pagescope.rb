@@ -58,8 +58,14 @@ module PageScope
 
     def disable = Lifecycle.stop
 
-    # Takes a snapshot now. The result prints as its report.
-    def report(**options) = Report.new { |path| snapshot(path, **options) }
+    # Takes a snapshot now, or reads `capture`. The result prints as its report. Besides those of
+    # `snapshot`, it takes the options of `pagescope report`, as in `report(by: :holder, top: 5)`.
+    def report(capture = nil, **options)
+      view = options.slice(*Report::VIEW)
+      return Report.new(capture, options) if capture
+
+      Report.of_snapshot(view) { |path| snapshot(path, **options.except(*Report::VIEW)) }
+    end
 
     def check(failure) # :nodoc:
       raise Error, failure if failure

@@ -38,4 +38,5 @@ PageScope.disable()
 println("after=", PageScope.isenabled())
 
 PageScope.take_page_profile("heap.json")
+write("holders.txt", repr(PageScope.report(by=:holder, top=2)))
 write("report.txt", repr(MIME("text/plain"), PageScope.report()))

@@ -35,4 +35,5 @@ puts "no_gc=#{refusal { PageScope.snapshot("refused.pgs") }}"
 puts "still_disabled=#{GC.enable}"
 
 puts "path=#{PageScope.snapshot("a snapshot.pgs")}"
+File.write("holders.txt", PageScope.report(by: :holder, top: 2).to_s)
 File.write("report.txt", PageScope.report.to_s)

@@ -73,9 +73,15 @@ isenabled()::Bool = ccall(entry(:pagescope_julia_is_enabled), Cint, ()) != 0
 "The report of one snapshot, which is in the temporary file `path`."
 struct Report
     path::String
+    view::Vector{String}  # options of `pagescope report`
 end
 
-Base.show(io::IO, report::Report) = print(io, command("report", report.path))
+Report(path::AbstractString) = Report(path, String[])
+
+Base.show(io::IO, report::Report) = print(io, command("report", report.path, report.view...))
+
+# A notebook shows the page map unless one view was asked for.
+Base.showable(::MIME"text/html", report::Report)::Bool = isempty(report.view)
 
 # In a frame, so that the page map's scripts and styles keep to themselves.
 function Base.show(io::IO, ::MIME"text/html", report::Report)
@@ -84,8 +90,14 @@ function Base.show(io::IO, ::MIME"text/html", report::Report)
           "style=\"width: 100%; height: 900px; border: 0\" srcdoc=\"", page, "\"></iframe>")
 end
 
-"Take a snapshot now. The result displays as its report, and in a notebook as the page map."
-report()::Report = Report(snapshot(tempname()))
+"""
+    report(capture=snapshot(tempname()); by, type, holder, top, ...)
+
+Take a snapshot now, or read `capture`. The result displays as its report, and in a notebook as the
+page map. Each keyword is an option of `pagescope report`, as in `report(by=:holder, top=5)`.
+"""
+report(capture::AbstractString=snapshot(tempname()); view...)::Report =
+    Report(capture, String["--$name=$value" for (name, value) in view])
 
 """
     take_page_profile(io_or_path)
