@@ -7,7 +7,7 @@ export default [
   {
     // These are joined into one page, so each uses the top-level names of the others. Only tsc sees
     // them together, and it reports the undefined ones.
-    files: ["src/html/viewer/*.js"],
+    files: ["src/html/viewer/**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <utility>
@@ -20,6 +21,8 @@ namespace {
 constexpr size_t kBytesToRecognize = 4096;
 // Small chunks come many to a system call.
 constexpr size_t kLeastRead = 32U << 10;
+
+std::atomic<uint64_t> decoded{0};
 
 [[noreturn]] void fail_to_read(const std::string& path) {
   throw Error(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
@@ -89,8 +92,11 @@ std::string ChunkFile::payload(const Chunk& chunk) const {
   std::string bytes = format::decode_chunk_payload(
       chunk.header, read(chunk.offset + format::kChunkHeaderSize, chunk.header.stored_size));
   check_record_limits(chunk.header.kind, bytes);
+  decoded += bytes.size();
   return bytes;
 }
+
+uint64_t ChunkFile::bytes_decoded() { return decoded; }
 
 std::string_view ChunkFile::read(uint64_t offset, size_t count) const {
   if (offset < window_offset_ || offset + count > window_offset_ + window_.size()) {

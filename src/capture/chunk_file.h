@@ -37,6 +37,9 @@ class ChunkFile {
   std::optional<Chunk> chunk_at(uint64_t offset) const;
   std::string payload(const Chunk& chunk) const;
 
+  // The size of all the payloads so far, of every file. Any thread may ask.
+  static uint64_t bytes_decoded();
+
  private:
   void check_file_header() const;
   // Fewer bytes at the end of the file. They last until the next call.

@@ -13,7 +13,12 @@ EMBED(pagescope_charts_js, INCLUDE(PAGESCOPE_CHART_JS));
 // clang-format off
 EMBED(pagescope_viewer_js,
       ".ascii \"'use strict';\"\n"
-      SCRIPT("text") SCRIPT("choices") SCRIPT("heap") SCRIPT("cells") SCRIPT("slots") SCRIPT("regions")
-      SCRIPT("page_map") SCRIPT("steering") SCRIPT("summary") SCRIPT("tables") SCRIPT("flame")
-      SCRIPT("native") SCRIPT("time") SCRIPT("timeline") SCRIPT("viewer"));
+      SCRIPT("core/text") SCRIPT("core/dom") SCRIPT("core/terms") SCRIPT("core/state")
+      SCRIPT("core/heap") SCRIPT("core/selection") SCRIPT("core/table")
+      SCRIPT("map/cells") SCRIPT("map/camera") SCRIPT("map/slots") SCRIPT("map/painter")
+      SCRIPT("map/words") SCRIPT("map/steering") SCRIPT("map/page_map")
+      SCRIPT("views/verdict") SCRIPT("views/ledger") SCRIPT("views/series") SCRIPT("views/timeline")
+      SCRIPT("views/lists") SCRIPT("views/holder_tree") SCRIPT("views/regions")
+      SCRIPT("views/flame_tree") SCRIPT("views/flame") SCRIPT("views/native")
+      SCRIPT("views/differences") SCRIPT("views/header") SCRIPT("viewer"));
 // clang-format on

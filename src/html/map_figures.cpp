@@ -3,51 +3,34 @@
 #include <fmt/core.h>
 
 #include "analysis/blame/grouping.h"
-#include "analysis/blame/stacks.h"
+#include "analysis/holders/holder_tree.h"
 #include "html/map_flames.h"
 #include "report/json/json.h"
-#include "report/model/part_labels.h"
+#include "report/model/explanation.h"
 #include "text/json_writer.h"
+#include "text/units.h"
 
 namespace pagescope {
 namespace {
 
-constexpr size_t kMostStacks = 3000;
-
-class Flames {
- public:
-  void write_stacks(Writer& json, const char* key, std::vector<WeightedStack> stacks) {
-    std::stable_sort(stacks.begin(), stacks.end(),
-                     [](const auto& a, const auto& b) { return a.bytes > b.bytes; });
-    WeightedStack rest{{{kSmallerStacks, "", 0}}, 0, 0};
-    for (; stacks.size() > kMostStacks; stacks.pop_back()) rest.bytes += stacks.back().bytes;
-    if (rest.bytes) stacks.push_back(rest);
-    json.Key(key);
-    json.StartArray();
-    for (const WeightedStack& stack : stacks) {
-      json.StartArray();
-      write(json, stack.bytes);
-      for (const StackFrame& frame : stack.frames) write(json, frames.index_of(frame));
-      json.EndArray();
-    }
-    json.EndArray();
+// The tree of holders calls like roots by their group's name, so each holder has that path too.
+void write_holders(Writer& json, const Snapshot& snapshot) {
+  std::vector<uint32_t> branches(snapshot.holders.size());
+  for (uint32_t number = 1; number < snapshot.branches.size(); ++number)
+    if (const HolderId holder = snapshot.branches[number].holder; holder != HolderId::unnamed)
+      branches[index_of(holder)] = number;
+  json.Key("holders");
+  json.StartArray();
+  for (size_t index = 0; index < snapshot.holders.size(); ++index) {
+    object(json, [&] {
+      const std::string& path = snapshot.holders[index].path;
+      field(json, "path", path);
+      if (const std::string in_tree = path_of(snapshot, branches[index]);
+          branches[index] && in_tree != path)
+        field(json, "in_tree", in_tree);
+    });
   }
-
-  FlameFrames frames;
-};
-
-void write_labels(Writer& json, const Report& report) {
-  const format::Commit& commit = report.commit;
-  json.Key("labels");
-  object(json, [&] {
-    if (!commit.ledger) return;
-    std::vector<std::string> keys = commit.ledger->unknown;
-    for (const format::Amount& part : commit.ledger->parts) keys.push_back(part.key);
-    for (const std::string& key : keys) {
-      write(json, key);
-      write(json, label_of(key, report.commit.heaps));
-    }
-  });
+  json.EndArray();
 }
 
 void write_malloc_pages(Writer& json, const Snapshot& snapshot) {
@@ -72,36 +55,19 @@ std::string encode_map_figures(const Report& report, const Snapshot& snapshot,
     notes.push_back(fmt::format("To fit, the table has the top {} of {} types.",
                                 report.types.size(), report.type_count));
   if (snapshot.samples && snapshot.samples->rate > 1)
-    notes.push_back(
-        fmt::format("Sites are estimated from one allocation in {}.", snapshot.samples->rate));
+    notes.push_back(fmt::format("Sites are estimated from about one allocation in {}.",
+                                format_count(snapshot.samples->rate)));
   Writer json;
   object(json, [&] {
     const std::string figures = render_json(report);
     json.Key("report");
     json.RawValue(figures.data(), figures.size(), rapidjson::kObjectType);
-    write_labels(json, report);
     list(json, "types", snapshot.types.names());
-    json.Key("holders");
-    json.StartArray();
-    for (const format::Holder& holder : snapshot.holders) {
-      object(json, [&] {
-        field(json, "root", holder.root);
-        field(json, "path", holder.path);
-      });
-    }
-    json.EndArray();
-    Flames flames;
-    const Measure measure = all_move(report.heaps) ? Measure::live : Measure::pinned;
-    json.Key("flames");
-    object(json, [&] {
-      if (!snapshot.holders.empty())
-        flames.write_stacks(json, "holders", stacks_of(snapshot, measure, StackSource::holders));
-      if (snapshot.samples)
-        flames.write_stacks(json, "sites", stacks_of(snapshot, measure, StackSource::sites));
-    });
+    write_holders(json, snapshot);
+    write_flames(json, snapshot);
     write_malloc_pages(json, snapshot);
-    list(json, "frames", flames.frames.names);
     field(json, "packed_bytes", usage_of(snapshot, {}).reclaimable_bytes);
+    field(json, "gain", explain(report.verdict, report).gain);
     list(json, "notes", notes);
   });
   return json.text();

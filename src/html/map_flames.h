@@ -1,10 +1,9 @@
-// The frames of the page's flame graphs, each named once.
+// The page's flame graphs, with each frame named once.
 #pragma once
-
-#include <fmt/core.h>
 
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "analysis/blame/stacks.h"
@@ -17,20 +16,20 @@ constexpr const char* kSmallerStacks = "(smaller stacks)";
 
 class FlameFrames {
  public:
-  uint64_t index_of(const StackFrame& frame) {
-    const std::string file = frame.file.substr(frame.file.rfind('/') + 1);
-    const auto [entry, is_new] = indices_.try_emplace(
-        frame.line ? fmt::format("{} ({}:{})", frame.name, file, frame.line) : frame.name,
-        names.size());
-    if (is_new) names.push_back(entry->first);
-    return entry->second;
-  }
-
-  std::vector<std::string> names;
+  uint64_t index_of(const StackFrame& frame, bool is_type = false);
+  // The member `frames`.
+  void write(Writer& json) const;
 
  private:
-  std::map<std::string, uint64_t> indices_;
+  // Its name, its holder's path, and whether it is a type, or a line.
+  using Frame = std::tuple<std::string, std::string, bool, bool>;
+
+  std::vector<Frame> frames_;
+  std::map<Frame, uint64_t> indices_;
 };
+
+// The members `flames` and `frames`.
+void write_flames(Writer& json, const Snapshot& snapshot);
 
 template <class Numbers>
 void write_numbers(Writer& json, const Numbers& numbers) {

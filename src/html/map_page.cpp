@@ -13,13 +13,10 @@ extern "C" {
 #include "html/map_figures.h"
 #include "html/map_pages.h"
 #include "html/map_time.h"
-#include "report/json/timeline_json.h"
 #include "text/json_writer.h"
 
 namespace pagescope {
 namespace {
-
-constexpr size_t kMostTimePoints = 2000;
 
 std::string deflated_base64(const std::string& bytes) {
   uLongf size = compressBound(bytes.size());
@@ -36,34 +33,19 @@ std::string deflated_base64(const std::string& bytes) {
   return text;
 }
 
-template <class Item>
-std::vector<Item> thinned(const std::vector<Item>& items) {
-  std::vector<Item> kept;
-  for (size_t i = 0; i < items.size(); i += items.size() / kMostTimePoints + 1)
-    kept.push_back(items[i]);
-  return kept;
-}
-
 void write_capture(Writer& json, const MapSource& source) {
   const std::map<size_t, PackedSnapshot>& snapshots = source.snapshots;
-  const std::vector<format::Collection>& collections = source.timeline.collections;
   std::vector<std::string> notes;
   if (snapshots.size() < source.snapshot_count)
-    notes.push_back(fmt::format("The slider has {} of the capture's {} snapshots.",
-                                snapshots.size(), source.snapshot_count));
-  if (std::max(collections.size(), source.snapshot_count) >= kMostTimePoints)
-    notes.emplace_back("To fit, the timeline shows only some snapshots and collections.");
-
+    notes.push_back(fmt::format("This page has {} of the capture's {} snapshots.", snapshots.size(),
+                                source.snapshot_count));
+  if (std::string note = write_history(json, source.history); !note.empty())
+    notes.push_back(std::move(note));
   field(json, "name", std::filesystem::path(source.path).filename().string());
   field(json, "chosen", source.chosen);
+  if (snapshots.count(source.peak)) field(json, "peak", source.peak);
   list(json, "notes", notes);
   if (!source.time.empty()) field(json, "time", source.time);
-  list(json, "points", thinned(source.timeline.points));
-  json.Key("collections");
-  json.StartArray();
-  for (const format::Collection& collection : thinned(collections))
-    object(json, [&] { field(json, "time_us", collection.time_us); });
-  json.EndArray();
   json.Key("snapshots");
   json.StartArray();
   for (const auto& snapshot : snapshots) {
@@ -87,6 +69,7 @@ std::string without_angle_brackets(const std::string& json) {
 
 PackedSnapshot pack_snapshot(Report report, const Snapshot& snapshot, size_t room, size_t limit) {
   report.functions.clear();
+  report.allocated = {};
   for (;; room /= 2, keep_top(report, report.top / 2)) {
     const MapPages pages = encode_map_pages(snapshot, room);
     PackedSnapshot packed{deflated_base64(encode_map_figures(report, snapshot, pages.notes)),
@@ -102,11 +85,18 @@ std::string pack_time(const TimeProfile& profile, size_t limit) {
       return packed;
 }
 
-std::string render_map_page(const std::vector<MapSource>& sources) {
+std::string render_map_page(const std::vector<MapSource>& sources, const std::string& diff) {
   Writer json;
-  json.StartArray();
-  for (const MapSource& source : sources) object(json, [&] { write_capture(json, source); });
-  json.EndArray();
+  json.SetIndent(' ', 0);
+  object(json, [&] {
+    json.Key("captures");
+    json.StartArray();
+    for (const MapSource& source : sources) object(json, [&] { write_capture(json, source); });
+    json.EndArray();
+    if (diff.empty()) return;
+    json.Key("diff");
+    json.RawValue(diff.data(), diff.size(), rapidjson::kObjectType);
+  });
 
   // From the end, so that no mark is looked for in what has been put in.
   std::string page = pagescope_page_html;

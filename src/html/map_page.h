@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "html/map_history.h"
 #include "report/model/report.h"
 
 namespace pagescope {
@@ -29,11 +30,12 @@ struct MapSource {
   size_t snapshot_count = 0;
   size_t chosen = 0;                           // the page opens on this one
   std::map<size_t, PackedSnapshot> snapshots;  // by index
-  Timeline timeline;
+  size_t peak = 0;
+  MapHistory history;
   std::string time{};  // empty if it has no samples of time
 };
 
-// One capture, or two side by side.
-std::string render_map_page(const std::vector<MapSource>& sources);
+// One capture, or two side by side. `diff` is then the JSON of their differences.
+std::string render_map_page(const std::vector<MapSource>& sources, const std::string& diff = {});
 
 }  // namespace pagescope

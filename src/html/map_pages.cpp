@@ -14,7 +14,7 @@ namespace pagescope {
 namespace {
 
 constexpr size_t kMostPages = 400'000;  // the viewer draws this many in a fraction of a second
-constexpr size_t kBytesPerPage = 18;
+constexpr size_t kBytesPerPage = 19;
 constexpr size_t kBytesPerShare = 4;
 
 void put_block(std::string& bytes, const std::string& block) {
@@ -28,6 +28,13 @@ std::vector<HeldShare> shares_of(const Page& page) {
   std::stable_sort(shares.begin(), shares.end(),
                    [](const HeldShare& a, const HeldShare& b) { return a.live > b.live; });
   return shares;
+}
+
+std::string dead_types_on(const Page& page, size_t most) {
+  std::string block;
+  for (const Tally& tally : page.tallies)
+    if (tally.garbage_bytes && most && most--) put_varints(block, {index_of(tally.type)});
+  return block;
 }
 
 // The most shares that each page may keep, if all together are to be no more than `total`.
@@ -86,6 +93,7 @@ MapPages encode_map_pages(const Snapshot& snapshot, size_t room) {
     for (size_t j = 0; j < std::min(shares.size(), most_shares); ++j)
       put_varints(block, {index_of(shares[j].type), index_of(shares[j].holder), shares[j].live});
     put_block(result.bytes, block);
+    put_block(result.bytes, dead_types_on(page, most_shares));
     put_block(result.bytes, slots[i]);
   }
 

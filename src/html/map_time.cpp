@@ -79,7 +79,7 @@ std::string encode_map_time(const TimeProfile& profile, size_t most_stacks) {
     }
     write_numbers(json, std::array{frames.index_of({kSmallerStacks, "", 0})});
     json.EndArray();
-    list(json, "frames", frames.names);
+    frames.write(json);
     json.Key("cells");
     json.StartArray();
     for (const auto& [cell, count] : cells)

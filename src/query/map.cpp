@@ -1,5 +1,6 @@
 #include "query/map.h"
 
+#include "analysis/pages/ledger.h"
 #include "base/error.h"
 #include "query/reports.h"
 #include "query/time_samples.h"
@@ -14,9 +15,22 @@ constexpr size_t kOtherRoom = 3U << 20;
 constexpr size_t kMostOtherSnapshots = 12;
 constexpr size_t kMostRows = 5000;
 
-PackedSnapshot pack(const Capture& capture, size_t index, size_t room, size_t limit) {
+PackedSnapshot pack(const Capture& capture, size_t index, size_t room, size_t limit,
+                    MapHistory& history) {
   const Snapshot snapshot = capture.load(index, Detail::slots);
-  return pack_snapshot(make_report(capture, index, snapshot, kMostRows), snapshot, room, limit);
+  Report report = make_report(capture, index, snapshot, kMostRows);
+  history.add_lists(report);
+  return pack_snapshot(std::move(report), snapshot, room, limit);
+}
+
+MapHistory history_of(const Capture& capture) {
+  MapHistory history{capture.process(), timeline_of(capture)};
+  for (const TimePoint& point : history.timeline.points) {
+    Breakdown& parts = history.moments[point.index].parts;
+    if (const auto& ledger = capture.snapshot(point.index).commit.ledger)
+      for (const format::Amount& part : known_parts(*ledger)) parts[part.key] = part.value;
+  }
+  return history;
 }
 
 // The peak first, then even steps back from the last.
@@ -33,9 +47,9 @@ std::vector<size_t> other_snapshots(const Capture& capture) {
 
 MapSource load_for_map(const Capture& capture, size_t chosen, size_t captures) {
   const size_t limit = kFileBytes / captures;
-  MapSource source{
-      capture.path(), capture.snapshot_count(), chosen, {}, timeline_without_growth(capture)};
-  source.snapshots[chosen] = pack(capture, chosen, kChosenRoom, limit * 3 / 4);
+  MapSource source{capture.path(),        capture.snapshot_count(), chosen, {},
+                   capture.choose_peak(), history_of(capture)};
+  source.snapshots[chosen] = pack(capture, chosen, kChosenRoom, limit * 3 / 4, source.history);
   TimeProfile time;
   add_time_samples(time, capture);
   if (!time.mode.empty()) source.time = pack_time(time, limit / 8);
@@ -43,7 +57,7 @@ MapSource load_for_map(const Capture& capture, size_t chosen, size_t captures) {
   for (const size_t index : other_snapshots(capture)) {
     if (source.snapshots.count(index)) continue;
     try {
-      PackedSnapshot other = pack(capture, index, kOtherRoom, limit / 4);
+      PackedSnapshot other = pack(capture, index, kOtherRoom, limit / 4, source.history);
       if ((used += other.size()) > limit) break;
       source.snapshots[index] = std::move(other);
     } catch (const Damaged&) {

@@ -3,6 +3,9 @@ public class Mixed {
     static final Object[] SMALL = new Object[100_000];
     static final long[][] BIG = new long[10][];
 
+    private static final class Dead {
+    }
+
     public static void main(String[] args) {
         for (int i = 0; i < SMALL.length; i++) {
             SMALL[i] = new short[i % 40];
@@ -14,5 +17,7 @@ public class Mixed {
         for (int i = 0; i < BIG.length; i++) {
             BIG[i] = new long[1 << 18];
         }
+        SMALL[0] = new Dead[1 << 20];
+        SMALL[0] = null;
     }
 }

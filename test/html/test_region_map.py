@@ -1,15 +1,14 @@
 """The map, exports, diff and check work on a real JVM's regions."""
 import csv
-import json
 import re
-import shutil
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from support.browser import browse, draw
 from support.java import AGENT, DEBIAN_JDK, G1, Java
-from support.process import PAGESCOPE, ROOT, run
+from support.process import PAGESCOPE, run
 from support.report import report
 
 HERE = Path(__file__).parent
@@ -26,19 +25,22 @@ def capture(environment, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def seen(capture):
-    run(PAGESCOPE, "map", capture, "-o", capture.with_suffix(".html"))
-    return json.loads(run(ROOT / "scripts/with-node", "node", HERE / "browse_regions.mjs",
-                          shutil.which("chromium"), capture.parent).stdout)
+    draw(capture.parent, "heap.html", capture)
+    return browse("regions", capture.parent)
 
 
 def test_the_map_has_a_square_for_each_region_and_no_packing(capture, seen):
-    assert seen["errors"] == [] and not seen["offersPacking"]
-    assert seen["squares"] == report(capture)["heap"]["committed"] // 2 ** 20
-    assert seen["squaresOfLongs"] >= 30
+    assert not seen("tables")["offersPacking"]
+    assert seen("tables")["squares"] == report(capture)["heap"]["committed"] // 2 ** 20
+    assert seen("tables")["squaresOfLongs"] >= 30
+
+
+def test_a_type_that_is_all_garbage_lights_its_regions(seen):
+    assert seen("tables")["squaresOfDead"] == 5  # four regions of references, and a header
 
 
 def test_the_map_has_the_reports_tables(capture, seen):
-    kinds, objects, sizes = seen["tables"]
+    kinds, objects, sizes = seen("tables")["tables"]
     assert kinds == [[row[key] for key in ("kind", "count", "live_bytes", "garbage_bytes",
                                            "waste_bytes")] for row in report(capture)["regions"]]
     assert objects == [["long[]", 2 ** 21 + 16, 10, 3, WASTE, 16]]
@@ -49,7 +51,7 @@ def test_the_map_has_the_reports_tables(capture, seen):
     r"4\.0 KiB from byte 0: .* live, such as short\[\]; .* garbage, such as short\[\]\. Old region",
     r"Byte 2,097,152: live long\[\], 2\.0 MiB\. Humongous regions .* wasted\. 1 long\[\] held by"])
 def test_zooming_describes_crowded_and_humongous_regions(seen, status):
-    assert any(re.match(status, each) for each in seen["statuses"]), seen["statuses"]
+    assert any(re.match(status, each) for each in seen("zooming")), seen("zooming")
 
 
 def test_the_svg_and_the_csv_have_every_kind(capture):

@@ -2,13 +2,13 @@
 import csv
 import io
 import json
-import shutil
 
 import pytest
 
+from support.browser import browse
 from support.diagnosis import MIB
 from support.native import owners, profile_command
-from support.process import PAGESCOPE, ROOT, run
+from support.process import PAGESCOPE, run
 from support.report import report
 
 
@@ -92,10 +92,9 @@ def test_a_merge_adds_up_the_owners(clean, leaky):
 def test_the_page_map_draws_mallocs_pages_and_lists_their_owners(leaky, tmp_path):
     run(PAGESCOPE, "map", leaky.capture, "-o", tmp_path / "map.html")
     run(PAGESCOPE, "map", leaky.capture, "-o", tmp_path / "map.svg")
-    script = ROOT / "test/native/browse_malloc.mjs"
-    seen = json.loads(run(ROOT / "scripts/with-node", "node", script,
-                          shutil.which("chromium"), tmp_path / "map.html").stdout)
-    assert not seen["errors"] and not seen["hasPageMap"]
-    assert seen["ownerBytes"] == [owner["bytes"] for owner in leaky.summary["native"]["owners"]]
-    assert sum(seen["mappingBytes"]) == leaky.summary["ledger"]["rss"]
+    seen = browse("malloc", tmp_path)("owners")
+    assert not seen["hasPageMap"]
+    assert [row[2] for row in seen["owners"]] == [
+        owner["bytes"] for owner in leaky.summary["native"]["owners"]]
+    assert sum(row[2] for row in seen["mappings"]) == leaky.summary["ledger"]["rss"]
     assert "in use" in seen["status"] and seen["colours"] >= 3

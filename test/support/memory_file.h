@@ -13,7 +13,7 @@ namespace pagescope::test {
 class MemoryFile {
  public:
   explicit MemoryFile(std::string_view bytes) {
-    if (write(descriptor_, bytes.data(), bytes.size()) != static_cast<ssize_t>(bytes.size()))
+    if (::write(descriptor_, bytes.data(), bytes.size()) != static_cast<ssize_t>(bytes.size()))
       throw std::runtime_error("cannot write a file in memory");
   }
   MemoryFile(const MemoryFile&) = delete;

@@ -25,7 +25,8 @@ def command_for(runtime, name, folder, threads=1):
 def sample(runtime, folder, command, *options, name="time.pgs"):
     """Returns the capture, and the program's result."""
     capture = folder / name
-    return capture, runtime.run(PAGESCOPE, "run", "-o", capture, *options, "--", *command, cwd=folder)
+    return capture, runtime.run(PAGESCOPE, "run", "-o", capture, *options, "--", *command,
+                                cwd=folder)
 
 
 def time_in(capture, *options):

@@ -5,9 +5,12 @@
 #include "export/output.h"
 #include "html/map_page.h"
 #include "html/map_svg.h"
+#include "report/json/diff_json.h"
 
 namespace pagescope::cli {
 namespace {
+
+constexpr size_t kRowsOfDiff = 200;
 
 struct Chosen {
   Capture capture;
@@ -24,7 +27,10 @@ std::string html_of(const std::vector<Chosen>& all) {
   sources.reserve(all.size());
   for (const auto& [capture, index] : all)
     sources.push_back(load_for_map(capture, index, all.size()));
-  return render_map_page(sources);
+  if (all.size() == 1) return render_map_page(sources);
+  return render_map_page(sources,
+                         render_diff_json(footprint_of(all[0].capture, all[0].index),
+                                          footprint_of(all[1].capture, all[1].index), kRowsOfDiff));
 }
 
 int map(Arguments& arguments) {

@@ -1,30 +1,28 @@
-// One panel for each capture, redrawn whenever a choice changes.
+// One panel of views for each capture. When the state changes, the views that use it are drawn anew.
+
+const ROLES = ["Before", "After"];
 
 class Panel {
-  /** @param {PackedCapture} capture @param {number} position */
-  constructor(capture, position) {
-    const template = part(document, "#panel", HTMLTemplateElement);
-    this.root = part(document.importNode(template.content, true), "article", HTMLElement);
+  /** @param {PackedCapture} capture @param {string} role empty for a capture that stands alone */
+  constructor(capture, role) {
+    this.root = part(document.importNode(part(document, "#panel", HTMLTemplateElement).content, true), "article", HTMLElement);
     this.capture = capture;
-    this.choice = position ? "after" : "snapshot";
-    this.map = new PageMap(this.section(".map"));
+    this.role = role;
+    this.snapshotKey = role === ROLES[1] ? "after" : "snapshot";
+    /** @type {Promise<TimeFigures | null>} */
+    this.time = capture.time ? unpack(capture.time).json() : Promise.resolve(null);
     /** @type {{snapshot: PackedSnapshot, heap: Promise<Heap>} | null} */
     this.opened = null;
-    /** @type {Map<string, string>} */
-    this.drawn = new Map();
-    /** @type {Promise<TimeFigures> | null} */
-    this.time = capture.time ? unpack(capture.time).json() : null;
-
-    this.order = part(this.root, ".order", HTMLSelectElement);
-    this.packed = part(this.root, ".packed", HTMLInputElement);
-    this.search = part(this.root, ".search", HTMLInputElement);
-    const flame = part(this.root, ".flame select", HTMLSelectElement);
-    const slider = part(this.root, ".scrub input", HTMLInputElement);
-    this.order.onchange = () => choices.set({ order: this.order.value });
-    this.packed.onchange = () => choices.set({ packed: this.packed.checked ? "1" : "" });
-    this.search.oninput = () => choices.set({ search: this.search.value });
-    flame.onchange = () => choices.set({ flame: flame.value });
-    slider.oninput = () => choices.set({ [this.choice]: String(capture.snapshots[slider.valueAsNumber].index) });
+    /** @type {Focus | null} */
+    this.focus = null;
+    this.map = new PageMap(this);
+    this.flame = new FlameView(this);
+    /** Each with what it was last drawn from. @type {Map<View, string>} */
+    this.views = new Map([
+      new VerdictView(this), new LedgerView(this), new TimelineView(this), this.map, new ListView(this, "types", "Types", typesTable),
+      new HolderTreeView(this), new ListView(this, "holders", "Holders", holdersTable), new ListView(this, "sites", "Sites", sitesTable),
+      this.flame, new RegionsView(this), new MallocView(this), new MappingsView(this)].map((view) => [view, ""]));
+    for (const section of this.root.querySelectorAll("section")) section.dataset.role = role;
   }
 
   /** @param {string} selector */
@@ -32,88 +30,95 @@ class Panel {
     return part(this.root, selector, HTMLElement);
   }
 
-  /** Whether any of these choices differs from when this was last asked. @param {...string} names */
-  changed(...names) {
-    const now = JSON.stringify([this.choice, "theme", ...names].map((name) => choices.get(name)));
-    const before = this.drawn.get(names.join());
-    this.drawn.set(names.join(), now);
-    return now !== before;
+  /** The name of a choice that each panel has for itself. @param {string} name */
+  keyFor(name) {
+    return this.role === ROLES[1] ? `${name}-after` : name;
+  }
+
+  /** @param {string} wanted a snapshot's number, or "peak" */
+  open(wanted) {
+    state.set({ [this.snapshotKey]: wanted });
+  }
+
+  snapshot() {
+    const { snapshots, chosen, peak } = this.capture;
+    const wanted = state.get(this.snapshotKey) === "peak" ? String(peak) : state.get(this.snapshotKey);
+    return snapshots.find(({ index }) => String(index) === wanted) ?? snapshots.filter(({ index }) => index === chosen)[0];
+  }
+
+  async load() {
+    const snapshot = this.snapshot();
+    if (this.opened?.snapshot !== snapshot) this.opened = { snapshot, heap: openHeap(snapshot) };
+    const [heap, time] = await Promise.all([this.opened.heap, this.time]);
+    return { capture: this.capture, heap, time };
   }
 
   /** @param {Heap} heap */
-  describePacking(heap) {
-    const name = choices.get("type") || choices.get("holder");
-    const bytes = name ? chosenUsage(heap.report).usage?.reclaimable_bytes ?? 0 : heap.packed_bytes;
-    this.section(".packing").textContent = choices.get("packed") && !allMove(heap.report)
-      ? visible(`Packing ${name || "every survivor"} would free ${showBytes(bytes)}.`) : "";
+  focusIn(heap) {
+    const choice = state.chosen();
+    if (this.focus?.heap !== heap || JSON.stringify(this.focus.choice) !== JSON.stringify(choice)) this.focus = new Focus(heap, choice);
+    return this.focus;
   }
 
-  async update() {
-    const { snapshots, chosen } = this.capture;
-    const numbered = (/** @type {string} */ number) => snapshots.find(({ index }) => String(index) === number);
-    const snapshot = numbered(choices.get(this.choice)) ?? numbered(String(chosen)) ?? snapshots[0];
-    if (this.opened?.snapshot !== snapshot) this.opened = { snapshot, heap: openHeap(snapshot) };
-    const heap = await this.opened.heap;
-    if (this.opened.snapshot !== snapshot) return;  // the slider has moved on
-
-    this.order.value = choices.get("order") || "size";
-    this.packed.checked = Boolean(choices.get("packed"));
-    this.search.value = choices.get("search");
-    const hasOnlyMalloc = Boolean(heap.report.native) && !heap.pages.length;
-    if (this.changed()) {
-      const hasRegions = allMove(heap.report);
-      this.section(".map h3").textContent = hasRegions ? "Regions" : "Pages";
-      this.section(".order option").textContent = hasRegions ? "by kind" : "by size class";
-      this.section("label:has(.packed)").hidden = hasRegions;
-      showVerdict(this.root, this.capture, heap);
-      showLedger(this.section(".ledger"), heap);
-      for (const name of [".map", ".types", ".holders", ".flame"]) this.section(name).hidden = hasOnlyMalloc;
-      showMallocPages(this.root, heap);
-      showTimeline(this.section(".timeline"), this.capture, heap.report);
+  /** @param {Scene} scene */
+  render(scene) {
+    const { scale, heap, measure } = scene;
+    for (const [view, before] of this.views) {
+      const inputs = JSON.stringify([heap.report.snapshot.index, isDark(), this.root.clientWidth, view.uses.map((name) => state.get(name)),
+        view === this.flame ? [scale.flame, measure] : [scale.side, scale.part, scale.bytes, scale.mallocPage]]);
+      if (inputs === before) continue;
+      this.views.set(view, inputs);
+      view.render(scene);
+      leaveOneStopIn(view.section);
     }
-    if (this.changed("type", "holder", "order", "packed")) this.map.show(heap);
-    if (this.changed("flame") && !hasOnlyMalloc) showFlame(this.section(".flame"), heap);
-    if (this.time && this.changed("from", "to")) showTime(this.section(".time"), await this.time);
-    this.describePacking(heap);
-    // The tables are made anew, so the button that had the keyboard must get it back.
-    const focused = document.activeElement;
-    const home = this.root.contains(focused) && focused?.closest(".scroller")?.closest("section");
-    showRegions(this.section(".regions"), heap.report);
-    showTables(this.root, heap.report);
-    showNativeTables(this.root, heap.report);
-    showDetails(this.section(".details"), heap.report);
-    if (home) [...home.querySelectorAll("button")].find((each) => each.textContent === focused?.textContent)?.focus();
   }
 }
 
-function startViewer() {
-  /** @type {PackedCapture[]} */
-  const captures = JSON.parse(part(document, "#captures", HTMLScriptElement).text);
-  const panels = captures.map((capture, position) => new Panel(capture, position));
-  const main = part(document, "#panels", HTMLElement);
-  const clear = part(document, "#clear", HTMLElement);
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const isDark = () => (choices.get("theme") ? choices.get("theme") === "dark" : system.matches);
-  document.title = visible(`pagescope: ${captures.map(({ name }) => name).join(" and ")}`);
-  main.classList.toggle("pair", panels.length > 1);
-  main.append(...panels.map(({ root }) => root));
-  clear.onclick = () => choices.set({ type: "", holder: "" });
-  part(document, "#theme", HTMLElement).onclick = () => choices.set({ theme: isDark() ? "light" : "dark" });
+/** Two captures are drawn to one scale in every chart. @param {Panel[]} panels @param {Awaited<ReturnType<Panel["load"]>>[]} loaded @returns {Scene[]} */
+function scenesOf(panels, loaded) {
+  const measure = chosenMeasure(loaded[0].heap, loaded[0].time);
+  const extents = loaded.map(({ capture, time }) => extentOf(capture, time));
+  const scale = {
+    side: Math.min(...panels.map(({ map }, place) => map.layOut(loaded[place].heap))),
+    flame: Math.max(...panels.map(({ flame }, place) => flame.build(loaded[place].heap, loaded[place].time, measure))),
+    part: Math.max(1, ...loaded.flatMap(({ heap }) => Object.values(heap.report.ledger?.parts ?? {}))),
+    mallocPage: Math.max(1, ...loaded.map(({ heap }) => heap.malloc.page_size)),
+    bytes: Math.max(...extents.map(({ bytes }) => bytes)),
+    time_us: Math.max(...extents.map(({ time_us: last }) => last)),
+  };
+  return loaded.map((each, place) => ({ ...each, focus: panels[place].focusIn(each.heap), scale, measure }));
+}
 
-  choices.onchange = async () => {
-    const chosen = choices.get("type") || choices.get("holder");
-    document.documentElement.classList.toggle("dark", isDark());
-    part(document, "#selection", HTMLElement).textContent = visible(chosen);
-    clear.hidden = !chosen;
+function startViewer() {
+  /** @type {{captures: PackedCapture[], diff?: Diff}} */
+  const { captures, diff } = JSON.parse(part(document, "#captures", HTMLScriptElement).text);
+  const panels = captures.map((capture, place) => new Panel(capture, captures.length > 1 ? ROLES[place] : ""));
+  const main = part(document, "#panels", HTMLElement);
+  document.title = visible(`pagescope: ${captures.map(({ name }) => name).join(" and ")}`);
+  document.body.classList.toggle("pair", panels.length > 1);
+  main.append(...panels.map(({ root }) => root));
+  const header = new HeaderView(panels);
+  const differences = diff && new DifferencesView(diff, panels);
+  moveWithArrows();
+
+  let latest = 0;
+  state.onchange = async () => {
+    const round = ++latest;
     main.ariaBusy = "true";
-    await Promise.all(panels.map((panel) => panel.update()));
+    const loaded = await Promise.all(panels.map((panel) => panel.load()));
+    if (round !== latest) return;  // the user has moved on
+    const restorePlace = keepPlace();
+    document.documentElement.classList.toggle("dark", isDark());
+    const scenes = scenesOf(panels, loaded);
+    header.render(scenes);
+    differences?.render();
+    if (differences) leaveOneStopIn(differences.section);
+    panels.forEach((panel, place) => panel.render(scenes[place]));
+    restorePlace();
     main.ariaBusy = "false";
   };
-  system.onchange = () => {
-    for (const panel of panels) panel.drawn.clear();
-    choices.onchange();
-  };
-  choices.onchange();
+  systemTheme.onchange = window.onresize = () => state.onchange();
+  state.onchange();
 }
 
 startViewer();

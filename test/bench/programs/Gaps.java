@@ -4,7 +4,8 @@ import java.lang.management.ManagementFactory;
 /** Reads the clock in a loop, 50 calls deep, and adds up the gaps in which it did not run. */
 public class Gaps {
     static long otherThreads() {
-        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getProcessCpuTime()
+        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
+            .getProcessCpuTime()
             - ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 

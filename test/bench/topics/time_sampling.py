@@ -29,8 +29,10 @@ def compare(name, runtime, folder, seconds, program, peer_name, peer):
         *(partial(cost, runtime, seconds, *command) for command in (program, *ours, peer)))
     assert time_in(capture)["samples"] >= 100 * seconds
     for mode, figures in ("cpu", cpu), ("wall", wall):
-        yield Figure(f"{name}, {mode}: a second of work", "ms", figures[0], "unprofiled", plain[0], 1.02)
-        yield Figure(f"{name}, {mode}: CPU of all threads", "ms", figures[1], "unprofiled", plain[1])
+        yield Figure(f"{name}, {mode}: a second of work", "ms", figures[0], "unprofiled",
+                     plain[0], 1.02)
+        yield Figure(f"{name}, {mode}: CPU of all threads", "ms", figures[1], "unprofiled",
+                     plain[1])
     yield Figure(f"{name}, cpu: a second of work", "ms", cpu[0], peer_name, theirs[0], 1)
     yield Figure(f"{name}, cpu: CPU of all threads", "ms", cpu[1], peer_name, theirs[1], 1)
 

@@ -58,7 +58,7 @@ async function openHeap(snapshot) {
     const page = {
       traits, address, length, kind: PAGE_KINDS[kindAndHeap & 255], slotSize: next(),
       firstSlot: next(), live: next(), liveBytes: next(), garbageBytes: next(),
-      sharesAt: numbers.block(), slotsAt: numbers.block(), cellBytes: 0,
+      sharesAt: numbers.block(), deadAt: numbers.block(), slotsAt: numbers.block(), cellBytes: 0,
     };
     page.cellBytes = (traits.moves_objects && traits.page_size) || capacityOf(page);
     pages.push(page);
@@ -83,6 +83,17 @@ function itemsAt(heap, at, read) {
 function sharesOf(heap, page) {
   return itemsAt(heap, page.sharesAt,
     (numbers) => ({ type: numbers.next(), holder: numbers.next(), live: numbers.next() }));
+}
+
+/** The types that have garbage there. @param {Heap} heap @param {Page} page */
+function deadTypesOf(heap, page) {
+  return itemsAt(heap, page.deadAt, (numbers) => numbers.next());
+}
+
+/** @param {Page} page */
+function capacityOf(page) {
+  const room = page.length - page.firstSlot;
+  return page.slotSize ? room - (room % page.slotSize) : room;
 }
 
 /** @param {Heap} heap @param {Page} page @returns {Run[]} */
