@@ -1,12 +1,9 @@
 """The Firefox Profiler's own command line shows the report's figures."""
-import json
-
 import pytest
 
 from export.common import HOSTILE, MEASURES, bytes_by_type, export
 from export.consumers import firefox_self, viewing
 from support.julia import PROGRAMS, Julia, facts
-from support.process import ROOT, run
 from support.report import report
 
 

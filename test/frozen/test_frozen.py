@@ -29,3 +29,13 @@ def test_a_frozen_capture_gives_its_frozen_figures(name):
     capture = HERE / f"{name}.pgs"
     run(PAGESCOPE, "verify", capture)
     assert_contains(report(capture), json.loads((HERE / f"{name}.json").read_text()))
+
+
+@pytest.mark.parametrize("name", ["ruby-time-v2", "hotspot-time-v2", "native-time-v2"])
+def test_frozen_samples_of_time_and_retained_sizes_give_their_frozen_figures(name):
+    capture = HERE / f"{name}.pgs"
+    run(PAGESCOPE, "verify", capture)
+    views = json.loads((HERE / f"{name}.json").read_text())
+    assert views["cpu"]["time"]["samples"] > 0
+    for view, expected in views.items():
+        assert_contains(report(capture, "--by", view), expected)

@@ -18,6 +18,7 @@
 #include "query/map.h"
 #include "query/merge.h"
 #include "query/reports.h"
+#include "query/time_samples.h"
 #include "report/json/diff_json.h"
 #include "report/json/json.h"
 #include "report/model/report_sum.h"
@@ -111,10 +112,23 @@ void draw(const std::string& path) {
   render_map_page({load_for_map(capture, 0)});
 }
 
+void read_time(const Capture& capture) {
+  render(make_time_report({capture.path()}, kDefaultTop, {}));
+  const TimeProfile profile = load_time_profile(capture);
+  const TimeSelection selection(profile, {{}, 1000, 900'000});
+  const TimeRequest request{capture.process(), selection};
+  Output output("/dev/null");
+  export_pprof(request, output);
+  export_collapsed(request, output);
+  export_firefox(request, timeline_without_growth(capture), output);
+  pack_time(profile, 1U << 20);
+}
+
 void read_every_way(const std::string& path, size_t choice) {
   const Capture capture(path);
   capture.verify();
   if (const auto report = make_ledger_report(capture)) render(*report);
+  attempt([&] { read_time(capture); });
   attempt([&] { report_on(capture); });
   // These are slow, so an input takes only one.
   if (choice % 4 == 0) compare_and_merge(capture);

@@ -19,7 +19,8 @@ def check_agreement(ours, theirs, our_samples, their_samples, rows=5, points=5):
                      round(100 * theirs[name] / their_samples, 1))
               for name, _ in [*ours.most_common(rows), *theirs.most_common(rows)]}
     print("ours and theirs, in percent:", shares)
-    assert all(abs(one - other) <= points and one and other for one, other in shares.values()), shares
+    assert all(abs(one - other) <= points and one and other
+               for one, other in shares.values()), shares
 
 
 def innermost_outside_c(capture, time, folder):

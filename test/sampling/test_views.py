@@ -67,7 +67,8 @@ def test_a_function_has_its_callers_callees_and_lines(capture):
     [compute] = time_in(capture, "--function", "compute")["functions"]
     assert compute["total"] == pytest.approx(100, abs=4)
     assert compute["lines"][0]["line"] == line_of(STAGES, "{ |i| i * i } }")
-    assert {row["name"]: row["samples"] for row in compute["callees"]}["repeat_for"] == pytest.approx(
+    callees = {row["name"]: row["samples"] for row in compute["callees"]}
+    assert callees["repeat_for"] == pytest.approx(
         compute["total"], abs=2)
     assert {row["name"]: row["samples"] for row in compute["callers"]}["<main>"] == pytest.approx(
         100, abs=22)
@@ -100,7 +101,8 @@ def test_diff_compares_runs_with_different_intervals_and_no_snapshot(capture, re
     shorter, result = record("shorter.pgs", 0.3, "--time", "--interval", "5ms", "--at", "signal")
     assert "By function" in result.stderr
     diff = json.loads(
-        run(PAGESCOPE, "diff", capture, shorter, "--by", "cpu", "--json", "--top", 0).stdout)["time"]
+        run(PAGESCOPE, "diff", capture, shorter, "--by", "cpu", "--json",
+            "--top", 0).stdout)["time"]
     changes = {row["name"]: row["total"]["change"] for row in diff["functions"]}
     assert changes["compute"] == pytest.approx(-500_000, abs=50_000)
     assert diff["all"]["before"] == time_in(capture)["samples"] * 10_000

@@ -7,7 +7,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 
-/** Compiles, collects, unloads classes, starts processes and overflows its stack, on several threads. */
+/** Its threads compile, collect, unload classes, start processes and overflow their stacks. */
 public class Turmoil {
     static final long STOP = System.nanoTime()
         + (long) (1e9 * Double.parseDouble(System.getenv().getOrDefault("SECONDS", "2")));

@@ -1,4 +1,5 @@
 /* Spends CPU time, sleep and page faults in known shares, on as many threads as it is told to. */
+#define _GNU_SOURCE
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>

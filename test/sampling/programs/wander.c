@@ -1,4 +1,5 @@
 /* Makes page faults for as many seconds as it is told, each at the end of a new path of calls. */
+#define _GNU_SOURCE
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <time.h>
