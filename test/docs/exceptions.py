@@ -2,6 +2,7 @@
 
 INSTALLS = "it changes the system; test/install does the like in a folder of its own"
 HAS_PLACEHOLDER = "it needs the reader's own path; test/install runs it with a real one"
+HAS_SERVER = "it needs a server; test/holders finds these leaks in Redmine and Tomcat"
 
 NOT_RUN = {
     "make test": "it runs these tests",
@@ -28,6 +29,13 @@ NOT_RUN = {
     "java -agentpath:": "it is only the start of a command that the Java page runs",
     "make JULIA=path": "it would replace the fork that other tests are using",
     "pagescope run --at signal -- bundle exec puma": "it needs an application; test/ruby runs Puma",
+    "pagescope run --sites --at signal -- bundle exec puma": HAS_SERVER,
+    "pagescope run --sites --at signal -- catalina.sh run": HAS_SERVER,
+    "pagescope snap $SERVER_PID -o early.pgs": HAS_SERVER,
+    "pagescope snap $SERVER_PID -o late.pgs": HAS_SERVER,
+    "pagescope diff early.pgs late.pgs --top 3": HAS_SERVER,
+    "pagescope report late.pgs --by retained --top 2": HAS_SERVER,
+    "pagescope map late.pgs -o late.html": HAS_SERVER,
     "kill -CONT PID": "it is for a JVM that was stopped, as in test/java",
     "jcmd PID VM.version": "it is for a JVM whose flags cannot be read",
     "jcmd PID GC.class_histogram": "test/java compares its counts with ours",

@@ -5,11 +5,13 @@ import pytest
 
 from support.diagnosis import check_no_leak, line_of
 from support.java import DEBIAN_JDK, Java
+from support.process import ROOT
 from support.servers import REDMINE_PAGES, TOMCAT_PAGES, redmine, tomcat
 from support.service import wait_until
 
 pytestmark = pytest.mark.long
-SOURCES = Path(__file__).parent / "servers"
+SOURCES = {path.name: path for folder in (Path(__file__).parent / "servers", ROOT / "doc/examples")
+           for path in folder.iterdir()}
 
 
 def ranked(summary):
@@ -19,11 +21,11 @@ def ranked(summary):
 
 
 def at(file, mark):
-    return file, line_of(SOURCES / file, mark)
+    return file, line_of(SOURCES[file], mark)
 
 
 def test_redmine_with_a_cache_and_a_thread_local(environment, tmp_path):
-    with redmine(environment, tmp_path, "--sites", rackup=SOURCES / "leaky.ru") as server:
+    with redmine(environment, tmp_path, "--sites", rackup=SOURCES["leaky.ru"]) as server:
         server.load(REDMINE_PAGES, 60)
         cache, trail = ranked(server.snap())[:2]
     assert cache == ("PageCache::PAGES", None, *at("leaky.ru", "# the cache"))
@@ -35,7 +37,7 @@ def test_tomcat_with_a_cache_a_thread_local_and_a_redeployed_application(environ
     java = Java.find(DEBIAN_JDK, environment)
     for name in ("Shop", "Reports"):
         java.run(java.tool("javac"), "-cp", "/usr/share/tomcat10/lib/servlet-api.jar", "-d",
-                 tmp_path / name / "WEB-INF/classes", SOURCES / f"{name}.java")
+                 tmp_path / name / "WEB-INF/classes", SOURCES[f"{name}.java"])
         (tmp_path / name / "WEB-INF/web.xml").write_text("<web-app/>")
     with tomcat(environment, tmp_path, "--sites",
                 applications=[tmp_path / "Shop", tmp_path / "Reports"]) as server:
