@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from export.test_collapsed import FLAMEGRAPH
-from export.test_pprof import GO
+from export.consumers import FLAMEGRAPH, GO
 from support.java import DEBIAN_JDK
 from support.process import PAGESCOPE, ROOT, run, runtime_prefix
 from support.ruby import USUAL_RUBY, Ruby
