@@ -19,17 +19,21 @@ struct Estimate {
     if (page.nonresident_bytes)
       nonresident += share.bytes * static_cast<double>(page.nonresident_bytes) /
                      static_cast<double>(page.live_bytes);
-    ++entries;
+    // As if it were one sample. One that stands only for itself was sure to be taken.
+    const double miss = share.count >= 1 ? 1 - 1 / static_cast<double>(share.count) : 1;
+    count_variance += miss * share.count * share.count;
+    bytes_variance += miss * share.bytes * share.bytes;
   }
   void operator+=(const Estimate& other) {
     count += other.count;
     bytes += other.bytes;
     pinned += other.pinned;
-    entries += other.entries;
+    count_variance += other.count_variance;
+    bytes_variance += other.bytes_variance;
   }
 
   double count = 0, bytes = 0, pinned = 0, nonresident = 0;
-  double entries = 0;  // each has at least one sample
+  double count_variance = 0, bytes_variance = 0;
 };
 
 using Estimates = std::map<TypeId, std::map<StackId, Estimate>>;
@@ -60,14 +64,21 @@ std::vector<Usage> exact_totals(const Snapshot& snapshot) {
   return types;
 }
 
-// What the stacks of a type are to add up to.
+// What the stacks of a type are to add up to. Samples may cover its bytes and not its count, as
+// when a few large arrays are sampled among many small ones that are older.
 Usage target_for(const Estimate& sum, const Usage& exact, uint64_t rate) {
-  const double margin = 1 + kDeviations / std::sqrt(sum.entries);
-  const bool has_older = rate == 1 ? rounded(sum.count) < exact.live
-                                   : sum.bytes * margin < static_cast<double>(exact.live_bytes);
-  if (!has_older) return exact;
-  return {std::min(exact.live, rounded(sum.count)), std::min(exact.live_bytes, rounded(sum.bytes)),
-          std::min(exact.pinned_bytes, rounded(sum.pinned))};
+  const auto covers = [&](double estimate, double variance, uint64_t whole) {
+    const double chance = rate == 1 ? 0 : kDeviations * std::sqrt(variance);
+    return rounded(estimate + chance) >= whole;
+  };
+  Usage target = exact;
+  if (!covers(sum.count, sum.count_variance, exact.live)) {
+    target.live = rounded(sum.count);
+    target.pinned_bytes = std::min(exact.pinned_bytes, rounded(sum.pinned));
+  }
+  if (!covers(sum.bytes, sum.bytes_variance, exact.live_bytes))
+    target.live_bytes = rounded(sum.bytes);
+  return target;
 }
 
 }  // namespace
@@ -82,14 +93,12 @@ SurvivorsByStack survivors_of(const Snapshot& snapshot, const std::vector<bool>*
     Estimate sum;
     for (const auto& [stack, one] : stacks) sum += one;
     const Usage target = target_for(sum, exact[index_of(type)], snapshot.samples->rate);
-    // A sample of an array's data has no count, and a type may have no other samples.
-    const auto weight = sum.count > 0 ? &Estimate::count : &Estimate::bytes;
-    Portions count(target.live, sum.*weight);
+    Portions count(target.live, sum.count);
     Portions bytes(target.live_bytes, sum.bytes);
     Portions pinned(target.pinned_bytes, sum.pinned);
     for (const auto& [stack, one] : branches ? held[type] : stacks) {
       Usage& usage = survivors[{type, stack}];
-      usage = {count.take(one.*weight), bytes.take(one.bytes), pinned.take(one.pinned)};
+      usage = {count.take(one.count), bytes.take(one.bytes), pinned.take(one.pinned)};
       if (one.nonresident > 0)
         usage.nonresident_bytes =
             rounded(one.nonresident / one.bytes * static_cast<double>(usage.live_bytes));
