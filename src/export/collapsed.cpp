@@ -40,7 +40,7 @@ std::string text_of(const std::vector<StackFrame>& frames) {
 void export_collapsed(const ExportRequest& request, Output& output) {
   std::map<std::string, Bytes> lines;
   for (const WeightedStack& stack : stacks_of(request.snapshot, request.measure, request.source))
-    lines[text_of(stack.frames)] += stack.bytes;
+    if (stack.bytes) lines[text_of(stack.frames)] += stack.bytes;
   for (const auto& [text, bytes] : lines) output.write(fmt::format("{} {}\n", text, bytes));
 }
 

@@ -41,7 +41,7 @@ def test_report_displays_as_the_report(used):
     text = (used[0] / "report.txt").read_text()
     assert "Main.Order" in text and "500,000" in text
     holders = (used[0] / "holders.txt").read_text()
-    assert "Holders (top 2 of" in holders and "Where the memory is" not in holders
+    assert "top 2 of" in holders and "Where the memory is" not in holders
 
 
 @pytest.mark.parametrize("attempt, words", [

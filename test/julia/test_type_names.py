@@ -39,7 +39,7 @@ def test_hostile_names_stay_apart_in_valid_json(names):
 
 def test_the_text_report_has_no_control_characters_or_huge_lines(names):
     text = run(PAGESCOPE, "report", names.capture, "--top", 0).stdout
-    assert text.count("hostile") >= 5
+    assert all(end in text for end in ("<b>", "🎉", "title"))
     assert not re.search(r"[\x00-\x09\x0b-\x1f\x7f]", text)
     assert max(map(len, text.splitlines())) <= 200
 

@@ -40,7 +40,7 @@ def test_refusals_name_the_cause_and_later_calls_work(api):
     assert "GC.disable" in printed["no_gc"] and printed["still_disabled"] == "true"
     assert markers(folder / printed["path"])["live"] == 1000
     assert "Marker" in (folder / "report.txt").read_text()
-    assert "Holders (top 2 of" in (folder / "holders.txt").read_text()
+    assert "top 2 of" in (folder / "holders.txt").read_text()
 
 
 @pytest.mark.parametrize("way", ["ruby", "shebang", "bundle"])

@@ -22,8 +22,8 @@ using Types = std::vector<TypeUsage>;
 StackFrame named(std::string name) { return {std::move(name), {}, 0}; }
 
 void add(std::vector<WeightedStack>& stacks, Frames frames, const std::string& type, Bytes bytes,
-         uint64_t count) {
-  if (!bytes) return;
+         uint64_t count, bool keeps_count = false) {
+  if (!bytes && !keeps_count) return;
   frames.push_back(named(type));
   stacks.push_back({std::move(frames), bytes, count});
 }
@@ -90,6 +90,8 @@ std::vector<WeightedStack> holder_stacks(const Types& types, Measure measure) {
 std::vector<WeightedStack> site_stacks(const Snapshot& snapshot, const Types& types,
                                        Measure measure) {
   const SurvivorsByStack survivors = survivors_of(snapshot);
+  // Estimates can leave objects with no bytes, and those must still add up.
+  const bool counts_all = measure == Measure::live;
   std::vector<WeightedStack> stacks;
   for (const TypeUsage& type : types) {
     Bytes rest = bytes_of(type, measure);
@@ -98,11 +100,11 @@ std::vector<WeightedStack> site_stacks(const Snapshot& snapshot, const Types& ty
          entry != survivors.end() && entry->first.first == type.id; ++entry) {
       const Usage& usage = entry->second;
       add(stacks, frames_of(*snapshot.samples, entry->first.second), type.name,
-          bytes_of(usage, measure), usage.live);
+          bytes_of(usage, measure), usage.live, counts_all && usage.live);
       rest -= bytes_of(usage, measure);
       others -= usage.live;
     }
-    add(stacks, {named(kNotSampled)}, type.name, rest, others);
+    add(stacks, {named(kNotSampled)}, type.name, rest, others, counts_all && others);
   }
   return stacks;
 }

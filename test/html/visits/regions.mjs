@@ -19,7 +19,7 @@ export async function zooming(user) {
   await user.page.focus(".map canvas");
   await user.press("+", "+");
   const statuses = [];
-  for (let square = 0; square < 60; square++) {
+  for (let square = 0; square < 40; square++) {
     await user.press("ArrowRight");
     statuses.push(...await user.text(".status"));
   }

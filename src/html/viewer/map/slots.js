@@ -33,7 +33,8 @@ class SlotGrid {
   /** The first unit of a run, and the one after its last. @param {Run} run */
   unitsOf({ offset, count, size }) {
     const first = Math.floor((offset - this.from) / this.unitBytes);
-    const end = Math.max(first + 1, Math.round((offset + count * size - this.from) / this.unitBytes));
+    // A part of a region is filled by even a few bytes.
+    const end = Math.max(first + 1, (this.page.slotSize ? Math.round : Math.ceil)((offset + count * size - this.from) / this.unitBytes));
     return [Math.max(0, first), Math.min(this.units, end)];
   }
 

@@ -11,10 +11,12 @@ namespace {
 std::string unnamed_share(const Coverage& coverage) {
   if (!coverage.without_holder) return {};
   if (!coverage.all.pinned_bytes)
-    return fmt::format("No variable or thread reaches {} of live bytes (see --by holder).",
-                       format_share(coverage.without_holder->live_bytes, coverage.all.live_bytes));
+    return fmt::format(
+        "Not reached from any variable or thread: {} of live bytes (see --by holder).",
+        format_share(coverage.without_holder->live_bytes, coverage.all.live_bytes));
   return fmt::format(
-      "No variable or thread reaches {} of live and {} of pinned bytes (see --by holder).",
+      "Not reached from any variable or thread: {} of live and {} of pinned bytes (see --by "
+      "holder).",
       format_share(coverage.without_holder->live_bytes, coverage.all.live_bytes),
       format_share(coverage.without_holder->pinned_bytes, coverage.all.pinned_bytes));
 }
