@@ -63,8 +63,9 @@ class Panel {
   /** @param {Scene} scene */
   render(scene) {
     const { scale, heap, measure } = scene;
+    const width = this.root.clientWidth;  // asked once, since it lays the page out
     for (const [view, before] of this.views) {
-      const inputs = JSON.stringify([heap.report.snapshot.index, isDark(), this.root.clientWidth, view.uses.map((name) => state.get(name)),
+      const inputs = JSON.stringify([heap.report.snapshot.index, isDark(), width, view.uses.map((name) => state.get(name)),
         view === this.flame ? [scale.flame, measure] : [scale.side, scale.part, scale.bytes, scale.mallocPage]]);
       if (inputs === before) continue;
       this.views.set(view, inputs);
