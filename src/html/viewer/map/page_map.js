@@ -47,7 +47,9 @@ class PageMap {
     if (this.shown?.focus !== focus || this.shown.packed !== packed) {
       const shading = shadingOf(focus);
       this.shown = { focus, packed, shading };
-      this.canvas.dataset.lit = String(groups.reduce((sum, { cells }) => cells.reduce((more, { number }) => more + shading.isLit[number], sum), 0));
+      let lit = 0;
+      for (const { cells } of groups) for (const { number } of cells) lit += shading.isLit[number];
+      this.canvas.dataset.lit = String(lit);
     }
     const hasRegions = allMove(heap.report);
     fill(this.section, "h3", hasRegions ? "Regions" : "Pages");

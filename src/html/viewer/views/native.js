@@ -76,7 +76,7 @@ class MallocView {
     fill(this.section, ".totals", native.used_bytes === undefined
       ? `The allocator is ${native.allocator}. Its heap could not be looked into.`
       : `${native.allocator} has ${showBytes(native.used_bytes)} in use. Another ${showBytes(native.free_resident_bytes ?? 0)} is free but resident.`);
-    const inputs = [heap.report.snapshot.index, scale.mallocPage, state.get("part"), this.section.clientWidth, colour("line")].join();
+    const inputs = [heap.report.snapshot.index, scale.mallocPage, state.get("part"), innerWidth, colour("line")].join();
     if (inputs !== this.drawn) this.drawPages(heap.malloc, scale.mallocPage, state.get("part"));
     this.drawn = inputs;
     const rows = native.owners;
