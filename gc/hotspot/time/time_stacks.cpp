@@ -104,10 +104,14 @@ class JavaStacks final : public StackReader {
  private:
   // Null for a thread that Java code cannot see. One may join the JVM later, so we look again.
   jweak find_thread(JNIEnv* jni, pid_t id) {
-    constexpr std::chrono::seconds kLookAgain{1};
+    constexpr std::chrono::nanoseconds kLongestRest = std::chrono::seconds(1);
     const auto now = std::chrono::steady_clock::now();
-    if (const auto known = threads_.find(id);
-        known != threads_.end() && (known->second || now - listed_ < kLookAgain))
+    // A thread that is just starting is not in the JVM's list yet, so the rests start short.
+    const auto rest = std::min(kLongestRest, listed_ - met_new_thread_);
+    const auto known = threads_.find(id);
+    if (known == threads_.end())
+      met_new_thread_ = now;
+    else if (known->second || now - listed_ < rest)
       return known->second;
     listed_ = now;
     for (auto entry = threads_.begin(); entry != threads_.end();) {
@@ -133,7 +137,7 @@ class JavaStacks final : public StackReader {
   const pthread_key_t thread_key_;
   // Only the sampler's thread uses these.
   std::unordered_map<pid_t, jweak> threads_;
-  std::chrono::steady_clock::time_point listed_;
+  std::chrono::steady_clock::time_point listed_, met_new_thread_;
 };
 
 }  // namespace
