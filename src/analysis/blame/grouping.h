@@ -11,6 +11,16 @@
 
 namespace pagescope {
 
+inline void add_to(Usage& sum, const Usage& more) {
+  sum.live += more.live;
+  sum.live_bytes += more.live_bytes;
+  sum.pinned_bytes += more.pinned_bytes;
+  sum.reclaimable_bytes += more.reclaimable_bytes;
+  sum.pages += more.pages;
+  sum.nonresident_bytes += more.nonresident_bytes;
+  sum.native_bytes += more.native_bytes;
+}
+
 // Calls visit(share, pinned_bytes). Without holders, each type is one unnamed share.
 template <class Visit>
 void for_each_share(const Page& page, Visit&& visit) {

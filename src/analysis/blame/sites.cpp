@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "analysis/blame/grouping.h"
 #include "analysis/blame/survivors.h"
 
 namespace pagescope {
@@ -33,13 +34,6 @@ class SiteTable {
 };
 
 using SiteAndType = std::pair<size_t, TypeId>;
-
-void add_to(Usage& sum, const Usage& usage) {
-  sum.live += usage.live;
-  sum.live_bytes += usage.live_bytes;
-  sum.pinned_bytes += usage.pinned_bytes;
-  sum.nonresident_bytes += usage.nonresident_bytes;
-}
 
 std::map<SiteAndType, Usage> survivors_by_site(const Snapshot& snapshot, const SiteTable& sites,
                                                const std::vector<bool>* branches = nullptr) {

@@ -1,16 +1,10 @@
 #include "analysis/compare/row_sums.h"
 
+#include "analysis/blame/grouping.h"
+
 namespace pagescope {
 
-void RowSums::combine(Usage& sum, const Usage& more) {
-  sum.live += more.live;
-  sum.live_bytes += more.live_bytes;
-  sum.pinned_bytes += more.pinned_bytes;
-  sum.reclaimable_bytes += more.reclaimable_bytes;
-  sum.pages += more.pages;
-  sum.nonresident_bytes += more.nonresident_bytes;
-  sum.native_bytes += more.native_bytes;
-}
+void RowSums::combine(Usage& sum, const Usage& more) { add_to(sum, more); }
 
 void RowSums::combine(PageTotals& sum, const PageTotals& more) {
   sum.count += more.count;
