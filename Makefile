@@ -5,7 +5,7 @@ MAKEFLAGS += -j$(JOBS) --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
 
-# $(call found,OPTIONS PACKAGE...) asks pkg-config. The packages may be installed only in a moment.
+# $(call found,OPTIONS PACKAGE...) asks pkg-config. It is quiet, as a package may not be there yet.
 found = $(shell $(PKG_CONFIG) --silence-errors $(1))
 LIBRARY_PACKAGES := libzstd libxxhash fmt zlib libuv RapidJSON CLI11 capstone
 

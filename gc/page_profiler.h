@@ -9,9 +9,9 @@
  *   pagescope_end_snapshot(snapshot, exact);
  *   pagescope_close(capture);
  *
- * Every function takes NULL for its first argument and then does nothing, so "off" is a NULL
- * capture and costs one predictable branch. After a failure the recorder says why on standard
- * error, once, and behaves as if it were off. */
+ * A hook whose first argument is NULL does nothing, so "off" is a NULL capture and costs one
+ * predictable branch. After a failure the recorder says why on standard error, once, and behaves
+ * as if it were off. */
 #ifndef PAGESCOPE_PAGE_PROFILER_H
 #define PAGESCOPE_PAGE_PROFILER_H
 
@@ -29,7 +29,7 @@ typedef struct pagescope_snapshot pagescope_snapshot;
 /* An interned name, valid until its snapshot ends. 0 is the unknown type. */
 typedef uint32_t pagescope_name;
 
-/* A DATA page whose place in malloc's memory is not known has an odd address. */
+/* If you do not know where malloc put a DATA page, give it an odd number as its address. */
 typedef enum pagescope_page_kind {
   PAGESCOPE_PAGE_POOL = 0,  /* shared by objects that the collector leaves in place */
   PAGESCOPE_PAGE_LARGE = 1, /* one object in an allocation of its own */
@@ -86,7 +86,7 @@ void pagescope_end_thread(pagescope_serializer* serializer);
 void pagescope_write_slots(pagescope_serializer* serializer, pagescope_page page,
                            const uint32_t* codes, size_t count);
 
-/* The slow halves of the inline hooks. */
+/* The slow halves of the inline hooks. Do not call them yourself: they do not accept NULL. */
 void pagescope_grow_runs(pagescope_serializer* serializer);
 void pagescope_encode_page(pagescope_serializer* serializer);
 

@@ -24,7 +24,7 @@ static struct mallinfo2 (*newer_mallinfo)(void);
 static int (*newer_find_object)(void*, struct dl_find_object*);
 static int (*newer_wait)(pthread_cond_t*, pthread_mutex_t*, clockid_t, const struct timespec*);
 
-/* Now, since dlsym takes a lock, and may call malloc. */
+/* Looked up at load time, since dlsym takes a lock, and may call malloc. */
 __attribute__((constructor(101))) static void find_newer(void) {
   *(void**)&newer_mallinfo = dlvsym(RTLD_DEFAULT, "mallinfo2", "GLIBC_2.33");
   *(void**)&newer_find_object = dlvsym(RTLD_DEFAULT, "_dl_find_object", "GLIBC_2.35");

@@ -34,7 +34,7 @@ DIST_TREE := $(DIST)/pagescope-$(VERSION)
 TARBALL := $(DIST)/pagescope-$(VERSION)-linux-x86_64.tar.gz
 DEB := $(DIST)/pagescope_$(VERSION)_amd64.deb
 
-# Under another name, since a dry run would run a line that has the usual one.
+# make runs any recipe line that names $(MAKE), even under -n. Going through SUBMAKE avoids that.
 SUBMAKE = MAKEFLAGS= $(MAKE) BUILD=$(BUILD) INSTALL_PACKAGES=no
 
 dist: $(TARBALL) $(DEB)

@@ -1,4 +1,4 @@
-# `make lint` checks everything; FILES="a.cpp b.py" narrows it. Reruns tidy only what changed.
+# `make lint` checks everything; FILES="a.cpp b.py" narrows it. clang-tidy skips unchanged files.
 ifneq ($(filter lint%,$(MAKECMDGOALS)),)
 FILES ?= $(shell find $(wildcard .ci doc gc packaging scripts src test *.mjs) -name node_modules -prune -o -type f -print)
 with_shebang = $(shell awk 'FNR == 1 && /^.!.*$(1)/ { print FILENAME } { nextfile }' $(strip $(FILES)) </dev/null)

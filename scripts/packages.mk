@@ -11,7 +11,7 @@ PACKAGE_LISTS += $(if $(filter lint%,$(MAKECMDGOALS)),lint)
 PACKAGE_LISTS += $(if $(filter bench%,$(MAKECMDGOALS)),bench)
 PACKAGE_STAMP := $(BUILD)/packages/$(subst $() ,-,$(strip $(PACKAGE_LISTS))).mk
 
-# make would do that even for a dry run, whose letter is in the first word of MAKEFLAGS.
+# make updates included files even under -n, -q or -t, so look for those letters in MAKEFLAGS.
 IS_DRY_RUN := $(strip $(foreach letter,n q t,$(findstring $(letter),$(filter-out -%,$(firstword $(MAKEFLAGS))))))
 ifeq ($(INSTALL_PACKAGES)$(MAKE_RESTARTS)$(IS_DRY_RUN),yes)
 ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),all)),)
@@ -19,7 +19,7 @@ $(PACKAGE_STAMP): $(PACKAGE_LISTS:%=scripts/packages/%.txt) $(wildcard /var/lib/
 	@scripts/install-packages $(filter %.txt,$^)
 	@touch $@
 
-# An old stamp stands in for a missing one, which make would add a complaint about.
+# make would complain of a missing stamp, so create one that is out of date.
 $(if $(wildcard $(PACKAGE_STAMP)),,$(shell mkdir -p $(BUILD)/packages && touch -d @1 $(PACKAGE_STAMP)))
 include $(PACKAGE_STAMP)
 endif

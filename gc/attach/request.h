@@ -5,7 +5,7 @@
 
 enum { RUNTIME, LIBRARY_FOLDER, SNAPSHOT, HOLDERS, FIRST_SETTING, MOST_WORDS = 32 };
 
-/* After FIRST_SETTING come the names and values of the settings to leave on, in turns. */
+/* From FIRST_SETTING on, the words are the settings to leave on: name, value, name, value. */
 struct request {
   int count;
   const char* words[MOST_WORDS];
@@ -15,5 +15,5 @@ struct request {
 /* Tells `snap` why there is no snapshot. The program's own streams are left alone. */
 void refuse(const struct request* request, const char* reason);
 
-/* Takes over the request. */
+/* Has Ruby answer the request, waits until it has, and frees the request. */
 void ask_ruby(struct request* request);

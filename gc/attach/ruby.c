@@ -78,7 +78,7 @@ void ask_ruby(struct request* request) {
     is_unanswered = 1;
     waiting = request;
     ruby.postpone(0, job, NULL);
-    /* A sleeping Ruby looks for jobs when any child may have ended, and then sleeps on. */
+    /* SIGCHLD makes a sleeping Ruby run its postponed jobs and then sleep on. */
     for (int looks = 1; is_unanswered; ++looks) {
       usleep(LOOK_US);
       if (looks == LOOKS_UNTIL_WAKING && waiting) kill(getpid(), SIGCHLD);

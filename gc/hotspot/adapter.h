@@ -11,9 +11,9 @@ class HotSpotAdapter final : public Adapter {
   HotSpotAdapter(const Jvm& checked, JNIEnv* jni);
 
   RuntimeName name() const override { return jvm.name; }
-  // On the heap, on classes and on direct buffers.
+  // The JVM limits its heap, its classes and its direct buffers.
   bool has_own_limits() const override { return true; }
-  // The world stops once, and nothing is collected, but see census.h.
+  // The world stops once, and nothing is collected. ZGC and Shenandoah differ: see heap/census.h.
   void pause(const std::shared_ptr<Recording>& recording) override;
   void request_safepoint() override;
   void sketch_memory(Ledger& ledger) override;

@@ -19,7 +19,7 @@
 namespace pagescope::gc::hotspot {
 namespace {
 
-// However often the library is loaded, there is one of each, and none is destroyed.
+// However often the library is loaded, there is one Agent, and it is never destroyed.
 struct Agent {
   std::mutex mutex;  // one request at a time
   JavaVM* vm = nullptr;

@@ -11,7 +11,7 @@ namespace pagescope::gc::hotspot {
 
 struct Options {
   Settings settings;
-  bool is_from_environment = false;  // the capture's path is
+  bool is_from_environment = false;  // whether the capture's path came from there
   // With snapshot=, from `snap`: sample time, and wait at most so long to be asked again.
   std::optional<std::chrono::microseconds> lifetime;
   bool stop = false;

@@ -1,5 +1,5 @@
-// The JVM's own events for these are no use: VMDeath comes after the hooks, which may free what we
-// are looking for, and asking for ResourceExhausted makes the JVM print a line.
+// The JVM's own events are no use here: VMDeath comes after the shutdown hooks, which may free what
+// we are looking for, and asking for ResourceExhausted makes the JVM print a line.
 #include "hotspot/shutdown.h"
 
 #include <unistd.h>
@@ -35,7 +35,7 @@ std::atomic<Clock::time_point> last_collection{}, last_error{};
 
 void ignore(const char* /*the snapshot is taken after the hooks instead*/) {}
 
-// System.exit and the handler of SIGTERM call this first, despite its name.
+// System.exit and the handler of SIGTERM call Shutdown.beforeHalt ahead of the shutdown hooks.
 void JNICALL on_before_halt(JNIEnv* jni, jclass type) {
   call_before_hooks();
   before_halt.load()(jni, type);
@@ -64,7 +64,8 @@ bool is_last_to_end(JNIEnv* jni, jthread thread) {
                       [&](jthread other) { return keeps_jvm_running(jni, other); });
 }
 
-// -XX:+ExitOnOutOfMemoryError tells no agent. Newer JVMs leave by this door, and older by exit().
+// -XX:+ExitOnOutOfMemoryError tells no agent. Newer JVMs then call _exit(), which this replaces,
+// and older ones exit().
 [[noreturn]] void on_sudden_exit(int status) {
   if (const char* error = recent_out_of_memory(status))
     Session::finish(error, "the JVM left at once");

@@ -6,7 +6,8 @@
 
 namespace pagescope::gc::hotspot {
 
-// `before_hooks` may be called more than once, on any thread. The four events below must be sent.
+// `before_hooks` may be called more than once, on any thread. The JVM's events must be passed on to
+// the next three functions.
 void watch_for_shutdown(const Jvm& jvm, void (*before_hooks)());
 
 void JNICALL on_native_method_bind(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread, jmethodID method,

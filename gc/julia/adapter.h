@@ -1,4 +1,4 @@
-// Julia's answers to the recorder.
+// The recorder's Adapter interface, implemented for Julia.
 #pragma once
 
 #include "julia/layout/type_names.h"

@@ -55,7 +55,7 @@ PAGESCOPE_API void pagescope_julia_snapshot(Reply* reply, const char* path, int 
   });
 }
 
-// `words` are the names and values of settings, in turns.
+// `words` are settings: name, value, name, value.
 PAGESCOPE_API void pagescope_julia_enable(Reply* reply, char** words, int count) {
   answer(reply, [&] {
     pagescope::Settings settings;
@@ -65,7 +65,7 @@ PAGESCOPE_API void pagescope_julia_enable(Reply* reply, char** words, int count)
   });
 }
 
-// Until the next snapshot to that path.
+// Samples time until the next snapshot to `path`.
 PAGESCOPE_API void pagescope_julia_sample_time(Reply* reply, const char* path, const char* mode,
                                                const char* interval) {
   answer(reply, [&] {

@@ -92,7 +92,7 @@ class Sentinel {
   alignas(16) std::array<char, 256> type_{}, layout_{}, object_{};
 };
 
-// A compiler may have copied the hooked function into its caller.
+// Stays false in a build whose compiler inlined jl_safepoint_start_gc, which bypasses our hook.
 std::atomic<bool> start_hook_has_fired = false;
 
 void watch_collection(int kind) {
@@ -148,8 +148,8 @@ void before_collection(int kind) {
 void on_scan_roots(int kind) {
   static const Sentinel sentinel(*attached);
   if (was_signalled_to_exit()) return;
-  // Only after a full sweep does marking start from nothing. Otherwise a full collection goes
-  // twice.
+  // Marking starts from nothing only after a full sweep. Otherwise a full collection takes two
+  // passes.
   taking.is_exact = load<int>(attached->symbol.prev_sweep_full);
   taking.is_last_pass = taking.is_exact || kind != kFullCollection;
   if (is_recording() || is_sampling())

@@ -16,8 +16,8 @@ class DeferredInterrupt {
   }
   DeferredInterrupt(const DeferredInterrupt&) = delete;
 
-  // A safepoint that had to pass it over leaves the signal half armed. Arming it fully again has
-  // the program's next safepoint throw.
+  // A safepoint that met a deferred Ctrl-C leaves jl_signal_pending at 1, half armed. We arm it
+  // fully again, so that the program's next safepoint throws.
   ~DeferredInterrupt() {
     constexpr sig_atomic_t kHalfArmed = 1;
     if (--depth() == 0 && thread_ == julia_.threads()[0] &&

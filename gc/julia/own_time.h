@@ -8,7 +8,7 @@
 
 namespace pagescope::gc::julia {
 
-// For time outside the collector's own. No other thread may be collecting.
+// Hides time that we spent just before or after a collection. No other thread may be collecting.
 void hide_from_pacing(const Runtime& julia, std::chrono::microseconds ours);
 
 // Takes the time of our sweep hook out of what Base.gc_num() and @time show.

@@ -16,7 +16,7 @@ namespace {
 
 constexpr const char* kHomeMade = "the program's own";
 
-// Any other goes by its file: "libhoard.so.3" is "hoard".
+// An allocator that we do not recognize goes by its file: "libhoard.so.3" is "hoard".
 std::string name_of(const LoadedFile& file) {
   if (file.extent.contains(exported_function("tc_malloc"))) return "tcmalloc";
   if (file.extent.contains(exported_function("mi_malloc"))) return "mimalloc";

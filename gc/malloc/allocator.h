@@ -1,5 +1,5 @@
-// The questions that are asked of the process's malloc. Each folder beside this file answers them
-// for one allocator.
+// The questions that are asked of the process's malloc. glibc/ and jemalloc/ each answer them for
+// one allocator.
 #pragma once
 
 #include <optional>

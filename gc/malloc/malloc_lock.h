@@ -11,8 +11,8 @@ namespace pagescope::gc {
 
 class MallocLock {
  public:
-  // Makes fork() wait for a lock to end. It takes our own heap's lock and then malloc's, and we
-  // take them in the other order.
+  // Makes fork() wait until no MallocLock is held. Otherwise they could deadlock: fork() takes our
+  // own heap's lock and then malloc's, and we take them in the other order.
   static void prepare_for_forks();
 
   MallocLock();

@@ -36,7 +36,7 @@ void add_sites_without_owners(format::Native& native) {
     native.sites.push_back({0, static_cast<uint32_t>(stack), static_cast<uint64_t>(bytes)});
 }
 
-// What could not be done. Neither may be said while malloc is locked.
+// What could not be done. It is reported only once malloc has been unlocked.
 struct Outcome {
   const char* refusal = nullptr;
   const char* omission = nullptr;

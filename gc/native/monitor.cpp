@@ -50,7 +50,7 @@ void advance_to(Step step) {
   wake_waiters();
 }
 
-// The caller may have been interrupted inside malloc, for which our thread would wait for ever.
+// Gives up if our thread stalls: the caller may have been interrupted while it held malloc's lock.
 void wait_for(Step step) {
   auto stalled = 0ms;
   timespec before{}, now{};
@@ -98,7 +98,7 @@ bool has_started_others() {
   return children.ru_maxrss > 0;
 }
 
-// With --time, that makes a small process worth a capture too.
+// With --time, a process that has used some CPU time is worth a capture even if it is small.
 bool has_worked() {
   constexpr clock_t kLeastTime = CLOCKS_PER_SEC / 10;
   return monitor.settings->time && clock() >= kLeastTime;

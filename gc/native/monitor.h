@@ -6,7 +6,8 @@
 
 namespace pagescope::gc::native {
 
-// Also in each forked child. `is_first` says that `pagescope run` started this process itself.
+// Starts the thread, here and in each forked child. `is_first` says that `pagescope run` started
+// this process itself.
 void start_monitor(const Settings& settings, bool is_first);
 
 // Takes the words of serve_attach(), on a thread that is not the program's.

@@ -34,7 +34,7 @@ static char* agent_option(int is_tool) {
   return asprintf(&option, "%s-agentpath:%s", is_tool ? "-J" : "", name) < 0 ? NULL : option;
 }
 
-/* First, because what follows the main class or source file belongs to the program. */
+/* The agent goes first, since what follows the main class or source file is the program's. */
 static void add_agent(int* argc, char*** argv, int is_tool) {
   const char* refusal = why_java_refuses_agents(*argc, *argv, is_tool);
   if (refusal) {

@@ -24,7 +24,8 @@ static int is_runtime(void) {
   return found;
 }
 
-/* So that its launcher never stands in for it, even if the profiler then fails in it. */
+/* Tells `pagescope run` that a runtime started. Then it never reports the launcher script's capture
+ * in place of the runtime's, even if profiling the runtime fails. */
 static void tell_run_of_runtime(void) {
   static const char entry[] = "runtime";
   const char* manifest = getenv("PAGESCOPE_MANIFEST");

@@ -12,7 +12,8 @@ namespace pagescope::gc {
 
 namespace {
 
-// Whatever was under way when profiling went off may fail for the same reason.
+// The hash of the reason that profiling went off. Work that was still under way may fail for the
+// same reason, and say() does not repeat it.
 std::atomic<size_t> reason_for_off = 0;
 
 size_t hash_of(std::string_view text) { return std::hash<std::string_view>()(text); }

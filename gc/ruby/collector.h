@@ -8,7 +8,7 @@ namespace pagescope::gc::ruby {
 // Runs a full collection for `recording`. With `forecast`, it also tries compacting a copy.
 void collect_for(Recording& recording, bool forecast);
 
-// Puts the tracepoints in place, or takes them away, as the current session needs.
+// Adds or removes the hooks on collections and allocations, as the current session needs.
 void follow_session();
 
 }  // namespace pagescope::gc::ruby

@@ -23,7 +23,7 @@
 namespace pagescope::gc::ruby {
 namespace {
 
-constexpr Value kTrue = 0x14;
+constexpr Value kTrue = 0x14;  // Qtrue in every supported version; Qfalse is 0
 
 Value ruby_string(std::string_view text) {
   return rb_utf8_str_new(text.data(), static_cast<long>(text.size()));
@@ -92,7 +92,7 @@ Value learn(Value, Value keys, Value alive, Value narrow, Value wide, Value self
   });
 }
 
-// `words` are the names and values of settings, in turns.
+// `words` are settings: name, value, name, value.
 Value enable(Value, Value words) {
   return attempt([&] {
     Settings settings;
@@ -152,7 +152,7 @@ Value snapshot(Value, Value path, Value holders, Value forecast) {
       [&] { snapshot_to(vm.text_of(path), adapter, Trigger::api, vm.is_truthy(holders)); });
 }
 
-// Until the next snapshot to that path, or for its lifetime if that is not nil.
+// Samples time until the next snapshot to `path`, or for `lifetime` if that is not nil.
 Value sample_time(Value, Value path, Value mode, Value interval, Value lifetime) {
   return attempt([&] {
     TimeSettings settings = parse_time_settings(vm.view_of(mode), vm.view_of(interval));

@@ -1,5 +1,5 @@
-// The Ruby thread that takes the snapshots that the watcher wants. A trap would end the main
-// thread's `sleep` or wait early.
+// The Ruby thread that takes the snapshots that the watcher wants. A signal trap could do it,
+// but would wake the main thread early from `sleep` or another wait.
 #pragma once
 
 namespace pagescope::gc::ruby {

@@ -35,7 +35,7 @@ inline MappingKind kind_of(const ProcMapping& listed) {
   return size > kVast && listed.resident < size / 64 ? Kind::vast : Kind::anonymous;
 }
 
-// Its kind, if some mapping of that name is executable.
+// What a mapping of `kind` really is, given that another mapping with its name is executable.
 inline MappingKind kind_beside_code(MappingKind kind, std::string_view name) {
   if (kind == MappingKind::file) return MappingKind::library;
   // A compiler may write its code through a second view of the same memory.

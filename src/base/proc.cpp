@@ -72,8 +72,8 @@ fs::path proc(pid_t pid) { return "/proc/" + std::to_string(pid); }
 fs::path own_proc(const char* name) { return std::string("/proc/self/") + name; }
 
 std::string path_of_descriptor(int descriptor) {
-  return "/proc/thread-self/fd/" +
-         std::to_string(descriptor);  // our threads may have a table of their own
+  // Not /proc/self: our threads may have a descriptor table of their own.
+  return "/proc/thread-self/fd/" + std::to_string(descriptor);
 }
 
 fs::path through_root_of(pid_t pid, const std::string& path) {

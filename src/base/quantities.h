@@ -11,7 +11,7 @@ namespace pagescope {
 uint64_t parse_size(std::string_view text);
 // 500ms, 30s, 5m, 1.5h, 1d. A bare number is seconds.
 std::chrono::microseconds parse_duration(std::string_view text);
-// The same, but it may be 0.
+// A time since the start of a run. It is written like a duration, but may be 0.
 std::chrono::microseconds parse_moment(std::string_view text);
 // 2% gives 0.02. It must be above 0% and at most 100%.
 double parse_share(std::string_view text);

@@ -26,7 +26,7 @@ class TemporaryFile {
   const std::string& path() const { return path_; }
   int descriptor() const { return file_.get(); }
 
-  // It is then not removed.
+  // Leaves it in place when this object is destroyed.
   void keep() { path_.clear(); }
   // Puts a draft in its target's place, and hands over the open file. False if that failed.
   Descriptor publish();

@@ -15,7 +15,7 @@ using format::Malformed;
 
 // Low enough that every sum of sampled figures converts to a whole number.
 constexpr double kMaxSampledTotal = 0x1p62;
-// Each entry searches them all.
+// Limited because every entry for an address searches all the pages there.
 constexpr ptrdiff_t kMaxPagesAtOneAddress = 64;
 
 using PageCursor = std::vector<Page>::iterator;

@@ -1,4 +1,4 @@
-// Joins a snapshot's holders and sites chunks with its pages.
+// Joins a snapshot's holders, sites and not_resident chunks with its pages.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,7 @@
 
 namespace pagescope {
 
-// Both take the chunks in file order, do nothing if there are none, and throw format::Malformed.
+// Each takes the chunks in file order, and does nothing if there are none. They throw Malformed.
 // The pages are the authority: an entry counts only as far as its type lives on its page.
 void attach_absent_bytes(Snapshot& snapshot, const std::vector<format::NotResident>& chunks);
 void attach_holders(Snapshot& snapshot, std::vector<format::Holders> chunks);

@@ -23,7 +23,7 @@ using format::Stacks;
 
 constexpr uint64_t kMaxChunks = 1U << 22;
 constexpr uint64_t kMaxSnapshots = 1U << 20;
-// A recording shrinks the most if all its pages are alike, and then by less than this.
+// How far a file may expand. Even a recording whose pages are all alike compresses less than this.
 constexpr uint64_t kFreeExpansionBytes = 32U << 20;
 constexpr uint64_t kMaxExpansion = 8192;
 

@@ -8,7 +8,7 @@
 
 namespace pagescope {
 
-// Lists those that `sites` use in its first record. Throws format::Malformed.
+// Copies the stacks that `sites` refer to into its first record. Throws format::Malformed.
 void add_shared_stacks(std::vector<format::Sites>& sites, const ChunkFile& file,
                        const std::vector<Chunk>& stack_chunks);
 

@@ -137,8 +137,8 @@ struct Sites {
   std::vector<Sampled> survivors;
   std::vector<Sampled> allocated;  // since sampling began, dead or alive
   uint32_t shared_stacks = 0;      // it uses this many of the capture's Stacks, from the first on
-  std::vector<Sampled>
-      finalizable{};  // objects that were given a finalizer, by their types' bare names
+  // Objects that were given a finalizer, by their types' bare names.
+  std::vector<Sampled> finalizable{};
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit&& visit) {

@@ -51,8 +51,8 @@ struct Branch {
   bool is_exact = false;
   // Some of what it leads to is counted this many branches further up, as in a linked list.
   uint32_t spills = 0;
-  // Of a root: at most this much of what a branch of its leads to is counted higher for being
-  // small.
+  // Only for a root. Small parts are counted further up the tree, so any branch below this root
+  // may lead to at most this many bytes more than it shows.
   uint64_t slack = 0;
 
   template <class Self, class Visit>
@@ -91,8 +91,8 @@ constexpr const char* kSlice = "slice";          // views of a part of a string 
 // those of them that are known to be discarded.
 constexpr const char* kLoader = "loader";
 constexpr const char* kUnboundedQueue = "unbounded_queue";
-constexpr const char* kKeepsKey =
-    "keeps_key";  // entries of a weak map whose values refer to their keys
+// Entries of a weak map whose values refer to their keys.
+constexpr const char* kKeepsKey = "keeps_key";
 }  // namespace sign_kind
 
 // Objects of one type, at one holder, that may be a mistake.

@@ -7,7 +7,8 @@
 // until `served` is higher than what was noted.
 //
 // A process that is profiled without that trigger takes no signal, and its `signal` is 0. To ask
-// it, append a byte to the memfd, which starts at kListenerBytes. It looks a few times a second.
+// it, append a byte to the memfd, whose size starts at kListenerBytes. The process checks that size
+// a few times a second.
 #pragma once
 
 #include <cstdint>

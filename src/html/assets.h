@@ -1,4 +1,4 @@
-// The files of this folder, and Chart.js, as they were when pagescope was built.
+// The files in viewer/, and Chart.js, as they were when pagescope was built.
 #pragma once
 
 extern "C" {

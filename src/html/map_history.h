@@ -1,4 +1,4 @@
-// What the page's timeline draws: `History` in viewer/model.d.ts.
+// What the page's timeline draws: the moments and collections of `PackedCapture` in model.d.ts.
 #pragma once
 
 #include <map>
@@ -16,8 +16,8 @@ using Breakdown = std::map<std::string, Bytes>;
 struct MapHistory {
   struct Moment {
     Breakdown parts;
-    Breakdown types{}, holders{};  // only of the snapshots that the page has, and only the largest;
-                                   // the rest has an empty name
+    // Only for the snapshots that the page has. The largest are named, and the rest is under "".
+    Breakdown types{}, holders{};
   };
 
   void add_lists(const Report& report);

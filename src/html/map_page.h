@@ -13,7 +13,7 @@ namespace pagescope {
 struct PackedSnapshot {
   std::string figures, pages;
 
-  // With its line ends escaped.
+  // In the page, where each line end of the base64 is escaped.
   size_t size() const { return (figures.size() + pages.size()) * 65 / 64; }
 };
 

@@ -57,10 +57,11 @@ struct Samples {
   std::vector<format::Frame> frames;
   std::vector<format::Stack> stacks;    // by StackId
   std::vector<SampledShare> allocated;  // dead or alive
+  // Objects that were given a finalizer, by bare type name.
   std::vector<SampledShare> finalizable{};
 };
 
-// The same, with who holds them.
+// A sampled share of survivors, with who holds them.
 struct HeldSample : SampledShare {
   HolderId holder = HolderId::unnamed;
   uint32_t branch = 0;
@@ -106,7 +107,7 @@ struct Sign : format::Sign {
   TypeId type_id = TypeId::unknown;
 };
 
-// As it was recorded: those that are alike have yet to be joined.
+// A step in the tree of holders, as it was recorded. HolderTree joins those that are alike.
 struct Branch : format::Branch {
   HolderId holder = HolderId::unnamed;  // if it has objects
   std::vector<BranchShare> shares{};
@@ -121,7 +122,7 @@ struct Snapshot {
   std::vector<Page> pages;              // in order of address
   std::vector<format::Holder> holders;  // by HolderId; empty if they were not traced
   std::optional<Samples> samples;
-  // The number of each size, of the live objects that some region size would make humongous.
+  // The live objects that some region size would make humongous: how many there are of each size.
   std::map<Bytes, uint64_t> big_objects;
   std::vector<std::string> warnings{};  // a sentence for each kind of detail that could not be read
   std::optional<NativeMemory> native = std::nullopt;

@@ -61,7 +61,8 @@ class AnonymousMemory::Scan {
     return claim_page_of_collector(address, first);
   }
 
-  // In a run of the collector's pages, each starts with a pointer, and only some need the proof.
+  // In a run of the collector's pages, each starts with a pointer. To save time, only some of those
+  // pointers are followed and checked.
   uint64_t claim_page_of_collector(uint64_t address, uint64_t record) {
     if (all_.page_sizes_.empty() || address % all_.page_sizes_.front() || !record || record % 8)
       return 0;

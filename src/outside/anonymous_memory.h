@@ -20,7 +20,8 @@ class AnonymousMemory {
   // `page_sizes` are those that the collector's pages may have.
   AnonymousMemory(const ProcessMemory& memory, std::vector<uint64_t> page_sizes);
 
-  // What is left out could not be told. `follows_guard` says that an unreadable page is before it.
+  // It leaves out memory whose use is unclear. `follows_guard` says that an unreadable page comes
+  // just before the mapping.
   Uses uses_of(const ProcMapping& mapping, bool follows_guard);
 
   uint64_t arenas = 0;
@@ -37,7 +38,7 @@ class AnonymousMemory {
   const ProcessMemory& memory_;
   const std::vector<uint64_t> page_sizes_;
   const Descriptor pagemap_;
-  // Half of the time is for each.
+  // What is left of the time for walking malloc's arenas, and for scanning other pages.
   std::chrono::steady_clock::duration time_to_walk_, time_to_scan_;
 };
 

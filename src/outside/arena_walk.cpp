@@ -47,7 +47,7 @@ bool fits(const std::optional<ChunkHeader>& header, uint64_t room) {
 
 // The heap's record grew in glibc 2.35. An arena's first heap has the arena itself next.
 uint64_t first_chunk_of(Headers& headers, uint64_t start, uint64_t end) {
-  constexpr uint64_t kArenaBytes = 2200;
+  constexpr uint64_t kArenaBytes = 2200;  // of a struct malloc_state that has fast bins
   const uint64_t arena = headers.at(start).value_or(ChunkHeader{}).previous_size;
   const uint64_t after_info = start + arena % kHeapAlignment;
   const uint64_t first =

@@ -11,7 +11,7 @@ namespace pagescope::outside {
 
 class ResidentPages {
  public:
-  // If the kernel will not say, it has none.
+  // If `pagemap` cannot be read, a mapping that is only partly resident has no resident pages.
   ResidentPages(const Descriptor& pagemap, const ProcMapping& mapping);
 
   bool has(uint64_t address) const;

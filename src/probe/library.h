@@ -27,7 +27,7 @@ class Library {
     return debug_file_ ? debug_file_->getBuffer() : "";
   }
 
-  // Whichever of the two has a table of symbols.
+  // The library if it has a table of symbols, or else its debug file.
   std::unique_ptr<llvm::object::ObjectFile> parse() const;
   std::unique_ptr<llvm::object::ObjectFile> parse_debug_file() const;
 

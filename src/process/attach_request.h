@@ -15,14 +15,14 @@ namespace pagescope {
 class Deadline;
 class TargetFolder;
 
-// It names the C functions in samples of time.
+// The program that names the C functions in samples of time.
 constexpr const char* kProbe = "pagescope-probe";
 
 using SettingList = std::vector<std::pair<std::string, std::string>>;
 
 // Time is sampled for so long before the snapshot, into the same capture.
 struct TimeWanted {
-  // As the process is to be sent them. It stops by itself if `snap` never comes back.
+  // What to send the process. With these it stops sampling by itself if `snap` never comes back.
   SettingList settings() const;
 
   std::string mode, interval;

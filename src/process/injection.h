@@ -1,4 +1,4 @@
-// Loads the profiler into a running process that has no door of its own for that.
+// Loads the profiler into a running process whose runtime has no way to load an agent.
 #pragma once
 
 #include <string>

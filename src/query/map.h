@@ -6,7 +6,7 @@
 
 namespace pagescope {
 
-// For a page of that many captures, which then stays under 20 MiB.
+// `captures` is how many share the page. Each gets a part, so that the page stays under 20 MiB.
 MapSource load_for_map(const Capture& capture, size_t chosen, size_t captures = 1);
 
 }  // namespace pagescope

@@ -9,14 +9,14 @@
 
 namespace pagescope {
 
-// Both throw Error if there are none. The second needs no snapshot, and has only the time.
+// Both throw Error if there are no samples. The report needs no snapshot, and has only the time.
 TimeProfile load_time_profile(const Capture& capture);
 Report make_time_report(const std::vector<std::string>& paths, size_t top, const TimeFocus& focus);
 
 // Whether it has samples of time, and neither a snapshot nor a ledger.
 bool has_only_time(const Capture& capture);
 
-// It does nothing if none of them has samples.
+// Does nothing if none of the captures has samples.
 void add_time(Report& report, const std::vector<std::string>& paths, size_t top);
 
 }  // namespace pagescope

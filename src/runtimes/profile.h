@@ -1,5 +1,6 @@
 // All that the command knows about one runtime. Each folder beside this file defines one profile,
-// and no other code in src names a runtime. doc/adding-a-runtime.md has the steps.
+// except patterns/, which recognises common mistakes. No code elsewhere in src names a runtime.
+// doc/adding-a-runtime.md has the steps.
 #pragma once
 
 #include <sys/types.h>
@@ -51,7 +52,7 @@ struct RuntimeFacts {
   std::vector<std::string> trivial_program;  // arguments that make it start and exit
   std::string how_to_get;                    // a version that we can profile
   std::string attachable;  // what its processes are called, if they let `snap` in without --attach
-  std::vector<std::string> own_files;  // a running process has one mapped whose path has this in it
+  std::vector<std::string> own_files;  // parts of the paths of files that its processes map
   // In rising order, if its pages each start with a pointer to a record that points back to them.
   std::vector<uint64_t> page_sizes;
   std::vector<Example> examples;
@@ -83,7 +84,7 @@ class RuntimeProfile : public RuntimeFacts {
   // Takes one snapshot of a running process. Throws Error.
   virtual void attach(const AttachRequest& request) const;
 
-  // Text with its names in it, without the parts that matter least. Other text stays as it is.
+  // Shortens this runtime's names within `text`, as by dropping packages. Other words stay.
   virtual std::string abbreviate(std::string text) const { return text; }
 
   // Sets `package` for each frame of a dependency, and for no frame of the application.

@@ -18,7 +18,7 @@ public class Show {
     }
 }
 """
-# With its own process ids and /tmp, and without the agent.
+# A container with its own process ids and /tmp, in which the agent's folder is empty.
 CONTAINER = ["unshare", "--map-root-user", "--pid", "--fork", "--mount-proc", "sh", "-c",
              'cd "$CLASSPATH" && mount -t tmpfs none "$0" && mount -t tmpfs none /tmp && '
              'cp Obedient*.class /tmp && cd /tmp && CLASSPATH=/tmp exec "$@"', AGENT.parent]

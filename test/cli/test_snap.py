@@ -1,4 +1,4 @@
-"""`snap` with bad arguments. With a process, it is in test/attach and julia/test_triggers.py."""
+"""`snap` with bad arguments. test/attach and julia/test_triggers.py try it on real processes."""
 from pathlib import Path
 
 import pytest

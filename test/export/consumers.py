@@ -63,6 +63,6 @@ def viewing(profile):
 
 def firefox_self(ask):
     functions = ask("thread", "functions", "--limit", 0)["functions"]
-    # This command's `name` lacks all up to a "!", which it takes for a library.
+    # The viewer takes the text before a "!" for a library, and leaves it out of `name`.
     return {entry["nameWithLibrary"]: entry["selfSamples"]
             for entry in functions if entry["selfSamples"]}

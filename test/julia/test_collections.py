@@ -1,4 +1,4 @@
-"""`--at gc` rides the program's own collections, within a budget of time and of size."""
+"""`--at gc` takes snapshots at the program's own collections, within a budget of time and size."""
 import pytest
 
 from support.diagnosis import CASES, MIB, profile

@@ -24,8 +24,8 @@ class Case:
     pattern: str | None
     holder: str | None
     fix: str  # words of the advice, which FIX=1 follows
-    figure: str = "rss"  # that the program prints, and that the saving is of
-    count: int | None = None  # of like holders
+    figure: str = "rss"  # which of the program's printed figures the fix lowers
+    count: int | None = None  # how many similar holders the verdict groups
     quick: bool = False
     flags: tuple = ()
     not_in: tuple = ()  # versions that lack the mistake, or its evidence

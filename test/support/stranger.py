@@ -16,7 +16,7 @@ NOBODY = pwd.getpwnam("nobody")
 # Any user can reach Debian's runtimes.
 DEBIAN_RUNTIMES = {"ruby": Path("/usr/bin/ruby"),
                    "java": Path(f"/usr/lib/jvm/java-{DEBIAN_JDK}-openjdk-amd64/bin/java")}
-# Most of the files of a Julia's prefix.
+# These folders have most of the files in a Julia's prefix, and no test needs them.
 UNUSED = shutil.ignore_patterns("doc", "docs", "include", "man", "perl5", "terminfo", "test")
 
 

@@ -29,7 +29,7 @@ bool is_jdks(const Jvm& jvm, JNIEnv* jni, jclass type) {
   return !loader || class_name(jvm, jni->GetObjectClass(loader)) == kPlatformLoader;
 }
 
-// Null if it is null, or has no such field.
+// Null if `object` is null, or has no such field.
 jobject field_of(JNIEnv* jni, jobject object, const char* name, const char* signature) {
   jfieldID field = object ? jni->GetFieldID(jni->GetObjectClass(object), name, signature) : nullptr;
   if (!field) jni->ExceptionClear();
@@ -39,7 +39,7 @@ jobject field_of(JNIEnv* jni, jobject object, const char* name, const char* sign
 // The file's name, if the class came from a jar. Fields are read, so that no Java code runs.
 std::string jar_of(const Jvm& jvm, JNIEnv* jni, jclass type) {
   if (jni->ExceptionCheck()) return {};
-  // From JDK 24 on it is an ordinary field.
+  // From JDK 24 on there is no such function, and the domain is an ordinary field of Class.
   static const auto domain_of = reinterpret_cast<jobject (*)(JNIEnv*, jclass)>(
       dlsym(dlopen(loaded_file_at(jvm.layout.loader.first).path.c_str(), RTLD_LAZY | RTLD_NOLOAD),
             "JVM_GetProtectionDomain"));

@@ -17,7 +17,7 @@ namespace {
 constexpr uint64_t kIsJava = uint64_t{1} << 63;
 constexpr uint64_t kBytesPerId = 32;
 
-// As forte.cpp declares it.
+// ASGCT_CallTrace, as HotSpot's forte.cpp declares it.
 struct CallTrace {
   JNIEnv* jni;
   jint depth;  // negative if the stack cannot be read
@@ -51,7 +51,7 @@ jint read_call_frames(JNIEnv* jni, ucontext_t& context, CallFrame* frames, jint 
   return trace.depth;
 }
 
-// A method's entry has a negative place.
+// At a method's entry the JVM gives a negative `bytecode`, which counts as 0.
 uint64_t location_of(jmethodID method, jlocation bytecode) noexcept {
   return kIsJava | reinterpret_cast<uint64_t>(method) << 16 |
          static_cast<uint16_t>(std::max<jlocation>(bytecode, 0));

@@ -9,11 +9,11 @@
 
 namespace pagescope::gc::hotspot {
 
-// As sampling begins or ends. Once it has been on for time, it stays on.
+// Call it as sampling begins or ends. Once it has been turned on for time samples, it stays on.
 enum class CallsFor : uint8_t { nothing, sites, time };
 void follow_native_calls(const Jvm& jvm, JNIEnv* jni, CallsFor purpose);
 
-// As forte.cpp declares it.
+// ASGCT_CallFrame, as HotSpot's forte.cpp declares it.
 struct CallFrame {
   jint bytecode;
   jmethodID method;  // null if it was given no id

@@ -1,4 +1,5 @@
-// The JDK's containers and views, and the other classes of its that the trace treats specially.
+// The JDK's containers and views, and its other classes that the trace treats specially. They are
+// known by the names of their private fields.
 #pragma once
 
 #include <optional>
@@ -12,7 +13,7 @@ namespace pagescope::gc::hotspot {
 struct Storage {
   bool is_slice = false;  // so the storage is its parent's
   Offset storage = 0, used = 0;
-  std::optional<Offset> shift = std::nullopt;  // a byte: each entry takes 2 to that power elements
+  std::optional<Offset> shift = std::nullopt;  // of a byte n: an entry takes 2^n elements
 
   static std::optional<Storage> of(Heap& heap, Address klass);
 };

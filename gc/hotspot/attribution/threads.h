@@ -12,7 +12,7 @@ namespace pagescope::gc::hotspot {
 
 struct Thread {
   std::string name;
-  // Those with like names that are at the same line. Null for one with no like others.
+  // Shared by threads with similar names at the same line. Null if no other name is similar.
   std::shared_ptr<Group> whereabouts = nullptr;
 };
 using Threads = std::map<jlong, Thread>;  // by id

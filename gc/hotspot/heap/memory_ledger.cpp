@@ -33,7 +33,7 @@ void claim_metaspace(Heap& heap, Ledger& ledger) {
   for (const Address block : blocks)
     ledger.claim(part::kMetaspace, {block, block + kMetaspaceBlock});
   ledger.claim_image(archive);
-  ledger.estimate(part::kMetaspace, 0);  // a block of nothing but profiles of methods is missed
+  ledger.estimate(part::kMetaspace, 0);  // an estimate: a block with only JIT profiles is missed
 }
 
 void claim_stacks(const Heap& heap, Ledger& ledger) {

@@ -18,7 +18,7 @@ struct Field {
 
 // As the JVM spells it: java/lang/String, [B.
 std::string_view internal_name(const Layout& layout, const ReadableMemory& memory, Address klass);
-// Those that the class itself declares. It is not an array.
+// The fields that the class itself declares. It must not be an array class.
 std::vector<Field> declared_fields(const Layout& layout, const ReadableMemory& memory,
                                    Address klass);
 

@@ -33,7 +33,7 @@ void call(Address function, Arguments... arguments) {
 }  // namespace
 
 // These two have the virtual functions of the JVM's OopIterateClosure and CLDClosure, in the same
-// order. They have linkage so that the compiler expects calls from elsewhere.
+// order. In an anonymous namespace, the compiler could drop the ones that only the JVM calls.
 class ReferenceClosure {
  public:
   ReferenceClosure(Compression references, const Internals::Visit& visit)

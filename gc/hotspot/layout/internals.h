@@ -30,7 +30,7 @@ class Internals {
  private:
   Compression references_;
   Address thread_ = 0, stack_chunk_ = 0, permanent_loaders_ = 0, loader_ = 0;  // functions
-  Address evaluate_ = 0;  // a function too, where one thread's frames need cleaning up after
+  Address evaluate_ = 0;  // VM_Operation::evaluate; only for JDK 17, to free its scratch memory
   Address jni_globals_ = 0, vm_globals_ = 0, spare_errors_ = 0;
 };
 

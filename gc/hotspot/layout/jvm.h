@@ -52,7 +52,7 @@ class LocalFrame {
 // Turns a pending Java exception, which can only be a lack of memory, into CannotCollect.
 void check_no_exception(JNIEnv* jni);
 
-// The platform threads, as local references. There is room for two more for each.
+// The platform threads, as local references. It leaves room for two more references per thread.
 std::vector<jthread> all_threads(const Jvm& jvm, JNIEnv* jni);
 
 // At a safepoint: what a global or weak reference points to. It is a tagged pointer to a slot,

@@ -63,7 +63,7 @@ Address performance_counter(const VmStructs& structs, std::string_view name) {
 
 Layout::Layout(const VmStructs& structs)
     : version(version_of(structs)), collector(collector_of(structs)) {
-  // Those of 4 bytes have 8 in some versions, and their low half will do.
+  // The flags that are read as 4 bytes have 8 in some versions, where their low half will do.
   for (Flag flag : {Flag{"G1PeriodicGCInterval", 0, 0, 4},
                     {"MinHeapFreeRatio", 0, 40, 4},
                     {"MaxHeapFreeRatio", 0, 70, 4},

@@ -109,10 +109,10 @@ struct Layout {
 
   // For samples of time.
   struct {
-    Offset os_thread, id;  // of a thread, and of that
+    Offset os_thread, id;  // a JavaThread's OSThread, and the kernel's thread id in that
     Offset last_stack_pointer, last_program_counter, last_frame_pointer;  // where it left Java
     Offset state;
-    int in_vm;                             // one value of that
+    int in_vm;                             // the value of `state` inside the VM
     Range code;                            // all that the JVM generates
     Address has_lines_between_safepoints;  // a flag, or 0
   } sampling{};

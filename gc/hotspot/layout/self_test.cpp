@@ -13,7 +13,7 @@ void expect(bool holds, const char* otherwise) {
   if (!holds) refuse_layout(std::string("in the self-test, ") + otherwise);
 }
 
-// It is a String[] whose last element is not null.
+// `array` is a String[] whose last element is not null.
 void examine(const Jvm& jvm, Heap& heap, const Object& array) {
   expect(heap.classes.name_of(array.type.klass) == "java.lang.String[]",
          "an array has another class");
@@ -32,7 +32,7 @@ void examine(const Jvm& jvm, Heap& heap, const Object& array) {
          "a class and its mirror disagree");
 }
 
-// Our thread has a local reference to it, and there is a global one.
+// Our thread has a local reference to `specimen`, and there is a global one.
 void find_among_roots(const Internals& internals, const Heap& heap, Address specimen) {
   bool is_found = false;
   const Internals::Visit look = [&](Address object) { is_found |= object == specimen; };

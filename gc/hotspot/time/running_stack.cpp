@@ -14,7 +14,7 @@ struct Scratch {
   ucontext_t context;
 };
 
-// Of `call rel32`, or of `movabs $target,%r10; call *%r10`, if one ends at the address.
+// The target of the `call rel32`, or `movabs $target,%r10; call *%r10`, that ends at `end`; or 0.
 Address target_of_call(CodeWindow& code, Address end) {
   constexpr uint8_t kCall = 0xe8;
   constexpr uint16_t kLoadTarget = 0xba49;

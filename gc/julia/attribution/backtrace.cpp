@@ -18,7 +18,7 @@ namespace {
 constexpr uint64_t kInterpreted = uint64_t{1} << 63;
 
 // Base's files are named without a folder, and the standard libraries' by where they were built.
-// So are those that a program gives to include_string, but Base has no such files.
+// A name given to include_string has no folder either, so check that Base has such a file.
 bool is_library_file(const std::string& file) {
   static const auto& base = *new std::filesystem::path(
       std::filesystem::path(find_internals().path).parent_path() / "../../share/julia/base");
@@ -62,7 +62,7 @@ FramesAt ask_julia(const Runtime& julia, uint64_t location) {
   return frames;
 }
 
-// julia_pushNOT._1234.1 is a clone of `push!`. Other prefixes than these two are of wrappers.
+// julia_pushNOT._1234.1 is a clone of `push!`. Prefixes other than these two mark wrappers.
 std::string function_of_symbol(const std::string& symbol) {
   if (symbol.rfind("julia_", 0) != 0 && symbol.rfind("japi", 0) != 0) return {};
   const size_t start = symbol.find('_') + 1;
@@ -73,8 +73,9 @@ std::string function_of_symbol(const std::string& symbol) {
   return name;
 }
 
-// In this process, reading an image's debug information would take up to 100 MiB for good. The
-// probe needs seconds for the stock image, which has no user's code, so there the symbols will do.
+// In this process, reading an image's debug information would take up to 100 MiB for good, so
+// the probe reads it. That takes seconds for Julia's stock image, which has none of the user's
+// code, so there we ask only for symbols.
 void ask_probe(const std::string& image, const std::multimap<uint64_t, FramesAt*>& by_offset) {
   const bool is_stock = image.find("/julia/sys.so") != std::string::npos;
   std::vector<std::string> query;

@@ -23,7 +23,7 @@ struct Groups {
 
   std::map<std::string, Members> modules;  // by without_numbers() of their name; each has several
   std::vector<Members> tasks;              // all but the main one
-  // Each has hundreds. A group of specializations lists no objects.
+  // Only groups with hundreds of members. A group of specializations lists no objects.
   std::vector<Members> methods;
 };
 

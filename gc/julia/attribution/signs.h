@@ -27,7 +27,7 @@ class Container {
 // A SubString or a SubArray. It is usually stored inline, in a struct or in an array's element.
 class Slice {
  public:
-  // All that an object of the type has inline, or itself.
+  // The slices stored inline in an object of this type, or the type itself if it is a slice.
   static std::vector<Slice> in(const Runtime& julia, Address type);
 
   const char* name() const { return is_string_ ? "SubString" : "SubArray"; }

@@ -21,10 +21,10 @@ struct LargeObject {
 using VisitLarge = std::function<void(const LargeObject&)>;
 void for_each_large_object_of(const Runtime& julia, Address thread, const VisitLarge& visit);
 void for_each_large_object(const Runtime& julia, const VisitLarge& visit);
-// String(bytes) sets their length to 0, but they keep their block until they are swept.
+// Arrays whose length String(bytes) set to 0. They keep their block until they are swept.
 void for_each_emptied_array(const Runtime& julia, const VisitLarge& visit);
 
-// All of them, at 18 bytes each. The world must stay stopped while it is used.
+// An index of every large object, at 18 bytes each. The world must stay stopped while it is used.
 class LargeObjects {
  public:
   enum class Block : uint8_t { own, data };  // an object may have one of each
@@ -32,7 +32,8 @@ class LargeObjects {
   explicit LargeObjects(const Runtime& julia) : julia_(julia) {}
   void list();
 
-  // Users think of an array's data as part of the array, whichever object owns the block.
+  // Users think of an array's data as part of the array, whichever object owns the block. Several
+  // threads may call this at once.
   void claim_storage(Address array);
 
   std::optional<LargeObject> find(Address object, Block block) const;

@@ -33,7 +33,7 @@ void NativeOffers::add(Address object, const TypeInfo& type) {
   const Claim claim = is_dead ? Claim::finalizable : Claim::object;
   const Address layout = julia_.type.layout(julia_.type_of(object));
   if (!type.has_elements) {
-    // A Ptr by itself is more likely a passing copy than what the memory belongs to.
+    // A boxed Ptr is more likely a passing copy than the memory's owner, so it gets a weak claim.
     const bool is_box = julia_.type.name(julia_.type_of(object)) == julia_.builtin.pointer_name;
     offers_.add_words(type.name, is_box ? Claim::cleaner : claim, object,
                       {object, object + julia_.type.size(layout)});
@@ -53,7 +53,7 @@ void NativeOffers::add(Address object, const TypeInfo& type) {
   }
 }
 
-// They form a tree: each starts with its two children, and ends with its text.
+// Symbols form a tree: each starts with its two children, and ends with its text.
 void NativeOffers::add_symbols() {
   if (!julia_.call.first_symbol) return;
   AddressSet pages;  // by their numbers, times 8

@@ -1,4 +1,4 @@
-// Holds the probed layout against objects that we plant, before anything relies on it.
+// Checks the probed layout against objects that we plant, before anything relies on it.
 #pragma once
 
 #include "julia/layout/runtime.h"

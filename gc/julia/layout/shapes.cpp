@@ -72,7 +72,8 @@ Shape memory_shape(const Runtime& julia, Address layout) {
           static_cast<uint32_t>(julia.type.size(layout))};
 }
 
-// Whether such an array holds its elements inline is a flag of each array; this is for if it does.
+// Before 1.11, a flag in each array says whether its elements are inline. This shape is for those
+// that are.
 Shape old_array_shape(const Runtime& julia, Address type) {
   const Address element = julia.parameters_of(type)[0];
   const Address layout =

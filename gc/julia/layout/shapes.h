@@ -44,7 +44,7 @@ std::string_view name_in_base(const Runtime& julia, Address type);
 // Whether such an object, or each element of such an array, has a Ptr in it.
 bool has_raw_pointers(const Runtime& julia, Address type);
 
-// For one of those: ".name", or empty for a step that users never write.
+// Names entry `index` of references_of(type): ".name", or empty for a step that users never write.
 std::string label_of_reference(const Runtime& julia, Address type, size_t index);
 
 }  // namespace pagescope::gc::julia

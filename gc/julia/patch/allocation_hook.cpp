@@ -27,7 +27,7 @@ constexpr uint64_t kMaxCountdownRate = uint64_t{1} << 40;
 std::optional<CountdownPatch> patch;
 // The one rate that the countdown serves, since idle threads keep gaps that were drawn for it.
 std::atomic<uint64_t> countdown_rate = 0;
-// Whether the hook sees only those small objects of compiled code on which the countdown runs out.
+// Whether compiled code's small allocations reach the hook only when the countdown runs out.
 std::atomic<bool> is_counting_down = false;
 // The sampling rate, while the hook has nothing to do but sample.
 constexpr uint64_t kNoQuickRate = UINT64_MAX;
@@ -51,7 +51,8 @@ void set_julias_switch() noexcept {
       say);
 }
 
-// Never waits, since a signal may end the thread that is at it. That thread goes round again.
+// Takes no lock, since a signal may end the thread that holds it. If another thread is updating
+// the switch, that thread does it once more for us.
 void update_julias_switch() {
   static std::atomic<int> requests = 0;
   if (!julia_record_allocation || requests++ > 0) return;

@@ -37,7 +37,7 @@ bool tests_switch(const uint8_t* code, const int* julias_switch) {
          target_of<int32_t>(code + kLeaSize) == reinterpret_cast<const uint8_t*>(julias_switch);
 }
 
-// So it needs neither %rdx nor the flags.
+// Code that only returns needs neither %rdx nor the flags, which the patch changes.
 bool only_returns(const uint8_t* code) {
   if (!matches(code, {0x48, 0x83, 0xc4})) return false;  // add $n, %rsp
   code += 4;

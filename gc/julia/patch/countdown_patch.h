@@ -18,7 +18,7 @@ class CountdownPatch {
   bool is_possible() const { return test_ != nullptr; }
 
   // Only while no thread can be in the middle of the test. `countdown` is the calling thread's
-  // instance of an initial-exec thread_local. The hook is called always until set() is.
+  // instance of an initial-exec thread_local. Until set() is called, the mode is `always`.
   void apply(const int64_t* countdown);
   // At any time after that.
   void set(Calls calls);

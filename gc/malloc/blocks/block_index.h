@@ -64,7 +64,7 @@ class BlockIndex {
   // After the last block. Returns false if they did not fit the budget.
   bool seal();
 
-  // It says yes to every block.
+  // Every address inside a block passes it.
   AddressFilter filter;
 
   // False if there is none. malloc's own pointers, which lead to a header, find nothing.

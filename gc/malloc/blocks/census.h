@@ -10,7 +10,7 @@
 
 namespace pagescope::gc {
 
-// With its resident bytes. Those of a small block or hole are taken to be all of it.
+// A block's size, resident bytes and pinned bytes. A small block or hole counts as all resident.
 inline format::Blocks weigh_block(uint64_t start, BlockFacts facts, uint64_t header_bytes,
                                   Residency& residency) {
   const uint64_t first = start - header_bytes;

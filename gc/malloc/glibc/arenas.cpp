@@ -17,7 +17,7 @@ namespace {
 // An arena starts with its lock and its flags, and then, unless this glibc has none, ten fast bins.
 constexpr uint64_t kFlags = 4, kFastBins = 16;
 constexpr uint64_t kTopWithFastBins = 96, kTopWithout = 8;
-// The rest are from its pointer to the top.
+// These offsets count from the arena's pointer to its top chunk.
 constexpr uint64_t kLastBin = 2032, kNext = 2064, kSystemBytes = 2088, kEnd = 2104;
 
 constexpr uint32_t kNotContiguous = 2;

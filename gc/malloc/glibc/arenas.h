@@ -21,7 +21,9 @@ class Arena {
   bool lock() const;
   void unlock() const;
 
-  // The rest need the lock. The chunk from which new blocks are cut:
+  // The rest need the lock.
+
+  // The chunk from which new blocks are cut.
   uint64_t top() const;
   // The first chunk of each fast bin that has one.
   std::vector<uint64_t> fast_bins() const;

@@ -60,7 +60,8 @@ uint64_t find_mapped_chunks(Residency& residency, const OwnAddressSpace& memory,
   return total;
 }
 
-// malloc_info lists each bin of free chunks. A trim returns only the whole pages inside a chunk.
+// malloc_info lists each bin of free chunks, with total="BYTES" count="CHUNKS" in that order. A
+// trim returns only the whole pages inside a chunk.
 uint64_t untrimmable_bytes() {
   char* text = nullptr;
   size_t length = 0;

@@ -97,7 +97,7 @@ const JemallocAllocator::Extent* JemallocAllocator::extent_at(uint64_t address) 
   return reinterpret_cast<const Extent*>(leaf ? load(entry_in(leaf, address)) & kExtentBits : 0);
 }
 
-// Each gets a copy, since other threads go on changing them.
+// `visit` gets a copy of each extent, since other threads go on changing them.
 template <class Visit>
 void JemallocAllocator::for_each_extent(Range range, Visit visit) const {
   for (uint64_t page = range.start; page < range.end;) {
@@ -154,7 +154,7 @@ std::optional<MallocSurvey> JemallocAllocator::survey(Residency& residency) {
   return survey;
 }
 
-// The free regions of a slab are pinned by all of its others.
+// The regions of a slab that are in use share the blame for pinning its free ones.
 BlockFacts JemallocAllocator::facts_of(uint64_t start) const {
   const Extent* record = extent_at(start);
   const Extent slab = record ? *record : Extent{};

@@ -15,7 +15,7 @@ namespace pagescope::gc {
 // Owners are numbered from 1.
 class Accounts {
  public:
-  // Past the limit, all further owners are one, of unknown kind.
+  // Past the limit, all further owners are of unknown kind: one for blocks, and one for mappings.
   uint32_t open(format::Owner owner);
   format::Owner& operator[](uint32_t owner) { return owners_[owner - 1]; }
   // The owner that stands for the same objects or variable, as the owner of mappings of one name.

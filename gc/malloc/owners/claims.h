@@ -37,14 +37,14 @@ class Claims {
   void reserve(uint64_t word);
   bool is_unowned(uint64_t word);
 
-  // These are for the owner, and perhaps the object, that is named last.
+  // The claims below are charged to the owner, and perhaps the object, of the latest begin().
   void begin(uint32_t owner, uint64_t object = 0) { owner_ = owner, object_ = object, gain_ = {}; }
   void claim(uint64_t word);
   void claim_all_from(Range words);
   void claim_all_in(const BlockIndex::Block& small);
   // From the pages that have become resident since the ledger was drawn up.
   void claim_all_new_since_ledger();
-  // Without looking into them.
+  // These claim a block or mapping without following the pointers in it.
   void claim_alone(const BlockIndex::Block& block);
   void claim_alone(MappedPieces::Piece& piece);
   void claim_list(uint64_t first);  // of blocks that each start with a pointer to the next

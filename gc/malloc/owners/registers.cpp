@@ -48,7 +48,8 @@ int stop(pid_t thread) {
   return -1;
 }
 
-// It shares our memory, and we wait meanwhile. When it ends, any thread that it still has goes on.
+// Runs in a helper process that shares our memory, while we wait. When the helper ends, the kernel
+// resumes any thread that it still has stopped.
 int run_as_helper(void* data) {
   Work& work = *static_cast<Work*>(data);
   for (const pid_t thread : work.threads) {

@@ -14,7 +14,8 @@ namespace {
 namespace kind = format::owner_kind;
 using Mark = BlockIndex::Mark;
 
-// In what it keeps. No owner of a postponed block is that small, so none is folded away.
+// A variable that keeps fewer bytes is folded into its library. A postponed block is larger, so its
+// owner is never folded away.
 constexpr uint64_t kLeastNamedVariable = 64U << 10;
 constexpr uint64_t kLargeData = 16U << 20;  // of one file, such as a system image
 constexpr uint64_t kMostStaticThreadData = 1U << 20;
@@ -143,7 +144,8 @@ class Search : OwnerSearch {
     }
   }
 
-  // Or the first object with a pointer to the runtime's own state would be charged for all of it.
+  // Without this, the first object with a pointer to the runtime's own state would be charged for
+  // all of it.
   void reserve_what_roots_point_to() {
     const auto reserve = [&](uint64_t word) { claims_.reserve(word); };
     for (const Offers::Pointer& pointer : offers.pointers) reserve(pointer.address);
@@ -235,7 +237,7 @@ class Search : OwnerSearch {
     claims_.claims_mappings = true;
   }
 
-  // In the places that are slow to read, or that seldom have the only pointer to anything.
+  // Searches the places that are slow to read, or that seldom have the only pointer to anything.
   const char* look_further() {
     claims_.may_postpone = false;
     for (const Claims::Postponed& large : claims_.postponed) {

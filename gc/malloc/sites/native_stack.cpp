@@ -12,7 +12,7 @@ namespace pagescope::gc {
 namespace {
 
 constexpr int kFramePointerRegister = 6;
-// Beside a runtime, whose own stacks need most of the store.
+// Limits on C frames. Beside a runtime few are kept, since its own stacks need most of the store.
 constexpr size_t kMostKept = 12, kMostInRuntime = 6, kMostUnwound = 64;
 constexpr size_t kMostKeptAlone = 64;
 

@@ -14,8 +14,8 @@ struct CallerFrame {
 
 // How a runtime goes on from there.
 struct ProgramStacks {
-  Range
-      runtime_code;  // its own C functions say little, so they are left out where others are known
+  // The runtime's own C functions say little, so they are left out where other frames are known.
+  Range runtime_code;
   // Returns how many locations it wrote. It is called on any thread, wherever that calls malloc or
   // mmap, so it takes no lock and allocates nothing.
   size_t (*unwind)(const CallerFrame& from, FrameNames& names, Locations& locations) noexcept;

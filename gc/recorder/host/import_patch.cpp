@@ -63,6 +63,7 @@ class Tables {
                                                                           : address);
   }
 
+  // The range of symbols that may have this name: its chain in the GNU hash table, or else all.
   std::pair<uint32_t, uint32_t> candidates_for(const char* name) {
     const auto* header = table<uint32_t>(DT_GNU_HASH);
     if (!header) return {0, tags_[DT_HASH] ? table<uint32_t>(DT_HASH)[1] : 0};
@@ -126,7 +127,7 @@ void redirect_calls(const std::vector<Redirection>& redirections) {
   for_each_loaded_file([&](const LoadedFile& file) {
     if (!std::count(ready.begin(), ready.end(), file.dynamic)) return;
     Tables tables(file);
-    // What the loader has yet to look up, it will find here.
+    // Change the symbol itself, so that calls which the loader binds later are redirected too.
     for (const Redirection& wanted : redirections) {
       if (!file.extent.contains(wanted.function)) continue;
       tables.for_each_definition(wanted.name, [&](const Elf64_Sym& symbol) {

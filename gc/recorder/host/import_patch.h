@@ -23,7 +23,7 @@ struct Redirection {
 template <auto kHook>
 decltype(kHook) real = nullptr;
 
-// Sets that. Throws if there is no such function.
+// Sets real<kHook> to the function called `name`. Throws if there is no such function.
 template <auto kHook>
 Redirection hook(const char* name) {
   const uint64_t function = exported_function(name);
@@ -32,10 +32,10 @@ Redirection hook(const char* name) {
   return {name, function, reinterpret_cast<uint64_t>(kHook)};
 }
 
-// Both are for good, and throw if a table cannot be written.
-// From everywhere, even libraries that are loaded later.
+// Neither can be undone. Both throw if a table cannot be written.
+// Redirects the calls from every file, even from libraries that are loaded later.
 void redirect_calls(const std::vector<Redirection>& redirections);
-// Only from the library that has the address `inside`.
+// Redirects only the calls from the library that contains the address `inside`.
 void redirect_import(const void* inside, const char* name, void* replacement);
 
 }  // namespace pagescope::gc

@@ -28,7 +28,7 @@ std::vector<T> read_at(const Descriptor& file, uint64_t offset, size_t bytes) {
   return items;
 }
 
-// By where each is in the string table. A name may also be the end of a longer one.
+// The names by their offsets in the string table. A name may also be the end of a longer one.
 std::map<uint64_t, std::string_view> locate(const Descriptor& file, const Elf64_Shdr& strings,
                                             const std::vector<std::string_view>& names) {
   std::map<uint64_t, std::string_view> found;

@@ -6,8 +6,8 @@ namespace pagescope::gc {
 
 void run_on_own_stack(void (*work)(void*) noexcept, void* argument) noexcept;
 
-// Runs `work` on this thread, but on a stack of ours. It must not throw or let the host collect. If
-// there is no memory for a stack, it runs where it is.
+// Runs `work` on this thread, but on a stack of ours. `work` must not throw or let the host
+// collect. If there is no memory for a stack, it runs on the host's.
 template <class Work>
 void on_own_stack(Work work) noexcept {
   run_on_own_stack([](void* self) noexcept { (*static_cast<Work*>(self))(); }, &work);

@@ -13,7 +13,7 @@ std::string beside_library(const std::string& relative);
 // Where the probe is, from that folder.
 inline const char* probe_from_library = "pagescope-probe";
 
-// Returns the tool's standard output. If it wrote to standard error and nothing else, throws that.
+// Returns the tool's standard output. Throws its standard error if it failed, or wrote only there.
 std::string run_subprocess(const std::vector<std::string>& command);
 
 // Runs the `pagescope` command.
@@ -21,7 +21,7 @@ std::string run_pagescope(std::vector<std::string> arguments);
 // Asks `pagescope-probe` about the library at `path`.
 std::string run_probe(const std::string& path, std::vector<std::string> query);
 
-// An answer to `at:`, or one of those to `lines:`, which come innermost first.
+// One line of the probe's answer to `at:` or `lines:`. Inlined calls come innermost first.
 struct ProbedCall {
   uint64_t offset = 0;
   bool has_source = false;

@@ -34,7 +34,7 @@ class Ledger {
   }
   // Has the range looked at page by page, however little of it is resident.
   void expect_pages_in(Range range) { residency_.expect_pages_in(range); }
-  // For a heap of shared memory, whose mappings have names that start so.
+  // For a heap in shared memory that is mapped several times, under names that start with `name`.
   void claim_heap_views(std::string_view name) {
     parts_[format::part::kHeap] += residency_.count_views_once(name, format::part::kHeap);
   }
@@ -46,7 +46,7 @@ class Ledger {
   // For a stretch of a page that was added, which would otherwise count as garbage.
   void count_as_free(Range range);
 
-  // For a heap that was claimed whole: so much is alive, and the rest counts as garbage.
+  // For a heap that was claimed whole: `live_bytes` count as live, and the rest as garbage.
   void split_heap(uint64_t live_bytes);
 
   // The rest of this group is for the walk of malloc, after freeze().
@@ -82,8 +82,8 @@ class Ledger {
   ThreadStacks threads_;
   std::deque<Range> task_stacks_, code_;
   std::map<std::string_view, uint64_t> parts_, estimates_;  // the keys are constants
-  uint64_t live_ = 0, waste_ = 0,
-           garbage_ = 0;  // apart from `parts_`, since every page adds to them
+  // These three are kept out of `parts_` for speed: every page adds to them.
+  uint64_t live_ = 0, waste_ = 0, garbage_ = 0;
   uint64_t unplaced_data_ = 0;
   format::Ledger result_;
 

@@ -14,10 +14,11 @@ namespace {
 
 constexpr uint64_t kMostAbovePointer = 2U << 20;  // the kernel may join a stack to its neighbour
 
-// The first thread's record is not on its stack.
+// A thread's record is glibc's `struct pthread`. The main thread's is not on its stack.
 const uint64_t first_record = gettid() == getpid() ? pthread_self() : 0;
 
-// glibc tells debuggers where a record has its thread's id: in bits, a count, and the offset.
+// glibc describes the record's thread id to debuggers as {size in bits, count, offset}. The id is 0
+// or less once the thread has ended.
 const auto* const id_field =
     static_cast<const std::array<uint32_t, 3>*>(dlsym(RTLD_DEFAULT, "_thread_db_pthread_tid"));
 

@@ -30,7 +30,7 @@ class CaptureFile {
   CaptureFile(const std::string& path, Publish publish);
 
   void append(std::string_view chunk);
-  // Appends the last chunk, and puts a draft in its place. Appending after this throws.
+  // Appends the last chunk, and moves the draft, if any, to the path. Appending after this throws.
   void close(std::string_view last_chunk);
   void remove();
   // Takes back the chunks of a snapshot that will never be finished, if they are the last.

@@ -78,7 +78,7 @@ class CaptureWriter {
   void count_dropped_snapshot();
   StringTable& names() { return names_; }
 
-  // Whether it has one that did not come from merely following the collector.
+  // Whether it has a snapshot that was not triggered by one of the program's own collections.
   bool has_requested_snapshot() const { return has_requested_snapshot_; }
   uint64_t elapsed_us() const;
   const std::string& path() const;

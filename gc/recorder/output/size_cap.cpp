@@ -14,7 +14,7 @@ bool is_of_time(const StoredChunk& chunk) {
          chunk.header.kind == ChunkKind::time_stacks;
 }
 
-// The offset from which they take at most `bytes`.
+// The offset from which on the chunks of time samples and their stacks take at most `bytes`.
 uint64_t start_of_recent_time(const std::vector<StoredChunk>& chunks, uint64_t bytes) {
   uint64_t used = 0;
   for (auto chunk = chunks.rbegin(); chunk != chunks.rend(); ++chunk)

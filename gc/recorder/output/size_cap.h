@@ -27,9 +27,9 @@ struct KeptChunks {
   uint64_t dropped_snapshots = 0;
 };
 
-// Aims at half of the cap: one quarter for all that is newest, and one for older snapshots at even
-// steps from the first. The stacks, the newest snapshot and those being written always stay.
-// The newest samples of time get a third quarter.
+// Keeps a quarter of the cap for the newest snapshots and records, a quarter for older snapshots at
+// even steps from the first, and a quarter for the newest samples of time. The stacks of
+// allocations, the newest snapshot and those being written always stay.
 KeptChunks choose_chunks_to_keep(const std::vector<StoredChunk>& chunks, const SizeCap& cap);
 
 }  // namespace pagescope::gc

@@ -10,7 +10,7 @@
 
 namespace pagescope::gc {
 
-// Safe from any thread. Only the two that have a format::Frame take a lock or allocate.
+// Safe from any thread. Only the two methods that use a format::Frame take a lock or allocate.
 class FrameNames {
  public:
   // Never 0, and its top bit is clear.

@@ -38,8 +38,8 @@ class SampleLog {
   Sample* begin() const { return reinterpret_cast<Sample*>(memory_.data()); }
   Sample* end() const { return begin() + size(); }
 
-  // Closes the gaps. If too many are left, it drops some of the commonest stacks, and tells
-  // `on_dropped` of each address that it drops.
+  // Closes the gaps that dropped samples left. If too many samples remain, it drops some from the
+  // commonest stacks, and tells `on_dropped` the address of each.
   void tidy(const std::function<void(uint64_t)>& on_dropped = {});
 
   bool was_downsampled() const { return was_downsampled_; }

@@ -1,5 +1,6 @@
-// Chooses allocations without bias. Every 64 bytes of an allocation, and at least one unit, has a
-// chance of 1 in `rate`; so small objects are sampled at that rate, and large ones nearly always.
+// Chooses allocations without bias. An allocation has one unit for every 64 bytes, and at least
+// one. Each unit has a chance of 1 in `rate`, so small objects are sampled at that rate, and large
+// ones nearly always.
 #pragma once
 
 #include <algorithm>
@@ -70,9 +71,9 @@ class Sampler {
   double log_of_miss_ = 0;
 };
 
-// Gives the same chances as Sampler where the quick test can only subtract the size, a multiple of
-// 8. Every word has a chance of 1 in `rate`, but only an allocation's first words count, one a
-// unit.
+// Gives the same chances as Sampler, for a hook whose quick test can only subtract the size (a
+// multiple of 8). Every 8-byte word has a chance of 1 in `rate`, but in an allocation of N units
+// only the first N words count.
 class ByteSampler {
  public:
   // The caller subtracts each size. Until the first rearm() it is far below zero.

@@ -15,7 +15,7 @@ class SiteChunks {
  public:
   SiteChunks(std::shared_ptr<SiteTable> table, SnapshotWriter& snapshot, bool wants_holders);
 
-  // In the pause: all the samples that are alive, or one more.
+  // In the pause. The first adds all the samples that are alive, and the second adds just one.
   void add_survivors(SampleLocator& locator);
   void add_survivor(uint64_t object, uint64_t page, pagescope_name type, StackId stack,
                     Weight weight);

@@ -19,7 +19,8 @@ class LimitWatch {
 
   bool is_near() const { return is_near_; }
 
-  // Garbage that a partial collection left must not hide a later leak, so each kind has its mark.
+  // Full and partial collections each remember their own fullest snapshot, so that garbage which a
+  // partial one left cannot hide a later leak.
   bool wants_snapshot(bool was_full) const {
     return is_near_ && latest_ >= taken_at_[was_full] + kStep;
   }

@@ -19,7 +19,7 @@ struct Timed {
 };
 std::atomic<Timed*> timed = nullptr;
 
-// Null unless it is for that path. A parent's is left as it is.
+// The waiting capture, or null if it is for another path or was started by a parent process.
 std::shared_ptr<CaptureWriter> take_timed(const std::string& path) {
   std::unique_ptr<Timed> found(timed.exchange(nullptr));
   if (found && found->process == getpid() && found->path == path) return found->capture;
@@ -27,7 +27,7 @@ std::shared_ptr<CaptureWriter> take_timed(const std::string& path) {
   return nullptr;
 }
 
-// Null unless it is at that path.
+// The session's capture, or null if there is none at that path.
 std::shared_ptr<CaptureWriter> sessions_capture(const std::string& path) {
   const std::shared_ptr<Session> session = Session::current();
   std::error_code no_such_file;

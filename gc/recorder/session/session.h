@@ -34,7 +34,7 @@ class Session : public std::enable_shared_from_this<Session> {
   // Null when profiling is off. No lock is held on return, so a collector's hook may call it.
   static std::shared_ptr<Session> current();
 
-  // What start() does first. It is for a thread of the host's, if start() will not be on one.
+  // What start() does first. Call it on one of the host's threads if start() will run on another.
   static void prepare();
 
   // The next three wait for the disk, so they are never for a pause.
@@ -43,9 +43,9 @@ class Session : public std::enable_shared_from_this<Session> {
   static std::shared_ptr<Session> start(const Settings& settings, Adapter& adapter, Origin origin,
                                         const std::function<void(Session&)>& follow = {});
   static void stop();
-  // As the program ends in good order. A brief, small helper of another process removes its
-  // capture. `out_of_memory` names the runtime's error, if that is why the program ends, and
-  // `obstacle` says why the runtime cannot be paused, if it cannot.
+  // Call it as the program ends in good order. A process that another profiled one started removes
+  // its capture if it was brief and small. `out_of_memory` names the runtime's error, if that is
+  // why the program ends, and `obstacle` says why the runtime cannot be paused, if it cannot.
   static void finish(const char* out_of_memory = nullptr, const char* obstacle = nullptr) noexcept;
 
   // Says why and stops, unless this session has already ended.
@@ -63,16 +63,16 @@ class Session : public std::enable_shared_from_this<Session> {
   // Takes the snapshots that are due, in answer to Adapter::request_safepoint().
   void serve() noexcept;
 
-  // Each of the program's own collections is reported in one of two ways.
-  // Where a snapshot can be taken inside it: returns its trigger if one is wanted. Then begin it,
-  // tell it of each step, and deliver it after the pause.
+  // An adapter reports each of the program's own collections in one of two ways.
+  // If a snapshot can be taken inside the collection, call trigger_for(). If that returns a
+  // trigger, begin a recording, tell it of each step, and deliver it after the pause.
   std::optional<Trigger> trigger_for(const CollectionFacts& collection);
   std::shared_ptr<Recording> begin_recording(Trigger trigger);
-  // One that does not count leaves the next collection a turn.
+  // If `counts` is false, the policy is not told of it, so the next collection may get one too.
   void deliver(Recording& recording, bool counts = true);
-  // Where it cannot: if a snapshot is wanted, serve() will take it.
+  // Otherwise, call this after the collection. If a snapshot is wanted, serve() will take it.
   void follow_up(CollectionFacts collection);
-  // Either way, as it ends.
+  // In both cases, call this as the collection ends.
   void note_collection(std::chrono::microseconds pause, bool full,
                        std::optional<uint64_t> heap_bytes);
 

@@ -18,7 +18,8 @@ namespace {
 
 constexpr int64_t kSecond = 1'000'000'000;
 
-// What pthread_getcpuclockid gives, for a thread of which we have only the kernel's id.
+// What pthread_getcpuclockid gives, for a thread of which we have only the kernel's id. Linux
+// encodes a CPU clock as the inverted id above three bits: 4 for one thread, 2 for scheduler time.
 clockid_t clock_of(pid_t thread) { return static_cast<clockid_t>(~unsigned(thread) << 3 | 6); }
 
 timespec timespec_of(std::chrono::nanoseconds time) {

@@ -10,7 +10,7 @@ struct ThreadWatcher {
   void (*wait)() noexcept;
 };
 
-// For good. Only the first call counts.
+// It cannot be undone. Only the first call counts.
 void watch_new_threads(const ThreadWatcher& watcher);
 
 }  // namespace pagescope::gc

@@ -27,6 +27,7 @@ bool blocks(pid_t thread, int signal) {
   return signal && (mask >> (signal - 1) & 1) && !is_mask_of_handler(mask);
 }
 
+// Minor and major together: fields 10 and 12 of /proc/PID/stat.
 uint64_t faults_of(pid_t thread) {
   const std::string line = read_file(task_of(thread) / "stat");
   std::istringstream fields(line.substr(line.rfind(')') + 1));
@@ -41,7 +42,7 @@ uint64_t cpu_of_process() {
   return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
-// The instruction leaves its return address in that register.
+// On x86-64, the `syscall` instruction leaves its return address in RCX.
 bool is_after_system_call(const ucontext_t& context) {
   return context.uc_mcontext.gregs[REG_RCX] == context.uc_mcontext.gregs[REG_RIP];
 }
@@ -89,7 +90,8 @@ void SampledThreads::disarm(SampledThread& thread) {
   thread.major_alarm.reset();
 }
 
-// In the other two modes the CPU alarm only gives the thread a chance to take what it is due.
+// When wall time or faults are sampled, the CPU alarm only lets the thread take the samples that it
+// is due.
 void SampledThreads::arm(SampledThread& thread) const {
   if (!signal_ || !thread.tally || thread.is_profilers()) return;
   const bool is_cpu = settings_.mode == TimeMode::cpu;

@@ -37,7 +37,8 @@ void remove_handler(int signal) {
   }
 }
 
-// So that the program's handler gets none of our signals, and replaces only the default.
+// Gives up our signal before the program sets a handler for it, so that the program's handler gets
+// none of our signals, and replaces only the default.
 void give_way(int signal) {
   constexpr int kMostLooks = 2000, kLookUs = 500;
   if (!signal || signal != claimed) return;
@@ -52,7 +53,8 @@ void give_way(int signal) {
   errno = host_errno;
 }
 
-// Programs reset every signal to its default, which is no use of it. may_keep_... notices that.
+// Programs often reset every signal to its default, which does not mean that they want ours.
+// may_keep_sampling_signal() notices that our handler has gone.
 bool is_handler(sighandler_t handler) { return handler != SIG_DFL && handler != SIG_IGN; }
 
 int on_sigaction(int signal, const struct sigaction* action, struct sigaction* before) {
@@ -103,6 +105,7 @@ void watch_signals(void (*wake)() noexcept) {
                   hook<on_sigwaitinfo>("sigwaitinfo"), hook<on_sigwait>("sigwait")});
 }
 
+// Our handler blocks every standard signal but two faults and the two that cannot be blocked.
 bool is_mask_of_handler(uint64_t mask) {
   constexpr uint64_t kStandardSignals = (uint64_t{1} << 31) - 1;
   for (const int open : {SIGSEGV, SIGBUS, SIGKILL, SIGSTOP}) mask ^= uint64_t{1} << (open - 1);

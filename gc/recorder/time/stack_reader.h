@@ -1,4 +1,4 @@
-// How the stacks of a runtime are read when time is sampled. As it stands it suits C and the like.
+// How a runtime's stacks are read when time is sampled. The defaults suit C and the like.
 #pragma once
 
 #include <string_view>
@@ -12,7 +12,7 @@ namespace pagescope::gc {
 
 using format::Activity;
 
-// One stack as it is being read. A handler may run on a small stack, so its room is here.
+// One stack as it is being read. A handler may run on a small stack, so its buffers are all here.
 struct StackReading {
   void push(uint64_t location) noexcept {
     if (depth < locations.size()) locations[depth++] = location;
@@ -61,7 +61,7 @@ class StackReader {
     return std::vector<FramesAt>(locations.size());
   }
 
-  // Whether C functions can be the user's code. Beside a runtime, that is in its own language.
+  // Whether C functions can be the user's code. In a runtime, only its own language's can.
   virtual bool is_for_c() const { return false; }
   // Whether the runtime does work of its own on the threads that call it, and so needs its files.
   virtual bool needs_hosts_descriptors() const { return false; }

@@ -22,7 +22,8 @@ Wakeups sampler_wakeups, ticks, endings;
 
 void wake_sampler() noexcept { sampler_wakeups.wake(); }
 
-// A thread makes many faults as it begins. Its first CPU time can wait for its first sample.
+// A thread makes many faults as it begins, so it must wait for its alarms. CPU time needs no wait:
+// what a thread has used so far is added to its first sample.
 bool should_new_thread_wait() noexcept { return counts_faults && sampled_into && !should_stop; }
 
 // The tick that is under way may have listed the threads too early.

@@ -72,6 +72,7 @@ PathId PathTree::step(PathId from, const Step& step) {
   return find_or_add(cut, step);
 }
 
+// Notes that some of what lies beyond `from` is counted at `to` (see format::Branch::spills).
 void PathTree::spill(PathId from, PathId to) {
   uint8_t steps = 0;
   for (PathId at = from; at != to; at = node(at).parent) ++steps;

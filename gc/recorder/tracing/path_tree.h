@@ -31,7 +31,7 @@ class PathTree {
   static constexpr uint32_t kShallow = 6;
   static constexpr uint64_t kLeastDeepBytes = 64U << 10;
 
-  // With the root's own steps.
+  // The path at which a trace of this root starts: its name, then its `within` and its `step`.
   PathId start_of(const RootName& root);
   // A path that grows too long, or has too many others beside it, loses its middle.
   PathId step(PathId from, const Step& step);
@@ -53,7 +53,8 @@ class PathTree {
   // The path itself, or the nearest before it that is worth showing.
   PathId shown_for(PathId path, bool is_weight_final);
 
-  // For the paths from `first` on: nothing outside a path points into it, but for the exceptions.
+  // Marks the paths from `first` on as exact: nothing outside such a path points into it.
+  // note_inexact() then takes that back for each exception.
   void presume_exact(PathId first);
   void note_inexact(PathId path, PathId entered_from);
 

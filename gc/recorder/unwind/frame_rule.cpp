@@ -138,8 +138,8 @@ class Interpreter {
                                          : Kind::none;
   }
 
-  // Compilers write two: for the stubs of imported functions, which start from the stack pointer,
-  // and for a realigned stack, where the chain of frame pointers holds.
+  // Compilers write two kinds of expression. That of an imported function's stub starts from the
+  // stack pointer. That of a realigned stack is not followed, since its frame pointers suffice.
   void follow_expression(Cursor& in) {
     constexpr uint16_t kStackPointerPlusEight = 0x0877;
     const uint64_t length = in.varying();

@@ -23,11 +23,12 @@ size_t take_backtrace(FrameNames& names, Locations& locations) noexcept;
 using MethodName = std::array<char, 256>;
 uint64_t pack_frame(FrameNames& names, Value frame, MethodName* method_name) noexcept;
 
-// Whether it is of Ruby's own library.
+// Whether the file is built into Ruby or in its standard library.
 bool is_rubys_file(std::string_view file) noexcept;
 format::Frame describe_frame(Value frame, int line);
 
-// When the table changes, and at the end of every marking, after which code may be freed or moved.
+// Clears the cache of frames. Call it when the site table changes, and at the end of every marking,
+// after which code may be freed or moved.
 void forget_frames() noexcept;
 
 }  // namespace pagescope::gc::ruby

@@ -14,7 +14,7 @@ using NameOf = std::function<pagescope_name(Value object)>;
 // `may_be_unswept` is for when dead objects may still be in their slots.
 void trace_holders(Marked& marked, const NameOf& name_of, HolderSink& sink, bool may_be_unswept);
 
-// After that.
+// Call it after trace_holders().
 bool has_holder(Marked& marked, Value object);
 
 }  // namespace pagescope::gc::ruby

@@ -13,7 +13,7 @@ namespace {
 using Getter = Value (*)(Value thread);
 Getter keys_of = nullptr, is_alive = nullptr;
 
-// Only a SizedQueue makes these wait.
+// Whether the call is a push, which waits only if a SizedQueue is full.
 bool waits_for_room(const format::Frame& call) {
   return call.function.rfind("Thread::SizedQueue#", 0) == 0
              ? call.function.find("pop") == std::string::npos

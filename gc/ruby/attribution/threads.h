@@ -9,15 +9,15 @@
 
 namespace pagescope::gc::ruby {
 
-// These are Thread#keys and Thread#alive?, unbound. If their C functions are not found, threads
-// have no keys and never count as finished.
+// The arguments are Thread#keys and Thread#alive?, unbound. If their C functions are not found,
+// threads have no keys and never count as finished.
 void learn_threads(Value keys, Value alive);
 
 // Calls visit(key, value) for each Thread#[]. It runs no Ruby code, and makes one Array.
 void for_each_thread_local(Value thread, const std::function<void(Id, Value)>& visit);
 
 bool has_finished(Value thread);
-// Its state and line, as a group of one. Nothing before Ruby 3.3, which cannot tell.
+// The call and line that the thread is in, as a group of one. Nothing before Ruby 3.3.
 std::optional<Group> whereabouts_of(Value thread);
 
 }  // namespace pagescope::gc::ruby

@@ -9,7 +9,7 @@ namespace pagescope::gc::ruby {
 void offer_blocks_of(Value object, uint64_t slot_size, bool is_live, TypeNames& names,
                      Offers& offers);
 
-// After the walk. `count` is how many Ruby says that it has.
+// After the walk. `count` is how many empty pages Ruby says that it has.
 void claim_empty_pages(size_t count, Ledger& ledger);
 
 }  // namespace pagescope::gc::ruby

@@ -67,7 +67,7 @@ void on_event_in_copy(Value tracepoint, void*) {
 
 void cut_ties(int kept_descriptor) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // If memory runs out, we go first.
+  // If memory runs out, the kernel should kill the copy and not the program.
   write_all(open(own_proc("oom_score_adj").c_str(), O_WRONLY), "1000");
   prctl(PR_SET_DUMPABLE, 0);
   if (syscall(SYS_close_range, 0, kept_descriptor - 1, 0) != 0 ||

@@ -44,7 +44,7 @@ bool mentions(Value code, Value operand, int depth) {
     is_found |= word == operand && instruction >= kLargestOperand &&
                 !std::count(learnt.harmless.begin(), learnt.harmless.end(), instruction);
   });
-  // It also refers to the code around it, but not from an instruction.
+  // Find the blocks inside it. It also refers to the code around it, but not from an instruction.
   std::vector<Value> blocks;
   const auto* words = load<const Value*>(body_of(code) + 8);
   const auto* end = words + load<uint32_t>(body_of(code) + 4);

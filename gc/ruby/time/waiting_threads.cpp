@@ -106,7 +106,7 @@ std::optional<WaitingThread> find_waiting_thread(pid_t id) {
   const auto thread = registry->by_id.find(id);
   const auto state = thread == registry->by_id.end() ? registry->states.end()
                                                      : registry->states.find(thread->second);
-  // Where threads share the kernel's, one may have moved to another.
+  // With M:N threads, it may have moved to another kernel thread since.
   if (state == registry->states.end() || state->second.id != id) return std::nullopt;
   return WaitingThread{state->first, state->second.wants_lock};
 }

@@ -9,8 +9,8 @@
 
 namespace pagescope::gc::ruby {
 
-// Both need the VM's lock. From the first on, Ruby reports each thread that runs. The second is for
-// those that are waiting already.
+// Both need the VM's lock. After follow_threads(), Ruby reports each thread as it runs.
+// note_thread() adds a thread that was waiting already.
 void follow_threads();
 void note_thread(Value thread, pid_t id);
 

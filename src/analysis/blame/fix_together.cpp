@@ -38,8 +38,8 @@ Bytes freed_by(const Group& group, const PagesByTypes& pages) {
   return packing.reclaimable_bytes();
 }
 
-// The group joined with each of the commonest sets of types that it shares pages with. Adding one
-// type at a time would miss pages that three share.
+// The group joined with each set of types that it shares pages with, the most reclaimable first.
+// Adding one type at a time would miss pages that three share.
 std::vector<Group> larger_groups(const Group& group, const PagesByTypes& pages) {
   std::multimap<Bytes, Group, std::greater<>> ranked;
   for (const auto& [residents, packing] : pages) {

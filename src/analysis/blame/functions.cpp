@@ -21,7 +21,7 @@ void operator+=(Flow& sum, const Flow& more) {
   sum.live += more.live;
 }
 
-// A function goes by the number of its first frame.
+// A function is identified by the index of its first frame.
 using Function = uint32_t;
 using Call = std::pair<Function, Function>;  // caller, callee
 

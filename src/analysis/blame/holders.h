@@ -13,7 +13,7 @@ namespace pagescope {
 struct RootUsage : HolderUsage {
   std::vector<TypeShare> types;
   std::vector<HolderUsage> paths;
-  // Only if it is known exactly: so not with a selection, nor for one of a group.
+  // Only if it is known exactly: so not with a selection, nor for a root in a group.
   std::optional<Bytes> retained_bytes = std::nullopt;
   Bytes shared_bytes = 0;  // of what it holds
   std::string group{};     // what the tree of holders calls it, if that differs

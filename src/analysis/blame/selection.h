@@ -21,7 +21,7 @@ inline bool selects(const Selection& selection, TypeId type) {
 }
 // By HolderId.
 std::vector<bool> selected_holders(const Snapshot& snapshot, const Selection& selection);
-// By number.
+// By index in Snapshot::branches.
 std::vector<bool> selected_branches(const Snapshot& snapshot, const Selection& selection);
 
 struct NoSuchName : Error {

@@ -32,7 +32,7 @@ struct Allocations {
 
 // All are empty if there are no samples. The lines have the most live and pinned bytes first.
 std::vector<LineUsage> usage_by_site(const Snapshot& snapshot, const Selection& selection = {});
-// Of what is held at the branches that are chosen, by their numbers.
+// Only of what is held at the chosen branches. `branches` is indexed like Snapshot::branches.
 std::vector<LineUsage> usage_by_site_at(const Snapshot& snapshot,
                                         const std::vector<bool>& branches);
 std::vector<std::vector<SiteUsage>> sites_by_type(const Snapshot& snapshot);  // by TypeId

@@ -19,7 +19,8 @@ struct Estimate {
     if (page.nonresident_bytes)
       nonresident += share.bytes * static_cast<double>(page.nonresident_bytes) /
                      static_cast<double>(page.live_bytes);
-    // As if it were one sample. One that stands only for itself was sure to be taken.
+    // The variance treats the share as one sample. One that stands only for itself was sure to be
+    // taken, and adds none.
     const double miss = share.count >= 1 ? 1 - 1 / static_cast<double>(share.count) : 1;
     count_variance += miss * share.count * share.count;
     bytes_variance += miss * share.bytes * share.bytes;

@@ -36,7 +36,7 @@ void add_ledger(Ledger& sum, const Ledger& more) {
   std::vector<Amount> facts;
   for (const Amount& fact : sum.facts) {
     const auto other = find_amount(more.facts, fact.key);
-    if (!other || fact.key.rfind("container_", 0) == 0) continue;  // they may share one
+    if (!other || fact.key.rfind("container_", 0) == 0) continue;  // they may share a container
     if (fact.key != format::fact::kRegionSize)
       facts.push_back({fact.key, fact.value + other->value, fact.estimated || other->estimated});
     else if (fact.value == other->value)

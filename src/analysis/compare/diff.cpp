@@ -15,7 +15,7 @@ using Side = uint64_t Change::*;
 // Adds up the rows of both snapshots by name.
 class Matcher {
  public:
-  // `key` is what is matched. The row shows it too, unless all its parts are spelled alike.
+  // Rows are matched by `key`. A row is named by its spelling, or by its key if it has several.
   void add(Side side, const std::string& key, const std::string& spelling, const Usage& usage) {
     const auto [entry, is_new] = rows_.try_emplace(key);
     UsageChange& row = entry->second;

@@ -1,4 +1,4 @@
-// The places where memory piles up. doc/reading-a-report.md states the rules.
+// The places where memory piles up. doc/holders.md states the rules.
 #pragma once
 
 #include <functional>

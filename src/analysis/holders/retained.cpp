@@ -8,8 +8,8 @@ namespace {
 using Id = HolderTree::Id;
 
 constexpr Bytes kLeastOpened = 64U << 10;
-constexpr Bytes kPartsOfAll = 200;    // a row below a root has at least one of these
-constexpr Bytes kPartsOfParent = 20;  // and of these
+constexpr Bytes kPartsOfAll = 200;    // a row below a root has at least 1/200 of all the bytes
+constexpr Bytes kPartsOfParent = 20;  // and 1/20 of its parent's
 constexpr uint64_t kFanOut = 8;
 
 class Rows {

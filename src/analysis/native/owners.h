@@ -37,7 +37,7 @@ struct OwnerUsage {
   Bytes pss = 0;
 
   bool is_mapping() const { return !mapping_kind.empty(); }
-  // Null unless one has a tenth of it.
+  // Null unless the largest holder has a tenth of the resident bytes.
   const NativeHolder* main_holder() const;
   // Whether `name` is that of a type.
   bool is_of_objects() const;
@@ -64,7 +64,7 @@ void finish(NativeUsage& sum);
 std::string name_of_owner(const Snapshot& snapshot, size_t index);
 // In one list: the owners of blocks that no heap counts, and the program's own mappings.
 std::vector<OwnerUsage> outside_heap(std::optional<NativeUsage> native);
-// What sets it apart in that list.
+// A name that tells the owner from the others in that list.
 std::string label_of(const OwnerUsage& owner);
 // A file's name without its folder, or the kind in brackets.
 std::string name_of_mappings(const OwnerUsage& mappings);

@@ -10,8 +10,8 @@
 
 namespace pagescope {
 
-// A process's PSS rises whenever another that shares its pages ends. So those of snapshots taken
-// one after the other add up to too much, and readings of a whole family at one moment come first.
+// A process's PSS rises whenever another that shares its pages ends. So the PSS of snapshots taken
+// one after the other adds up to too much, and a reading of all processes at once is preferred.
 class Sharing {
  public:
   void add(const format::Process& process, const format::Commit& commit);

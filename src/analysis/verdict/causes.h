@@ -17,7 +17,7 @@ Finding sum(Cause cause, const std::vector<format::Amount>& parts,
             const std::vector<const char*>& keys);
 Finding live_data(const std::vector<format::Amount>& parts);
 
-// If one type has enough of it.
+// Sets the finding's type, if one type has enough of its bytes.
 void name_type(Finding& found, const std::vector<TypeUsage>& types);
 void sort_largest_first(std::vector<Finding>& causes);
 

@@ -9,7 +9,7 @@
 namespace pagescope {
 namespace {
 
-constexpr Bytes kPartsOfCause = 10;  // a suspect has at least one of them
+constexpr Bytes kPartsOfCause = 10;  // a suspect has at least a tenth of its cause
 constexpr size_t kMostSuspects = 4;
 
 // Empty if the cause is not one that holders answer for.
@@ -109,7 +109,7 @@ std::optional<Site> site_for(const Finding& finding, const HolderTree& tree) {
   return was_churned ? line_with_most_dead(tree.snapshot, finding) : std::nullopt;
 }
 
-// Where it is not known from the pages or from malloc.
+// For a finding whose saving is not already known from the pages or from malloc.
 std::optional<Bytes> usual_saving(const Finding& finding) {
   if (finding.owner && finding.owner->kind != format::owner_kind::kUnknown)
     return std::min(finding.bytes, finding.owner->blocks.resident);

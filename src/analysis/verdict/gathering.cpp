@@ -10,7 +10,7 @@ namespace {
 
 constexpr uint32_t kLeastMembers = 500;
 constexpr uint32_t kLeastSymbols = 200'000;  // several times what a large application has
-constexpr uint64_t kPartsOfAllCode = 3;      // the group has at least one of them
+constexpr uint64_t kPartsOfAllCode = 3;      // the group has at least a third of all the code
 
 Finding* finding_for(std::vector<Finding>& causes, Cause cause) {
   const auto found = std::find_if(causes.rbegin(), causes.rend(),

@@ -8,7 +8,7 @@ namespace pagescope {
 namespace {
 
 constexpr size_t kMostBlamed = 30;
-constexpr Bytes kPartsOfRise = 4;  // a holder has at least one of them
+constexpr Bytes kPartsOfRise = 4;  // a holder has at least a quarter of the rise
 
 using ByPath = std::map<std::string, Bytes>;
 

@@ -27,7 +27,7 @@ struct Clues {
   const format::Commit& commit;
   const HolderTree& tree;
   const Finding& finding;
-  Id pile = HolderTree::kTop;  // if the finding has none
+  Id pile = HolderTree::kTop;  // kTop if the finding has no pile
 
   bool has_pile() const { return pile != HolderTree::kTop; }
   Bytes bytes() const { return resident_bytes_of(tree[pile].all); }

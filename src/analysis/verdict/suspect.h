@@ -15,9 +15,10 @@ struct Match {
   std::string evidence, fix;
   Bytes saving = 0;
   bool is_at_most = false;  // so the saving depends on what the profiler cannot see
-  // Where the pattern knows better than the samples. For the second, the line that made the
-  // objects of this type that have finalizers, in any process of the run.
+  // The line to blame, where the pattern knows better than the samples.
   std::optional<Site> site = std::nullopt;
+  // Or a type: the line to blame is then the one that gave most of its objects a finalizer, in any
+  // process of the run.
   std::string site_of_type{};
 };
 

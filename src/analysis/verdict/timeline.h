@@ -42,7 +42,7 @@ struct Growth {
 
   std::string name;
   bool leak = false;  // else it is fragmentation that grows
-  bool exact = true;  // all the snapshots that it rests on are
+  bool exact = true;  // every snapshot that it rests on is exact
   Reading first;
   Reading last;
   bool is_native = false;  // `name` is an owner outside the heap, and not a type
@@ -60,7 +60,7 @@ struct Timeline {
 };
 
 TimePoint point_of(size_t index, const format::Commit& commit);
-// Whether they follow the program, and do not just show its peak and its end.
+// Whether the points follow the program, and do not just show its peak and its end.
 bool follow_program(const std::vector<TimePoint>& points);
 Pauses pauses_of(const std::vector<format::Collection>& collections);
 

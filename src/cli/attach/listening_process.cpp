@@ -28,7 +28,8 @@ std::optional<fs::path> listener_file(pid_t pid) {
   const std::string target = fmt::format("/memfd:{} (deleted)", format::kListenerName);
   std::error_code closed;
   std::vector<fs::path> tasks{proc(pid)};
-  for (const fs::path& task : entries_of(proc(pid) / "task"))  // ours may have descriptors apart
+  // The profiler's threads may have a descriptor table of their own.
+  for (const fs::path& task : entries_of(proc(pid) / "task"))
     if (name_of_task(task) == "pagescope") tasks.push_back(task);
   for (const fs::path& task : tasks)
     for (const fs::path& link : entries_of(task / "fd"))

@@ -16,7 +16,7 @@ class ListeningProcess {
 
   pid_t pid() const { return pid_; }
   bool listens() const;
-  // It is profiled without that trigger, so it wakes no thread to answer.
+  // It is profiled without the `signal` trigger, so it can answer only at its next collection.
   bool answers_at_collections() const;
   // Nothing once it has stopped listening.
   std::optional<format::Listener> state() const;

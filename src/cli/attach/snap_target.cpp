@@ -34,6 +34,7 @@ bool is_launcher(pid_t pid) {
   return std::any_of(descendants.begin(), descendants.end(), listens);
 }
 
+// `pid` if it qualifies or, under a `pagescope run`, the only descendant that does.
 std::optional<pid_t> the_one(pid_t pid, const std::function<bool(pid_t)>& qualifies,
                              const std::string& plural) {
   if (qualifies(pid)) return pid;

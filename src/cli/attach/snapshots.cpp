@@ -45,7 +45,7 @@ void deliver(const Capture& capture, size_t index, Output& output) {
   output.commit();
 }
 
-// Such as its own capture, under `pagescope run`.
+// We must not replace a file that the process has open, such as its own capture.
 void refuse_if_open_in(pid_t pid, const std::string& path) {
   std::error_code closed;
   if (path == "/dev/stdout" || !std::filesystem::is_regular_file(path, closed)) return;

@@ -13,7 +13,7 @@ namespace pagescope::cli {
 size_t snap_by_signal(const ListeningProcess& process, const std::string& copy,
                       const Deadline& deadline);
 
-// It sets the request's `use`.
+// Writes the snapshot to `path`. The caller need not set `request.use`.
 void snap_by_attaching(const RuntimeProfile& profile, AttachRequest request,
                        const std::string& path);
 

@@ -23,7 +23,7 @@ using format::ChunkKind;
 
 constexpr int kShellsStatusForKill = 128 + SIGKILL;
 
-// By the kernel, on the whole machine.
+// How many processes the kernel has killed for lack of memory, on the whole machine.
 uint64_t kills_for_memory() { return machine_number("vmstat", "\noom_kill ").value_or(0); }
 
 // Of the program, or of any process that it waited for.
@@ -33,7 +33,7 @@ Bytes highest_rss() {
   return static_cast<Bytes>(usage.ru_maxrss) << 10;
 }
 
-// Null if it is no whole file of ours to add to. Its report will say why.
+// Null if the capture is unreadable, damaged or still being recorded. Its report will say why.
 std::unique_ptr<Capture> open_finished(const std::string& path) try {
   auto capture = std::make_unique<Capture>(path);
   return capture->is_still_recording() || capture->has_damaged_index() ? nullptr
@@ -42,7 +42,8 @@ std::unique_ptr<Capture> open_finished(const std::string& path) try {
   return nullptr;
 }
 
-// A chunk that was cut short goes, and an `end` stays last. If the disk is full, so does all else.
+// Drops a last chunk that was cut short, and keeps an `end` last. If the disk is full, the record
+// is left out.
 template <class Record>
 void append(const std::string& path, ChunkKind kind, const Record& record) {
   const auto capture = open_finished(path);

@@ -9,10 +9,10 @@
 
 namespace pagescope::cli {
 
-// Whether they can write their captures beside the one that `pattern` names.
+// Whether such processes can write their captures beside the one that `pattern` names.
 bool can_profile_plain_programs(const std::string& pattern);
 
-// Removes those that do not matter. If no runtime ran, the largest gets the name in `pattern`.
+// Deletes the captures of small ones. If no runtime ran, the largest gets the name in `pattern`.
 void settle_plain_captures(format::Manifest& manifest, const std::string& pattern);
 
 // Why nothing can be loaded into this program, as in "it is linked statically", and the way out.

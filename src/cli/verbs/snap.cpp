@@ -58,7 +58,7 @@ std::string name_for_triggers(pid_t pid) {
   return std::filesystem::absolute(fmt::format("pagescope-{}.pgs", pid));
 }
 
-// `snap` can then ask again without attaching.
+// They always include the `signal` trigger, so that a later `snap` need not attach again.
 std::map<std::string, std::string> settings_to_leave_on(const Options& options, pid_t pid) {
   if (options.at.empty() && options.sites.empty()) return {};
   std::map<std::string, std::string> settings{{"out", name_for_triggers(pid)}, {"at", "signal"}};
@@ -69,7 +69,8 @@ std::map<std::string, std::string> settings_to_leave_on(const Options& options, 
   return settings;
 }
 
-// A program that is busy soon collects. One that is idle is left so, and gives only a ledger.
+// A busy program soon collects, and answers then. An idle one is not woken, so we get only a
+// ledger.
 std::optional<std::string> snap_if_busy(pid_t pid, const std::string& path,
                                         const Options& options) {
   const ListeningProcess process(pid);

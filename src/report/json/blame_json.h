@@ -9,7 +9,8 @@ namespace pagescope {
 void write(Writer& json, const HolderUsage& holder);
 void write(Writer& json, const SiteUsage& site);
 
-// The report's members `holders`, `sites`, `allocated`, `functions`, `sizes` and `fix_together`.
+// The report's members on sizes, holders, retained memory, sites, packages and allocations, and
+// `fix_together`.
 void write_blame_members(Writer& json, const Report& report);
 
 }  // namespace pagescope

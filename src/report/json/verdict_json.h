@@ -5,8 +5,8 @@
 
 namespace pagescope {
 
-// The report's members `verdict`, `ledger` and `peak`.
 void write(Writer& json, const Site& site);
+// The report's members `ending`, `verdict`, `ledger` and `peak`.
 void write_verdict_members(Writer& json, const Report& report);
 
 }  // namespace pagescope

@@ -42,7 +42,7 @@ void add_lists(Report& report, const Snapshot& snapshot, const Selection& select
   report.sizes = usage_by_size(snapshot, selection);
   if (!snapshot.branches.empty() && !selection.type)
     report.retention = retention_of(HolderTree(snapshot), selection);
-  // Before there was a tree of holders, a sample had none.
+  // In a capture with no tree of holders, samples are not tied to holders.
   if (!snapshot.samples || (selection.holder && snapshot.branches.empty())) return;
   report.sites_rate = snapshot.samples->rate;
   report.lines = usage_by_site(snapshot, selection);

@@ -67,7 +67,7 @@ struct Report : SnapshotContext {
   std::vector<FunctionUsage> functions;
   std::vector<Allocated> finalizable;
   std::optional<NativeUsage> native;
-  // Before `top` cut the lists.
+  // The lengths of the lists before `top` cut them. The first keep_top sets them.
   bool has_counts = false;
   size_t root_count = 0;
   size_t path_count = 0;

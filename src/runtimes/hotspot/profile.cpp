@@ -55,8 +55,8 @@ class HotSpotProfile final : public RuntimeProfile {
 
   std::string abbreviate(std::string text) const override { return without_packages(text); }
 
-  // The agent names each class's jar. With no classes outside jars, that of `main` is the
-  // application.
+  // The agent gives each frame its jar as its package. If all the user's code is in jars, the jar
+  // that has `main` is the application, and not a dependency.
   void name_packages(Samples& samples) const override {
     std::vector<format::Frame>& frames = samples.frames;
     std::string own;

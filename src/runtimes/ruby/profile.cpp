@@ -32,7 +32,7 @@ std::string ruby_malloc_advice(const format::Commit& commit) {
   const std::optional<format::Ledger>& ledger = commit.ledger;
   const auto arenas =
       ledger ? find_amount(ledger->facts, format::fact::kMallocArenas) : std::nullopt;
-  // Only glibc's are counted.
+  // Only glibc's arenas are counted, so without a count the allocator is taken to be jemalloc.
   if (!arenas &&
       option_of(commit, "MALLOC_CONF").value_or("").find("dirty_decay_ms") != std::string::npos)
     return "Work in smaller batches, so that less is freed at once.";

@@ -4,7 +4,7 @@ module PageScope
   # Answers `pagescope snap --attach`, on whichever of the program's threads Ruby interrupted.
   module Attach
     class << self
-      # +settings+ are the names and values of those to leave on, in turns. With a lifetime
+      # +settings+ are the settings to leave on: name, value, name, value. If "lifetime" is
       # among them, it takes no snapshot yet, and samples time.
       def serve(path, holders, *settings)
         # An exception from another thread, such as a timeout's, is the program's to rescue.

@@ -5,7 +5,7 @@ module PageScope
   module SnapshotThread
     NAME = "pagescope"
 
-    # Programs join, kill or count the threads of this list.
+    # Hides our thread from Thread.list, since programs join, kill or count the threads in it.
     module Hidden
       def list = super.reject { |thread| thread.name == NAME }
     end
@@ -24,7 +24,7 @@ module PageScope
 
       private
 
-      # It inherits the mask of whichever thread started it, and must be able to end with Ruby.
+      # A thread inherits its starter's interrupt mask, which could keep it alive at exit.
       def run(serve)
         Thread.handle_interrupt(Object => :immediate) do
           Native.attach_thread
