@@ -17,7 +17,7 @@ namespace pagescope {
 struct SnapshotEntry {
   format::Commit commit;
   std::vector<Chunk> chunks;
-  std::optional<std::string> damage;  // as far as the index shows; it keeps its number
+  std::optional<std::string> damage;  // as far as the index shows; a damaged one keeps its number
 };
 
 // What a capture says between its snapshots, in the order of writing.
@@ -36,7 +36,7 @@ class Capture {
   const ChunkFile& file() const { return file_; }
   const format::Process& process() const { return process_; }
   // In the order of their commits, which is how users number them.
-  // It decodes every commit, which the next three do not.
+  // This decodes every commit, so prefer the next three where they will do.
   const std::vector<SnapshotEntry>& snapshots() const;
   size_t snapshot_count() const { return snapshots_.size(); }
   const SnapshotEntry& snapshot(size_t index) const;
@@ -52,7 +52,7 @@ class Capture {
   bool is_closed() const { return is_closed_; }
   // The bad ending is damage, and more may follow it.
   bool has_damaged_index() const { return has_damaged_index_; }
-  // If the program ran out of memory, and if the profiler failed.
+  // `death` is set if the program ran out of memory, and `failure` if the profiler failed.
   const std::optional<format::Ending>& death() const { return death_; }
   const std::optional<format::Ending>& failure() const { return failure_; }
 
@@ -90,6 +90,7 @@ class Capture {
   void add_sites(Snapshot& snapshot, std::vector<format::Sites> sites) const;
   template <class Record>
   Events<Record> events(format::ChunkKind kind, const char* what) const;
+  std::optional<std::string> damage_to_early_ledgers() const;
   std::string describe_damage(size_t index, const std::string& cause) const;
 
   ChunkFile file_;

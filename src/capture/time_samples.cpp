@@ -86,7 +86,7 @@ class Reader {
     format::Stacks& more = record.stacks;
     if (more.first_frame != generation.frames.size() ||
         more.first_stack != generation.stacks.size()) {
-      beheaded_.insert(record.generation);
+      lost_their_start_.insert(record.generation);
       return;
     }
     for (format::Frame& frame : more.frames) generation.frames.push_back(number_of(frame));
@@ -126,7 +126,7 @@ class Reader {
   // The size cap drops the oldest chunks, and with them the start of a generation's stacks.
   bool has_lost_its_stacks(uint32_t number) {
     if (!generations_[number].stacks.empty()) return false;
-    return beheaded_.count(number) ||
+    return lost_their_start_.count(number) ||
            std::any_of(generations_.upper_bound(number), generations_.end(),
                        [](const auto& later) { return !later.second.stacks.empty(); });
   }
@@ -168,7 +168,7 @@ class Reader {
   std::map<std::vector<uint32_t>, uint32_t> stacks_;
   std::map<uint32_t, uint32_t> threads_;
   std::map<uint32_t, Generation> generations_;
-  std::set<uint32_t> beheaded_;
+  std::set<uint32_t> lost_their_start_;  // generations whose first stacks are not in the file
   std::set<std::string> warnings_;
   uint64_t text_bytes_ = 0, calls_ = 0, total_ = 0;
 };
