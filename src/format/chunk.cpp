@@ -48,7 +48,8 @@ std::string compress(std::string_view payload, int level) {
   const size_t size =
       ZSTD_compressCCtx(ZSTD_initStaticCCtx(workspace.get(), room), &chunk[kChunkHeaderSize],
                         chunk.size() - kChunkHeaderSize, payload.data(), payload.size(), level);
-  if (ZSTD_isError(size)) throw Error(ZSTD_getErrorName(size));
+  if (ZSTD_isError(size))
+    throw Error(std::string("cannot compress a chunk: ") + ZSTD_getErrorName(size));
   chunk.resize(kChunkHeaderSize + size);
   return chunk;
 }

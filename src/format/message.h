@@ -15,8 +15,6 @@
 
 namespace pagescope::format {
 
-template <class Message>
-std::string encode(const Message& message);
 // Throws Malformed.
 template <class Message>
 Message decode(std::string_view bytes);
@@ -30,12 +28,16 @@ constexpr bool kIs = false;
 template <class... Parameters, template <class...> class Template>
 inline constexpr bool kIs<Template<Parameters...>, Template> = true;
 
+template <class Message>
+void write_message(std::string& bytes, const Message& message);
+
+// `inner` is a buffer for nested messages, so that a long list does not allocate one per element.
 template <class T>
-void write_field(protozero::pbf_writer& writer, uint32_t tag, const T& value) {
+void write_field(protozero::pbf_writer& writer, uint32_t tag, const T& value, std::string& inner) {
   if constexpr (kIs<T, std::optional>) {
-    if (value) write_field(writer, tag, *value);
+    if (value) write_field(writer, tag, *value, inner);
   } else if constexpr (kIs<T, std::vector>) {
-    for (const auto& element : value) write_field(writer, tag, element);
+    for (const auto& element : value) write_field(writer, tag, element, inner);
   } else if constexpr (std::is_same_v<T, std::string>) {
     writer.add_bytes(tag, value);
   } else if constexpr (std::is_same_v<T, double>) {
@@ -43,8 +45,18 @@ void write_field(protozero::pbf_writer& writer, uint32_t tag, const T& value) {
   } else if constexpr (std::is_unsigned_v<T>) {
     writer.add_uint64(tag, value);
   } else {
-    writer.add_message(tag, encode(value));
+    inner.clear();
+    write_message(inner, value);
+    writer.add_message(tag, inner);
   }
+}
+
+template <class Message>
+void write_message(std::string& bytes, const Message& message) {
+  protozero::pbf_writer writer(bytes);
+  std::string inner;
+  Message::fields(message,
+                  [&](uint32_t tag, const auto& value) { write_field(writer, tag, value, inner); });
 }
 
 inline void expect(const protozero::pbf_reader& reader, protozero::pbf_wire_type type) {
@@ -83,9 +95,7 @@ void read_field(protozero::pbf_reader& reader, T& value) {
 template <class Message>
 std::string encode(const Message& message) {
   std::string bytes;
-  protozero::pbf_writer writer(bytes);
-  Message::fields(
-      message, [&](uint32_t tag, const auto& value) { detail::write_field(writer, tag, value); });
+  detail::write_message(bytes, message);
   return bytes;
 }
 

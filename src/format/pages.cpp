@@ -13,6 +13,7 @@ namespace pagescope::format {
 namespace {
 
 constexpr size_t kFirstBufferBytes = 4096;
+constexpr size_t kPackedBlock = 16;  // bytes; up to one is written past the last index
 
 // One append for all the numbers, which is several times quicker than one each.
 template <class... Numbers>
@@ -23,25 +24,28 @@ void put(std::string& bytes, Numbers... numbers) {
   bytes.append(buffer.data(), end - buffer.data());
 }
 
-// Eight indices at a time, by closing the gaps between pairs, then fours, then halves. It may write
-// up to four bytes past the last index.
-template <unsigned kBits>
+// A Word has as many indices as fit in one byte. They go a block at a time, so that the compiler
+// uses vectors.
+template <class Word>
 void pack_indices(const uint8_t* indices, size_t count, char* packed) {
-  const auto pack_eight = [&](uint64_t eight) {
-    eight = (eight | eight >> (8 - kBits)) & ((1ULL << 2 * kBits) - 1) * 0x0001000100010001;
-    eight = (eight | eight >> (16 - 2 * kBits)) & ((1ULL << 4 * kBits) - 1) * 0x100000001;
-    const auto word = static_cast<uint32_t>(eight | eight >> (32 - 4 * kBits));
-    std::memcpy(packed, &word, sizeof word);
-    packed += kBits;
+  constexpr unsigned kBits = 8 / sizeof(Word);
+  constexpr size_t kBlockBytes = kPackedBlock * sizeof(Word);
+  const auto pack_block = [&](const uint8_t* block) {
+    std::array<Word, kPackedBlock> words;
+    std::memcpy(words.data(), block, kBlockBytes);
+    std::array<char, kPackedBlock> bytes;
+    for (size_t i = 0; i < kPackedBlock; ++i) {
+      Word word = words[i] | words[i] >> (8 - kBits);
+      if constexpr (sizeof(Word) > 2) word |= word >> 2 * (8 - kBits);
+      if constexpr (sizeof(Word) > 4) word |= word >> 4 * (8 - kBits);
+      bytes[i] = static_cast<char>(word);
+    }
+    packed = std::copy(bytes.begin(), bytes.end(), packed);
   };
-  for (; count >= 8; count -= 8, indices += 8) {
-    uint64_t eight = 0;
-    std::memcpy(&eight, indices, 8);
-    pack_eight(eight);
-  }
-  uint64_t rest = 0;
-  std::copy_n(indices, count, reinterpret_cast<uint8_t*>(&rest));
-  pack_eight(rest);
+  for (; count >= kBlockBytes; count -= kBlockBytes, indices += kBlockBytes) pack_block(indices);
+  std::array<uint8_t, kBlockBytes> rest{};
+  std::copy_n(indices, count, rest.begin());
+  pack_block(rest.data());
 }
 
 uint64_t count_live(const PaletteSlots& slots) {
@@ -66,10 +70,7 @@ uint64_t PageEncoder::add(const PageHeader& page, const Run* runs, size_t count)
 
   // With long runs, a list of them is smaller than a few bits for every slot.
   const bool has_short_runs = page.slot_size && count >= 8 && count * 8 >= slots;
-  codes_.clear();
-  for (size_t i = 0; has_short_runs && i < count; ++i)
-    codes_.insert(codes_.end(), runs[i].count, runs[i].code);
-  if (has_short_runs && find_palette(codes_.data(), codes_.size()))
+  if (has_short_runs && find_palette(runs, count, slots))
     pack(found_);
   else
     list_runs(runs, count, !page.slot_size);
@@ -153,6 +154,17 @@ bool PageEncoder::find_palette(const uint32_t* codes, size_t count) {
   return true;
 }
 
+bool PageEncoder::find_palette(const Run* runs, size_t count, size_t slots) {
+  codes_.resize(count);
+  std::transform(runs, runs + count, codes_.begin(), [](const Run& run) { return run.code; });
+  if (!find_palette(codes_.data(), count)) return false;
+  // There is one index for each run so far. From the back, none is overwritten before its turn.
+  found_.indices.resize(slots);
+  for (uint8_t *indices = found_.indices.data(), *start = indices + slots; count-- > 0;)
+    std::memset(start -= runs[count].count, indices[count], runs[count].count);
+  return true;
+}
+
 void PageEncoder::pack(const PaletteSlots& slots) {
   const size_t count = slots.indices.size();
   slots_.assign(1, static_cast<char>(kPacked));
@@ -161,8 +173,10 @@ void PageEncoder::pack(const PaletteSlots& slots) {
   const unsigned bits = bits_per_slot(slots.palette.size());
   const size_t start = slots_.size();
   const size_t size = start + (count * bits + 7) / 8;
-  slots_.resize(size + sizeof(uint32_t));
-  const auto pack_as = bits == 1 ? pack_indices<1> : bits == 2 ? pack_indices<2> : pack_indices<4>;
+  slots_.resize(size + kPackedBlock);
+  const auto pack_as = bits == 1   ? pack_indices<uint64_t>
+                       : bits == 2 ? pack_indices<uint32_t>
+                                   : pack_indices<uint16_t>;
   pack_as(slots.indices.data(), count, &slots_[start]);
   slots_.resize(size);
 }

@@ -70,6 +70,7 @@ class PageEncoder {
 
  private:
   bool find_palette(const uint32_t* codes, size_t count);
+  bool find_palette(const Run* runs, size_t count, size_t slots);
   void pack(const PaletteSlots& slots);
   void list_runs(const Run* runs, size_t count, bool sized);
   void append_page(const PageHeader& page);
