@@ -39,6 +39,7 @@ constexpr const char* kFinalizerBytes = "finalizer_bytes";  // of kMallocUsed; a
 constexpr const char* kRegionSize = "region_size";          // of a heap made of regions
 constexpr const char* kHeapLimit = "heap_limit";            // the most that the heap may grow to
 constexpr const char* kProfilerPeak = "profiler_peak";      // the most that it has taken at once
+constexpr const char* kHighestRss = "highest_rss";          // since the process began
 // What the process's container is charged for, if that has a limit. They are not of one process.
 constexpr const char* kContainerLimit = "container_limit";
 constexpr const char* kContainerUsage = "container_usage";

@@ -15,7 +15,12 @@ void add_peak(Report& report, const Capture& capture) {
   report.peak_commit = peak.commit;
   try {
     if (stands_out(peak.commit, report.commit)) report.peak = peak_in(peak, capture.load(*index));
-    if (peak_leads(report)) blame_leftovers(report.peak->verdict, report.verdict);
+    if (!peak_leads(report)) return;
+    double growth = 1;
+    if (const std::optional<Bytes> highest = rss_beyond(peak.commit, report.commit))
+      growth = static_cast<double>(*highest) /
+               static_cast<double>(std::max<Bytes>(peak.commit.ledger->rss, 1));
+    blame_leftovers(report.peak->verdict, report.verdict, growth);
   } catch (const Damaged&) {
     report.warnings.emplace_back("the peak's snapshot is damaged, so the report leaves it out");
   }

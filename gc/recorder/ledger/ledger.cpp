@@ -159,7 +159,8 @@ format::Ledger Ledger::finish() {
 }
 
 format::Ledger Ledger::finish_without_pages() {
-  parts_[part::kOther] += std::exchange(parts_[part::kStacks], 0);  // tasks' are not among them
+  // The stacks of tasks have not been claimed, so the total of stacks would be too low.
+  parts_[part::kOther] += std::exchange(parts_[part::kStacks], 0);
   parts_.erase(part::kStacks);
   result_.unknown.emplace_back(part::kStacks);
   if (!parts_.count(part::kHeap)) result_.unknown.emplace_back(part::kHeap);
@@ -175,6 +176,8 @@ format::Ledger Ledger::settle() {
   for (const auto& [key, bytes] : parts_) rest -= bytes;
   if (!malloc_) parts_[part::kProfiler] += take(rest, borrowed_);
   note(format::fact::kProfilerPeak, library_bytes_ + budget::most_used, true);
+  if (const auto highest = highest_resident_bytes())
+    note(format::fact::kHighestRss, std::max(*highest, result_.rss));
   if (!malloc_ && unplaced_data_) estimate(part::kLarge, unplaced_data_);
   for (const auto& [key, bytes] : estimates_) parts_[key] += take(rest, bytes);
   parts_[part::kOther] += rest;

@@ -19,4 +19,7 @@ struct Peak {
 // Nothing if it is healthy.
 std::optional<Peak> peak_in(const SnapshotOrigin& origin, const Snapshot& snapshot);
 
+// How high RSS went after the peak's snapshot and before `later`, if that was over a fifth higher.
+std::optional<Bytes> rss_beyond(const format::Commit& peak, const format::Commit& later);
+
 }  // namespace pagescope

@@ -177,9 +177,12 @@ bool is_left_from(const Verdict& peak, const Verdict& end) {
 }
 
 // The peak's snapshot is from its last collection, and the program may have gone on to make more.
-void blame_leftovers(Verdict& peak, Verdict& end) {
-  if (peak.saving && peak.type && end.type && peak.type->name == end.type->name)
-    peak.saving = std::max(*peak.saving, std::min(end.type->garbage_bytes, *peak.saving * 3 / 2));
+void blame_leftovers(Verdict& peak, Verdict& end, double later_growth) {
+  if (peak.saving && peak.type && end.type && peak.type->name == end.type->name) {
+    const double most = static_cast<double>(*peak.saving) * 1.5 * later_growth;
+    const double shown = std::min(static_cast<double>(end.type->garbage_bytes), most);
+    peak.saving = std::max(*peak.saving, static_cast<Bytes>(shown));
+  }
   end.suspects = peak.suspects;
   end.match = peak.match;
   end.site = peak.site;

@@ -54,14 +54,14 @@ struct Finding {
   bool has_idle_stacks = false;  // enough of the stacks are only kept for reuse
 
   std::vector<Suspect> suspects;  // the largest first
-  std::optional<Match> match;     // that of the first, if there is one
+  std::optional<Match> match;     // the first suspect's, if there are suspects
   std::optional<Site> site;
   // What following the advice would return, if the capture shows that to be worth having.
   std::optional<Bytes> saving;
   bool saves_heap = false;  // so it is room under the heap's limit, which RSS need not follow
 };
 
-// The line of its owner, if that is its site.
+// The owner's top line, unless the finding's pattern names a line of its own.
 inline const NativeLine* native_line_of(const Finding& finding) {
   const bool has_own = finding.match && finding.match->site;
   return finding.owner && !finding.owner->sites.empty() && !has_own ? &finding.owner->sites.front()
@@ -114,6 +114,7 @@ bool stands_out(const format::Commit& peak, const format::Commit& end);
 // Whether the garbage at the end is just what was in use at the peak, which is then the answer.
 bool is_left_from(const Verdict& peak, const Verdict& end);
 // If so, both get the peak's holder, line and pattern, and the saving that the garbage shows.
-void blame_leftovers(Verdict& peak, Verdict& end);
+// `later_growth` is how many times RSS grew after the peak's snapshot.
+void blame_leftovers(Verdict& peak, Verdict& end, double later_growth);
 
 }  // namespace pagescope

@@ -121,11 +121,14 @@ std::string next_causes(const Report& report, const TextStyle& style) {
   return text.empty() ? text : paint("Also", Ink::bold, style) + '\n' + text;
 }
 
-std::string peak_title(const Peak& peak, const TextStyle& style) {
+std::string peak_title(const Report& report, const TextStyle& style) {
+  const Peak& peak = *report.peak;
   constexpr double kMicroseconds = 1e6;
-  std::string title = fmt::format("Near the peak, {:.1f} s in",
+  const std::optional<Bytes> highest = rss_beyond(peak.commit, report.commit);
+  std::string title = fmt::format("{} the peak, {:.1f} s in", highest ? "Before" : "Near",
                                   static_cast<double>(peak.commit.time_us) / kMicroseconds);
   if (const auto rss = rss_of(peak.commit)) title += ", RSS was " + format_bytes(*rss);
+  if (highest) title += ", on its way to " + format_bytes(*highest);
   title += peak.commit.exact ? " (" : " (not exact; ";
   return paragraph(title + "see it with --snapshot peak)", Ink::plain, style);
 }
@@ -133,7 +136,8 @@ std::string peak_title(const Peak& peak, const TextStyle& style) {
 }  // namespace
 
 std::string verdict_section(const Report& report, const TextStyle& style) {
-  // Sparse pages further down would otherwise seem to contradict it. The rule is in verdict.cpp.
+  // Without the thresholds, sparse pages further down would seem to contradict "healthy". They are
+  // those of analysis/verdict/thresholds.h.
   if (report.verdict.cause == Cause::healthy)
     return in_full(report.verdict, report, style) +
            paragraph(
@@ -142,7 +146,7 @@ std::string verdict_section(const Report& report, const TextStyle& style) {
                Ink::faint, style);
   if (!peak_leads(report))
     return in_full(report.verdict, report, style) + next_causes(report, style);
-  return peak_title(*report.peak, style) + in_full(report.peak->verdict, report, style) + '\n' +
+  return peak_title(report, style) + in_full(report.peak->verdict, report, style) + '\n' +
          paragraph("That data had died by the time of this snapshot, so it shows below as garbage.",
                    Ink::plain, style) +
          next_causes(report, style);
@@ -150,7 +154,7 @@ std::string verdict_section(const Report& report, const TextStyle& style) {
 
 std::string peak_section(const Report& report, const TextStyle& style) {
   if (!report.peak || peak_leads(report)) return {};
-  return peak_title(*report.peak, style) + in_brief(report.peak->verdict, report, style);
+  return peak_title(report, style) + in_brief(report.peak->verdict, report, style);
 }
 
 }  // namespace pagescope
