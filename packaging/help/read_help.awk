@@ -11,7 +11,7 @@ function read_argument(line,    a, words, count, i) {
     line = substr(line, 1, RSTART - 1)
   }
   count = split(line, words, " ")
-  may_have_value[verbs, a] = sub(/\[=N\]$/, "", words[1])
+  may_have_value[verbs, a] = sub(/\[=[A-Z]+\]$/, "", words[1])
   names[verbs, a] = words[1]
   is_option[verbs, a] = words[1] ~ /^-/
   for (i = 2; i <= count; i++) {

@@ -78,7 +78,7 @@ std::optional<TimeMode> parse_time_mode(std::string_view text) {
 }
 
 uint64_t parse_interval(TimeMode mode, std::string_view text) {
-  // The usual count is a prime, so that it keeps step with few loops.
+  // The default count of faults is a prime, so that sampling seldom falls in step with a loop.
   constexpr uint64_t kUsualUs = 10'000, kLongestUs = 60'000'000, kUsualFaults = 31;
   if (text.empty()) return mode == TimeMode::faults ? kUsualFaults : kUsualUs;
   if (mode == TimeMode::faults) {
@@ -138,6 +138,12 @@ TimeSettings parse_time_settings(std::string_view mode, std::string_view interva
   settings.set("interval", interval);
   if (!settings.time) throw not_a_time_mode(mode);
   return *settings.time_settings();
+}
+
+bool has_process_id(const std::string& pattern) {
+  for (size_t at = pattern.find('%'); at != std::string::npos; at = pattern.find('%', at + 2))
+    if (pattern[at + 1] == 'p') return true;
+  return false;
 }
 
 std::optional<Settings> settings_from_environment() {

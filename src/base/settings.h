@@ -56,7 +56,7 @@ struct Settings {
   std::string out;  // may hold %p and %h
   Triggers at;
   std::optional<bool> holders;     // by default at every trigger but `gc`
-  bool sites_near_limit = true;    // unless `sites` was set, even to 0
+  bool sites_near_limit = true;    // sample sites near a memory limit, unless `sites` was set
   uint64_t sites = 0;              // sample about one allocation in this many; 0 for none
   double budget = 0.02;            // the share of the time that snapshots at `gc` may take
   uint64_t max_size = 256U << 20;  // of the capture
@@ -65,8 +65,11 @@ struct Settings {
   std::string interval;  // as it was typed; empty for the mode's default
 };
 
-// The values of `time` and `interval`, where sampling cannot be off. Throws an Error.
+// Parses the values of `time` and `interval`. Throws an Error if either is bad, or `time` is off.
 TimeSettings parse_time_settings(std::string_view mode, std::string_view interval);
+
+// Whether a value of `out` has %p in it. "%%p" is a percent sign and a letter.
+bool has_process_id(const std::string& pattern);
 
 // Nothing unless PAGESCOPE_OUT is set.
 std::optional<Settings> settings_from_environment();

@@ -24,9 +24,10 @@ CLI::Option* add_text(CLI::App& app, const char* names, const char* placeholder,
 class HelpFormatter : public CLI::Formatter {
  public:
   std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
-    const std::string name = Formatter::make_option_name(option, is_positional);
+    std::string name = Formatter::make_option_name(option, is_positional);
     const size_t brace = name.find('{');
-    return brace == std::string::npos ? name : name.substr(0, brace) + "[=N]";
+    if (brace == std::string::npos) return name;
+    return name.substr(0, brace) + (std::isdigit(name[brace + 1]) ? "[=N]" : "[=MODE]");
   }
 };
 

@@ -12,7 +12,7 @@ namespace pagescope::cli {
 
 inline void add_snapshot_option(Arguments& arguments, std::string& choice) {
   arguments.optional("--snapshot", "N", choice,
-                     "Counted from 0, or `peak` (default: the last exact one)");
+                     "A snapshot's number from 0, or `peak` (default: the last exact one)");
 }
 
 // `choice` is empty for the default.

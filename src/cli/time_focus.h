@@ -13,10 +13,10 @@ class TimeFocusOptions {
  public:
   explicit TimeFocusOptions(Arguments& arguments) {
     arguments.optional("--thread", "NAME", thread_,
-                       "Only samples of time of this thread, by name or id");
+                       "Only the time samples of this thread, by name or id");
     arguments.optional("--from", "TIME", from_,
-                       "Only those from this long after the start, as 12m");
-    arguments.optional("--to", "TIME", to_, "Only those before this time");
+                       "Only time samples from this point in the run, such as 12m");
+    arguments.optional("--to", "TIME", to_, "Only time samples before this point in the run");
   }
 
   // After parsing. Throws Error.

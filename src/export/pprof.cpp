@@ -176,8 +176,11 @@ void export_pprof(const TimeRequest& request, Output& output) {
   ProfileWriter profile;
   profile.add_sample_type("samples", "count");
   profile.add_sample_type(time.mode, time.counts_faults() ? "count" : "microseconds");
-  profile.describe(request.process, time.start_us);
-  profile.describe_sampling(time.end_us - time.start_us, "samples");
+  const TimeFocus& focus = request.selection.focus;
+  const uint64_t start_us = std::max(time.start_us, focus.from_us);
+  profile.describe(request.process, start_us);
+  profile.describe_sampling(std::max(start_us, std::min(time.end_us, focus.to_us)) - start_us,
+                            "samples");
   std::map<std::tuple<uint32_t, uint32_t, Activity>, uint64_t> counts;
   request.selection.for_each([&](const TimeSample& sample) {
     counts[{sample.thread, sample.stack, sample.activity}] += sample.count;

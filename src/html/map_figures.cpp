@@ -52,7 +52,7 @@ void write_malloc_pages(Writer& json, const Snapshot& snapshot) {
 std::string encode_map_figures(const Report& report, const Snapshot& snapshot,
                                std::vector<std::string> notes) {
   if (report.types.size() < report.type_count)
-    notes.push_back(fmt::format("To fit, the table has the top {} of {} types.",
+    notes.push_back(fmt::format("To keep this file small, the table has the top {} of {} types.",
                                 report.types.size(), report.type_count));
   if (snapshot.samples && snapshot.samples->rate > 1)
     notes.push_back(fmt::format("Sites are estimated from about one allocation in {}.",

@@ -80,7 +80,7 @@ std::string write_history(Writer& json, const MapHistory& history) {
   list(json, "collections", collections);
   if (timeline.growth_judged) list(json, "growing", timeline.growing);
   return step > 1 || collections.size() < timeline.collections.size()
-             ? "To fit, the timeline shows only some snapshots and collections."
+             ? "To keep this file small, the timeline shows only some snapshots and collections."
              : "";
 }
 

@@ -73,8 +73,8 @@ MapPages encode_map_pages(const Snapshot& snapshot, size_t room) {
   std::vector<const Page*> pages;
   for (size_t i = 0; i < snapshot.pages.size(); i += step) pages.push_back(&snapshot.pages[i]);
   if (step > 1)
-    result.notes.push_back(
-        fmt::format("To fit, the map draws one page in {}. The figures cover all.", step));
+    result.notes.push_back(fmt::format(
+        "To keep this file small, the map draws one page in {}. The figures cover all.", step));
 
   const size_t most_shares = share_limit(pages, room / 4 / kBytesPerShare);
   const std::vector<std::string> slots = encode_slots(snapshot, pages, room / 3);
@@ -99,10 +99,11 @@ MapPages encode_map_pages(const Snapshot& snapshot, size_t room) {
 
   if (cut_shares)
     result.notes.push_back(fmt::format(
-        "To fit, a page lights up only for its {} commonest types and holders.", most_shares));
+        "To keep this file small, a page lights up only for its {} commonest types and holders.",
+        most_shares));
   if (const size_t without = std::count(slots.begin(), slots.end(), ""))
     result.notes.push_back(
-        fmt::format("To fit, single slots are left out of the {} least wasteful.",
+        fmt::format("To keep this file small, single slots are left out of the {} least wasteful.",
                     format_count(without, "page")));
   return result;
 }

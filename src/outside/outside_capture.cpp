@@ -34,7 +34,7 @@ class Survey {
       if (mapping.name.find("/libjemalloc") != std::string::npos) allocator_ = "jemalloc";
     });
     if (mappings_.empty())
-      throw Error(fmt::format("process {} has ended, or is a thread of the kernel's", pid));
+      throw Error(fmt::format("process {} has ended, or is a kernel thread", pid));
     may_read_ = memory_.read<char>(mappings_.front().start).has_value();
     for (size_t i = 0; i < mappings_.size(); ++i) add(mappings_[i], i && is_guard_of(i));
   }
@@ -70,12 +70,14 @@ class Survey {
     for (const auto& [key, row] : rows_) native.mappings.push_back(row);
     std::stable_sort(native.mappings.begin(), native.mappings.end(),
                      [](const auto& a, const auto& b) { return a.rss > b.rss; });
-    for (; native.mappings.size() > kMostRows + 1; native.mappings.pop_back()) {
-      format::Mappings& others = native.mappings[kMostRows];
+    std::map<std::string, format::Mappings> rest;  // by kind
+    for (; native.mappings.size() > kMostRows; native.mappings.pop_back()) {
       const format::Mappings& last = native.mappings.back();
-      others = {"(others)", kind::kFile, others.count + last.count, others.rss + last.rss,
+      format::Mappings& others = rest[last.kind];
+      others = {"(others)", last.kind, others.count + last.count, others.rss + last.rss,
                 others.pss + last.pss};
     }
+    for (const auto& [its_kind, others] : rest) native.mappings.push_back(others);
     return native;
   }
 
@@ -121,7 +123,7 @@ class Survey {
     uint64_t rest = mapping.resident;
     for (const auto& [key, found] :
          may_read_ ? anonymous_.uses_of(mapping, follows_guard) : Uses()) {
-      const uint64_t bytes = std::min(rest, found);  // it has run on since it was measured
+      const uint64_t bytes = std::min(rest, found);  // the process has run on since smaps was read
       add_part(mapping, key, key == part::kHeap || key == part::kStacks ? key : kind::kMalloc,
                bytes);
       rest -= bytes;

@@ -34,7 +34,10 @@ constexpr size_t kMostRegisterBytes = 32768;
     throw Error(
         fmt::format("process {} is being traced by process {}; try again after that", pid, tracer));
   if (errno == ESRCH || state_of(pid) == 'Z')
-    throw Error(fmt::format("the main thread of process {} has ended", pid));
+    throw Error(
+        fmt::format("the main thread of process {} has ended, and attaching needs it; start the "
+                    "program with `pagescope run --at signal`",
+                    pid));
   const bool is_yama = machine_number("sys/kernel/yama/ptrace_scope", "").value_or(0) > 0;
   throw Error(fmt::format(
       "there is no permission to attach to process {}; run snap {}{}", pid,
@@ -42,12 +45,17 @@ constexpr size_t kMostRegisterBytes = 32768;
       is_yama && user_of(pid) == geteuid() ? ", or set kernel.yama.ptrace_scope to 0" : ""));
 }
 
+// Assumes that the C library has these instructions, to which its signal handlers return.
 uint64_t find_sigreturn(const ProcessMemory& memory, const ProcMapping& libc) {
   constexpr std::string_view kCall{"\x48\xc7\xc0\x0f\0\0\0\x0f\x05", 9};  // mov $15, %rax; syscall
   std::string code(libc.end - libc.start, '\0');
   const size_t at =
       memory.read(libc.start, code.data(), code.size()) ? code.find(kCall) : code.npos;
-  if (at == code.npos) throw Error(fmt::format("process {} has an unknown C library", memory.pid));
+  if (at == code.npos)
+    throw Error(
+        fmt::format("process {} has an unknown C library, so nothing can be loaded into it; start "
+                    "it with `pagescope run --at signal`",
+                    memory.pid));
   return libc.start + at;
 }
 

@@ -33,7 +33,8 @@ inline std::optional<std::string> find_program(const std::string& name) {
   if (name.find('/') != std::string::npos) return name;
   std::istringstream folders(variable("PATH"));
   for (std::string folder; std::getline(folders, folder, ':');)
-    if (const auto path = std::filesystem::path(folder) / name; access(path.c_str(), X_OK) == 0)
+    if (const auto path = std::filesystem::path(folder) / name;
+        access(path.c_str(), X_OK) == 0 && !std::filesystem::is_directory(path))
       return path;
   return std::nullopt;
 }

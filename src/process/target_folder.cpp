@@ -61,11 +61,13 @@ TargetFolder::TargetFolder(pid_t pid)
     : pid_(pid),
       tmp_(open_folder(AT_FDCWD, through_root_of(pid, "/tmp"))),
       folder_(TemporaryFile::folder_in(path_of_descriptor(tmp_.get()))) {
-  if (!tmp_) errno = ENOTDIR;
+  if (!tmp_) open_folder(AT_FDCWD, through_root_of(pid, "/tmp"));  // again, for its errno
   if (folder_) top_ = open_folder(AT_FDCWD, folder_.path());
   if (!top_)
-    throw Error(fmt::format("cannot write in the /tmp of process {}: {}; attaching needs that", pid,
-                            std::strerror(errno)));
+    throw Error(
+        fmt::format("cannot write in the /tmp of process {}: {}; attaching needs that, so make it "
+                    "writable or start the program with `pagescope run --at signal`",
+                    pid, std::strerror(errno)));
   results_ = make_folder(top_.get(), kResults, S_IRWXU);
   const uid_t user = user_of(pid);
   if (user != geteuid() &&

@@ -34,6 +34,17 @@ class Merge : public testing::Test {
                  .end()
                  .bytes());
   }
+  // One part is all of its RSS.
+  void add_part(const char* runtime, const char* part, uint64_t bytes) {
+    format::Ledger ledger;
+    ledger.rss = bytes;
+    ledger.parts = {{part, bytes}};
+    add_file(CaptureBuilder(runtime)
+                 .chunk(format::ChunkKind::commit, 1,
+                        format::encode(format::Commit{0, "exit", true, 0, bytes, ledger, {}}))
+                 .end()
+                 .bytes());
+  }
   void add_file(const std::string& bytes) {
     paths_.push_back(scratch_.write(std::to_string(paths_.size()) + ".pgs", bytes));
   }
@@ -101,6 +112,19 @@ TEST_F(Merge, APartThatOneCouldNotMeasureIsUnknownAndTheRestAddsUp) {
   EXPECT_THAT(ledger.unknown, testing::ElementsAre(format::part::kFiles));
   EXPECT_EQ(ledger.parts.front().key, format::part::kOther);
   EXPECT_EQ(ledger.parts.front().value, 120 * kMebibyte);
+}
+
+TEST_F(Merge, HeapsThatWereNotLookedIntoAreStillHeaps) {
+  for (int i = 0; i < 2; ++i) add_part("ruby", format::part::kHeap, 200 * kMebibyte);
+  EXPECT_THAT(render_text(merged(), {}), HasSubstr("Heap: it takes 400 MiB"));
+}
+
+TEST_F(Merge, TheAdviceIsForARuntimeThatHasTheCause) {
+  add_part("julia", format::part::kLive, 300 * kMebibyte);
+  for (int i = 0; i < 3; ++i) add_part("ruby", format::part::kWaste, 200 * kMebibyte);
+  const Report report = merged();
+  EXPECT_EQ(report.verdict.cause, Cause::fragmentation);
+  EXPECT_EQ(report.process.runtime, "ruby");
 }
 
 }  // namespace

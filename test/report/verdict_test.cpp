@@ -195,6 +195,16 @@ TEST(Peak, LeadsWhenTheEndIsOnlyItsGarbage) {
   EXPECT_STREQ(json_of(report)["peak"]["verdict"]["cause"].GetString(), "live");
 }
 
+TEST(Peak, SaysSoIfRssWentWellBeyondIt) {
+  const auto text_with = [](uint64_t highest) {
+    return render_text(report_of({commit_of({{"live", 400}}, {{"highest_rss", 600}}, "peak"),
+                                  commit_of({}, {{"highest_rss", highest}})}),
+                       {200});
+  };
+  EXPECT_THAT(text_with(700), HasSubstr("Near the peak"));
+  EXPECT_THAT(text_with(900), ContainsRegex("Before the peak.*on its way to 900 MiB"));
+}
+
 TEST(Peak, IsTheLastOneAndOnlyShownIfWellAboveTheEnd) {
   const auto peak = [](uint64_t size) { return commit_of({{"live", size}}, {}, "peak"); };
   EXPECT_EQ(report_of({peak(300), peak(400), commit_of({})}).peak.value().snapshot_index, 1U);

@@ -6,7 +6,7 @@
 namespace pagescope {
 
 TimeDiff time_diff_of(const TimeUsage& before, const TimeUsage& after) {
-  TimeDiff diff{after.mode, {}, {}, {}};
+  TimeDiff diff{after.mode, {}, {}, before.has_collector || after.has_collector, {}};
   std::map<std::tuple<std::string, std::string, std::string>, FunctionChange> changes;
   for (const auto& [usage, side] :
        {std::pair(&before, &TimeChange::before), std::pair(&after, &TimeChange::after)}) {

@@ -20,6 +20,7 @@ struct FunctionChange : FunctionName {
 struct TimeDiff {
   std::string mode;
   TimeChange all, collector;
+  bool has_collector = false;
   std::vector<FunctionChange> functions;  // the largest change of `self` first
 };
 

@@ -33,8 +33,8 @@ Error no_such_thread(const TimeProfile& profile, const std::string& wanted) {
   std::set<std::string> names;
   for (const TimeThread& thread : profile.threads)
     if (names.size() < kMostNames) names.insert(fmt::format("{} ({})", thread.name, thread.id));
-  return Error{fmt::format("no sampled thread has the name or id '{}'; some that do: {}", wanted,
-                           fmt::join(names, ", "))};
+  return Error{fmt::format("no sampled thread has the name or id '{}'; try one of these: {}",
+                           wanted, fmt::join(names, ", "))};
 }
 
 std::vector<bool> threads_in_users_code(const TimeProfile& profile) {

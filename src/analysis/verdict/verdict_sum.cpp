@@ -28,6 +28,7 @@ void VerdictSum::add(const Verdict& verdict) {
 void VerdictSum::add_finding(const Finding& found) {
   CauseSum& total = by_cause_[found.cause];
   Finding& all = total.finding;
+  all.in_heap = found.in_heap && (all.in_heap || !all.bytes);
   all.cause = found.cause;
   all.bytes += found.bytes;
   all.precedence += found.precedence;

@@ -11,9 +11,11 @@
 
 #include "analysis/pages/ledger.h"
 #include "base/descriptor.h"
+#include "base/settings.h"
 #include "capture/capture.h"
 #include "cli/capture_lock.h"
 #include "process/environment.h"
+#include "query/time_samples.h"
 #include "runtimes/profile.h"
 
 namespace pagescope::cli {
@@ -21,8 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Beside a runtime, less could not be a verdict's cause. Beside other programs, it is a shell's
-// size.
+// The least RSS for which a capture is kept. Beside a runtime, a smaller process could not be a
+// verdict's cause. Beside other plain programs, a smaller one is probably just a shell.
 constexpr Bytes kLeastBesideRuntime = Bytes{64} << 20;
 constexpr Bytes kLeastBesideOthers = Bytes{16} << 20;
 
@@ -30,6 +32,13 @@ struct PlainCapture {
   std::string path;
   uint64_t pid;
   Bytes highest_rss;
+  uint64_t running_samples = 0;  // of time; counted only if it is small
+
+  // Small processes differ in size by chance, so among those the one that worked most comes first.
+  auto rank() const {
+    return std::tuple(highest_rss < kLeastBesideOthers ? 0 : highest_rss, running_samples,
+                      highest_rss);
+  }
 };
 
 std::optional<PlainCapture> open_if_plain(const std::string& path) try {
@@ -39,6 +48,9 @@ std::optional<PlainCapture> open_if_plain(const std::string& path) try {
   PlainCapture plain{path, capture.process().pid, 0};
   for (const SnapshotEntry& snapshot : capture.snapshots())
     plain.highest_rss = std::max(plain.highest_rss, rss_of(snapshot.commit).value_or(0));
+  if (plain.highest_rss < kLeastBesideOthers && has_time_samples(capture))
+    for (const TimeSample& sample : load_time_profile(capture).samples)
+      if (sample.activity == Activity::running) plain.running_samples += sample.count;
   return plain;
 } catch (const Error&) {
   return std::nullopt;
@@ -90,11 +102,11 @@ void settle_plain_captures(format::Manifest& manifest, const std::string& patter
       manifest.captures.push_back(path);
   }
   std::stable_sort(plain.begin(), plain.end(),
-                   [](const auto& a, const auto& b) { return a.highest_rss > b.highest_rss; });
+                   [](const auto& a, const auto& b) { return a.rank() > b.rank(); });
   const bool has_runtime = manifest.has_runtime || !manifest.captures.empty();
   for (PlainCapture& capture : plain) {
     const bool is_main = !has_runtime && manifest.captures.empty();
-    if (is_main && pattern.find("%p") == std::string::npos) drop_id_from_name(capture, manifest);
+    if (is_main && !has_process_id(pattern)) drop_id_from_name(capture, manifest);
     if (!is_main && capture.highest_rss < (has_runtime ? kLeastBesideRuntime : kLeastBesideOthers))
       unlink(capture.path.c_str());
     else if (has_runtime)

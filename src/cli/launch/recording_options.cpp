@@ -12,7 +12,7 @@ void add_time_options(Arguments& arguments, std::string& mode, std::string& inte
   arguments.flag_with_value("--time{cpu}", mode,
                             "Sample stacks by CPU time, or as --time=wall or --time=faults");
   arguments.optional("--interval", "N", interval,
-                     "Between those samples (default: 10ms, or 31 faults)");
+                     "Time or faults between samples (default: 10ms, or 31 faults)");
 }
 
 RecordingOptions::RecordingOptions(Arguments& arguments) {
@@ -20,8 +20,9 @@ RecordingOptions::RecordingOptions(Arguments& arguments) {
       "--at", "WHEN", at_,
       "exit, peak, gc, signal, every=30s, rss=2GiB or rss=90% (default: exit and peak)");
   arguments.optional("--budget", "SHARE", budget_,
-                     "Of the time, for snapshots at gc (default: 2%)");
-  arguments.optional("--max-size", "SIZE", max_size_, "Of each capture (default: 256MiB)");
+                     "Share of the run that snapshots at gc may take (default: 2%)");
+  arguments.optional("--max-size", "SIZE", max_size_,
+                     "Limit on the size of each capture (default: 256MiB)");
   arguments.flag("--no-holders", no_holders_, "Do not trace who holds each object");
   arguments.flag_with_value("--sites{1000}", sites_,
                             "Record the stack of one allocation in N, given as --sites=N");

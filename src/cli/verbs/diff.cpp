@@ -20,6 +20,9 @@ TimeUsage time_in(const Capture& capture) {
 
 std::string diff_of_time(const std::string& first, const std::string& second, size_t top,
                          bool json) {
+  for (const std::string& path : {first, second})
+    if (const SnapshotPath split = parse_snapshot_path(path); !split.choice.empty())
+      throw Error(fmt::format("--by cpu compares whole runs; leave out the @{}", split.choice));
   const TimeUsage before = time_in(Capture(first));
   const TimeUsage after = time_in(Capture(second));
   if (before.mode != after.mode)

@@ -33,7 +33,7 @@ struct Options {
   TimeFocus time;
 };
 
-// These hold one snapshot. CSV, which holds any number, is apart.
+// A format that holds one snapshot. CSV holds any number, so it is handled separately.
 struct Format {
   const char* name;
   bool has_stacks;  // if not, it has every slot
@@ -169,7 +169,7 @@ void export_snapshot(const Options& options) {
   output.commit();
 }
 
-// Of all snapshots, a damaged one is left out, which the capture's warnings say.
+// With `all`, damaged snapshots are left out. The capture's warnings name them.
 std::vector<size_t> choose_snapshots(const Capture& capture, const std::string& choice) {
   if (choice != "all") return {choose_snapshot(capture, choice)};
   std::vector<size_t> indices;
@@ -203,7 +203,7 @@ int export_capture(Arguments& arguments) {
   arguments.required("--format", "F", options.format, "One of: " + format_names());
   arguments.required("-o,--output", "OUT", options.output, "Where to write; - is standard output");
   arguments.optional("--snapshot", "N", options.snapshot,
-                     "Counted from 0, `peak`, or `all` for csv (default: the last exact one)");
+                     "A number from 0, `peak`, or `all` for csv (default: the last exact one)");
   arguments.optional("--bytes", "B", options.bytes,
                      "live (the default), garbage, pinned, allocated or native");
   arguments.optional("--stacks", "S", options.stacks,

@@ -53,7 +53,7 @@ int report(Arguments& arguments) {
   const TimeFocusOptions time_options(arguments);
   std::string function;
   arguments.optional("--function", "NAME", function,
-                     "Its samples of time, with its callers and callees");
+                     "The time in this function, with its callers and callees");
   arguments.number("--top", top,
                    fmt::format("Rows to list; 0 lists all (default: {})", kDefaultTop));
   arguments.parse();

@@ -45,7 +45,7 @@ void explain_no_capture(const std::string& program, const Ending& ending) {
 }
 
 // A program that was killed has no exit snapshot, and an older exact one says less than its peak.
-size_t last_word_of(const Capture& capture) {
+size_t snapshot_to_report(const Capture& capture) {
   const size_t chosen = capture.choose();
   if (capture.death()) return chosen;
   return trigger_of(capture.snapshots().back().commit) == format::Trigger::peak
@@ -66,7 +66,7 @@ Report report_alone(const Capture& capture) {
                 " has no snapshot: no trigger fired. `--at exit` takes one if the program ends in "
                 "good order");
   Report report =
-      ledger_only ? std::move(*ledger_only) : make_report(capture, last_word_of(capture));
+      ledger_only ? std::move(*ledger_only) : make_report(capture, snapshot_to_report(capture));
   if (has_timeline(capture)) add_timeline(report, capture);
   return report;
 }
@@ -79,7 +79,7 @@ void report_all(const ProfiledRun& run) try {
   if (only && !only->failure() && !run.failures.empty())  // there was no room to say so in it
     throw Error("recording stopped early, because the profiler failed: " +
                 run.failures.front().ending.reason);
-  Report report = only ? report_alone(*only) : merge_reports(captures, last_word_of);
+  Report report = only ? report_alone(*only) : merge_reports(captures, snapshot_to_report);
   if (!report.time) add_time(report, captures, kDefaultTop);
   const TextStyle style = style_for(STDERR_FILENO);
   const std::string hint = peak_hint(report, style);

@@ -77,7 +77,7 @@ class Watcher {
     }
     // The size cap unlocks a file once it has put another in its place.
     if (written || !(state_of(path_) == state)) return true;
-    tell("its writer has died: " + *capture.bad_ending());
+    tell("nothing is writing it any more: " + *capture.bad_ending());
     return false;
   }
 

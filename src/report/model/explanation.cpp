@@ -79,7 +79,7 @@ std::string summary_of(const Finding& finding, const format::Commit& commit,
                          format_count(*finding.tasks, has_stack));
     }
     case Cause::finalizers:
-      return fmt::format("Finalizers: {} of C memory was waiting for those of {}.", size,
+      return fmt::format("Finalizers: {} of C memory was waiting for the finalizers of {}.", size,
                          finding.finalized
                              ? fmt::format("{} dead {}", format_count(finding.finalized->value),
                                            brief(finding.finalized->key))

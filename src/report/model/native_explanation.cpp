@@ -73,14 +73,15 @@ std::string advice_on_owner(const Finding& finding) {
       owner.sites.empty() ? " Run again with --sites to see the line that allocates it." : "";
   if (owner.kind == kind::kUnreferenced)
     return "This memory is never freed. Free it when you are done with it, or if the leak is "
-           "inside a library, update that or avoid the call." +
+           "inside a library, update the library or avoid the call." +
            find_line;
   if (owner.kind == kind::kDead)
     return "Unmap each one when you are done with it: the collector does not see their size.";
   if (owner.is_mapping())
     return "Unmap what you are done with, or map a part at a time." + find_line;
   if (owner.is_of_objects())
-    return "Keep fewer of them, or release each one when you are done with it, if it has a way to.";
+    return "Keep fewer of them or, if the type allows it, release each one when you are done with "
+           "it.";
   return "Free what is no longer needed." + find_line;
 }
 

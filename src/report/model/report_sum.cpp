@@ -118,7 +118,7 @@ Report ReportSum::finish() && {
   sum_.humongous = humongous_in(sum_.regions);
   note_partial(with_holders_, "Holders are partial: they cover");
   note_partial(with_sites_, "Sites are partial: they cover");
-  note_partial(with_ledger_, "RSS is not broken down: that was recorded for only");
+  note_partial(with_ledger_, "RSS is not broken down: its parts were recorded for only");
   return std::move(sum_);
 }
 
@@ -175,7 +175,11 @@ void ReportSum::rank_processes() {
     return std::tie(a.cause_bytes, a.rss, a.live_bytes) >
            std::tie(b.cause_bytes, b.rss, b.live_bytes);
   });
-  const format::Process& worst = rows.front().process;
+  // The advice is for its runtime, so it has to be one that has the verdict's cause.
+  const auto blamed = std::find_if(rows.begin(), rows.end(), [&](const ProcessRow& row) {
+    return row.cause == sum_.verdict.cause;
+  });
+  const format::Process& worst = (blamed == rows.end() ? rows.front() : *blamed).process;
   sum_.process.runtime = worst.runtime;
   sum_.process.version = worst.version;
   for (const ProcessRow& row : rows)

@@ -75,7 +75,7 @@ std::string describe_rise(const TimeUsage& time) {
   return fmt::format("  RSS rose most between {} and {}, by {}.{}",
                      format_moment(rise.from.time_us), format_moment(rise.to.time_us),
                      format_bytes(rise.to.bytes - rise.from.bytes),
-                     leader.empty() ? "" : " Most samples then were at " + leader + '.');
+                     leader.empty() ? "" : " The busiest place then was " + leader + '.');
 }
 
 std::string describe_gaps(const TimeUsage& time) {
@@ -84,8 +84,8 @@ std::string describe_gaps(const TimeUsage& time) {
     text +=
         fmt::format(" The stack could not be read in {}.", format_count(time.unreadable, "sample"));
   if (time.lost)
-    text += fmt::format(" About {} more {} lost, as when a thread ends before its turn.",
-                        format_count(time.lost), time.lost == 1 ? "was" : "were");
+    text += fmt::format(" About {} {} lost, as when a thread ends before it is sampled.",
+                        format_count(time.lost, "more sample"), time.lost == 1 ? "was" : "were");
   if (time.idle_threads)
     text += fmt::format(" The waiting of {} that never ran your code is left out.",
                         format_count(time.idle_threads, "thread"));
@@ -210,9 +210,11 @@ std::string time_diff_text(const TimeDiff& diff, size_t top, const TextStyle& st
                                title_of(diff.mode), amount(diff.all.before), amount(diff.all.after),
                                difference(diff.all)),
                    Ink::bold, style) +
-         paragraph(fmt::format("  Collecting garbage: {} before, {} after.",
-                               amount(diff.collector.before), amount(diff.collector.after)),
-                   Ink::plain, style) +
+         (diff.has_collector
+              ? paragraph(fmt::format("  Collecting garbage: {} before, {} after.",
+                                      amount(diff.collector.before), amount(diff.collector.after)),
+                          Ink::plain, style)
+              : "") +
          (rows.empty() ? ""
                        : render_table({{"self before"},
                                        {"self after"},

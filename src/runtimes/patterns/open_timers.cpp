@@ -20,9 +20,10 @@ std::optional<Match> find(const Clues& clues) {
   if (!kept) return std::nullopt;
   return Match{
       "",
-      fmt::format("{} {} are still waiting. Each keeps its callback, and all that that refers to.",
-                  format_count(timers_at(clues, clues.tree[kept->first])),
-                  is_julia(clues) ? "Timers" : "scheduled tasks"),
+      fmt::format(
+          "{} {} are still waiting. Each keeps its callback, and whatever the callback refers to.",
+          format_count(timers_at(clues, clues.tree[kept->first])),
+          is_julia(clues) ? "Timers" : "scheduled tasks"),
       is_julia(clues) ? "Call close on each Timer when you are done with it."
                       : "Call cancel on each one's future when its work is done, with "
                         "setRemoveOnCancelPolicy(true) on the executor.",

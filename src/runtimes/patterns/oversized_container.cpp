@@ -35,8 +35,7 @@ std::optional<Match> find(const Clues& clues) {
     Sum& sum = by_type[bare_name(clues.name_of(sign.type_id))];
     const Bytes used = share_of(sign.bytes, sign.used, sign.room);
     // Room that was never written to is not resident.
-    sum.unused +=
-        sign.bytes - std::min(sign.bytes, std::max(used, node.all.nonresident_bytes + used));
+    sum.unused += sign.bytes - std::min(sign.bytes, node.all.nonresident_bytes + used);
     sum.objects += sign.objects;
     sum.used += sign.used;
     sum.room += sign.room;
@@ -46,10 +45,11 @@ std::optional<Match> find(const Clues& clues) {
     const std::string subject =
         sum.objects == 1 ? fmt::format("This {} has", type)
                          : fmt::format("These {} {} have", format_count(sum.objects), type);
-    return Match{"",
-                 fmt::format("{} room for {} entries, but only {} are in use.", subject,
-                             format_count(sum.room), format_count(sum.used)),
-                 fix_for(clues, type), std::min(sum.unused, clues.bytes())};
+    return Match{
+        "",
+        fmt::format("{} room for {} entries, but only {} {} in use.", subject,
+                    format_count(sum.room), format_count(sum.used), sum.used == 1 ? "is" : "are"),
+        fix_for(clues, type), std::min(sum.unused, clues.bytes())};
   }
   return std::nullopt;
 }

@@ -10,13 +10,11 @@ namespace {
 std::string fix_for(const Clues& clues, const Node& group) {
   if (is_julia(clues) && group.label.rfind("specializations", 0) == 0)
     return "Julia never frees compiled code. Pass what varies as a value, not as a type, or mark "
-           "that "
-           "argument @nospecialize.";
+           "that argument @nospecialize.";
   return in_its_language(
       clues,
       "Julia never frees methods or their code. Write one function, or one closure, that takes "
-      "what "
-      "varies as data, and drop the eval.",
+      "what varies as data, and drop the eval.",
       "Compile each template or method once, under one name, and pass what varies as arguments. Or "
       "call remove_method when you are done with one.",
       "Generate each class once and reuse it. A class is freed only with its whole class loader.");

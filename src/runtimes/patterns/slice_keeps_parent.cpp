@@ -42,8 +42,9 @@ std::optional<Match> find(const Clues& clues) {
     if (!unused || unused < clues.bytes() / 2) continue;
     return Match{
         "",
-        fmt::format("A slice keeps the whole of its parent. The {} here ({}) use {} of theirs.",
-                    format_count(sum.objects), type, format_share(sum.used, sum.room)),
+        fmt::format(
+            "A slice keeps the whole of its parent. The {} here ({}) use {} of their parents.",
+            format_count(sum.objects), type, format_share(sum.used, sum.room)),
         fix_for(clues, type), unused - (is_ruby(clues) ? std::min(kRubysGarbage, unused / 4) : 0)};
   }
   return std::nullopt;

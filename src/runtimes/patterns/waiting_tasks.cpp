@@ -16,7 +16,7 @@ std::optional<Match> find(const Clues& clues) {
   return Match{
       "",
       fmt::format(
-          "{} like {} have not ended. Each keeps its local variables, and what it was given.",
+          "{} similar {} have not ended. Each keeps its local variables, and what it was given.",
           format_count(clues.tree[crowd->first].members), is_julia(clues) ? "tasks" : "threads"),
       in_its_language(
           clues,

@@ -53,6 +53,6 @@ class LedgerView {
         .map(([key, bytes]) => rowOf(key, (ledger.estimated.includes(key) ? "~" : "") + showBytes(bytes), bytes)),
       ...ledger.unknown.map((key) => rowOf(key, "unknown", 0)));
     fill(this.section, "p", ledger.estimated.some((key) => ledger.parts[key]) && "~ marks an estimate. ",
-      focus.types && "A bar's shaded start is roughly what you chose.");
+      focus.types && "The shaded start of each bar is roughly the share of what you chose.");
   }
 }

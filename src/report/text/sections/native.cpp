@@ -11,8 +11,8 @@ namespace {
 using Layout = Column::Layout;
 
 constexpr const char* kNotRecorded =
-    "This snapshot has no record of malloc or the mappings. Those at `gc` have one only with "
-    "holders.";
+    "This snapshot has no record of malloc or the mappings. A snapshot taken at `gc` has one only "
+    "if it has holders.";
 
 std::string totals_of(const NativeUsage& native) {
   if (!native.totals)
@@ -33,8 +33,9 @@ std::string totals_of(const NativeUsage& native) {
 }
 
 std::string holder_of(const OwnerUsage& owner) {
-  const bool is_named = !owner.main_holder() || owner.kind == format::owner_kind::kLibrary;
-  return is_named ? "" : owner.holders.front().path;
+  // A library's variable is already in the owner's name.
+  const bool is_shown = owner.main_holder() && owner.kind != format::owner_kind::kLibrary;
+  return is_shown ? owner.holders.front().path : "";
 }
 
 std::string site_of(const OwnerUsage& owner) {
@@ -67,9 +68,12 @@ std::string sizes_of(const NativeUsage& native, const TextStyle& style) {
 }
 
 std::string sites_of(const Report& report, const TextStyle& style) {
-  if (!report.coverage.has_sites)
-    return paragraph("For the lines that call malloc: " + command_for_sites(report.process),
-                     Ink::plain, style);
+  if (!report.coverage.has_sites) {
+    const std::string command = command_for_sites(report.process);
+    return command.empty()
+               ? ""
+               : paragraph("For the lines that call malloc: " + command, Ink::plain, style);
+  }
   std::vector<Row> rows;
   for (const NativeLine& line : report.native->sites)
     rows.push_back(

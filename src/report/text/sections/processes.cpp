@@ -33,7 +33,7 @@ std::string notes_on(const std::vector<ProcessRow>& all, size_t shown) {
   }
   std::string text = " ";
   if (sick)
-    text += fmt::format(" {} of the {} processes {} the verdict's cause.", sick, all.size(),
+    text += fmt::format(" {} of the {} processes {} a problem.", sick, all.size(),
                         sick == 1 ? "has" : "have");
   if (peaked) text += fmt::format(" {} had a much higher peak (--snapshot peak).", peaked);
   if (shown < all.size()) text += " --top 0 lists all.";
