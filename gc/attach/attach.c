@@ -35,7 +35,9 @@ static void ask_adapter(const struct request* request) {
   snprintf(name, sizeof name, "pagescope_%s_attach", runtime);
   serve_function* serve = (serve_function*)dlsym(adapter, name);
   if (!serve)
-    return refuse(request, "it has an older pagescope loaded, which cannot be attached to");
+    return refuse(
+        request,
+        "it has an older pagescope loaded, which cannot be attached to; restart the program");
   serve(request->words + SNAPSHOT, request->count - SNAPSHOT);
 }
 

@@ -68,7 +68,7 @@ JNIEnv* HotSpotAdapter::attach_this_thread() const {
   void* jni = nullptr;
   JavaVMAttachArgs arguments{JNI_VERSION_1_8, const_cast<char*>("pagescope"), system_group_};
   if (jvm.vm->AttachCurrentThreadAsDaemon(&jni, &arguments) != JNI_OK)
-    throw CannotCollect("the JVM has no memory for our thread");
+    throw CannotCollect("the JVM has no memory for the profiler's thread; try again");
   return static_cast<JNIEnv*>(jni);
 }
 
@@ -76,7 +76,7 @@ void HotSpotAdapter::pause(const std::shared_ptr<Recording>& recording) {
   JNIEnv* jni = attach_this_thread();
   if (const auto session = Session::current();
       session && recording->request.trigger != Trigger::exit)
-    sample_into(jvm, jni, session->sites());  // which begin when memory runs low
+    sample_into(jvm, jni, session->sites());  // sites may have begun since, as memory ran low
   if (!jvm.layout.can_walk()) {
     recording->add_heap<Census>(jvm, jni, may_collect.load());
     recording->on_stop();

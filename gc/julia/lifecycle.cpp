@@ -19,6 +19,8 @@ namespace {
 
 std::atomic<bool> environment_was_read = false;
 bool is_worker = false;
+// Places on the command line. Until Julia has read it, they may be the script's own arguments.
+int worker_option = 0, output_option = 0;
 
 // Julia asks for the stack of exceptions in order to print one that nothing caught.
 std::atomic<bool> last_error_was_out_of_memory = false;
@@ -47,16 +49,23 @@ void atexit_hook(int status) {
   julia_atexit_hook(status);
 }
 
-// Julia calls this once, when it is fully up and has run none of the program.
+// Julia calls this once, when it is fully up and has run none of the program. It passes the words
+// that follow its own options.
 void (*julia_set_args)(int, char**) = nullptr;
 void set_args(int argc, char** argv) {
   julia_set_args(argc, argv);
-  enable_from_environment();
+  is_worker = worker_option > argc;
+  if (output_option <= argc) return enable_from_environment();
+  environment_was_read = true;
+  guarded([] { format::tell_run_left_out("it was precompiling"); }, say);
 }
 
-bool has_option(int argc, char** argv, std::string_view start) {
-  return std::any_of(argv, argv + argc,
-                     [&](std::string_view word) { return word.substr(0, start.size()) == start; });
+// Where the first such option is, counted from the end. 0 if there is none.
+int place_of_option(int argc, char** argv, std::string_view name) {
+  char** end = argv + argc;
+  return static_cast<int>(end - std::find_if(argv, end, [&](std::string_view word) {
+                            return word.substr(0, word.find('=')) == name;
+                          }));
 }
 
 }  // namespace
@@ -93,15 +102,10 @@ void enable_from_environment() noexcept {
 }
 
 void enable_when_julia_is_up(int argc, char** argv) {
-  is_worker = has_option(argc, argv, "--worker");
-  const bool is_precompiling =
-      has_option(argc, argv, "--output-ji") || has_option(argc, argv, "--output-o");
-  if (is_precompiling) {
-    environment_was_read = true;
-    format::tell_run_left_out("it was precompiling");
-  } else if (getenv("PAGESCOPE_OUT")) {
-    detour(exported("jl_set_ARGS"), set_args, julia_set_args);
-  }
+  worker_option = place_of_option(argc, argv, "--worker");
+  output_option = std::max(place_of_option(argc, argv, "--output-ji"),
+                           place_of_option(argc, argv, "--output-o"));
+  if (getenv("PAGESCOPE_OUT")) detour(exported("jl_set_ARGS"), set_args, julia_set_args);
 }
 
 }  // namespace pagescope::gc::julia

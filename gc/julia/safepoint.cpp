@@ -35,7 +35,7 @@ void on_idle(void* /*handle*/) {
 }
 
 // Nothing may collect inside the allocation hook. So we move the counter that Julia compares before
-// each allocation, and move it back when Julia, taken in, starts to collect.
+// each allocation, and move it back when that makes Julia call jl_gc_collect, which we hook.
 struct Nudge {
   std::mutex mutex;  // never held across a safepoint
   int64_t* counter = nullptr;
@@ -69,7 +69,7 @@ bool undo_nudge() {
 }
 
 // Other threads see the same target, and must not start a collection that only we asked for.
-bool was_taken_in_by_old_nudge() {
+bool is_caused_by_undone_nudge() {
   constexpr uint64_t kSecond = 1'000'000'000;
   return runtime->symbol.heap_target && runtime->call.now() - undone_at_ns < kSecond &&
          load(runtime->symbol.heap_size) < load(runtime->symbol.heap_target);
@@ -82,7 +82,7 @@ void (*julia_collect)(int kind) = nullptr;
 void collect(int kind) {
   if (kind != kAutomaticCollection) return julia_collect(kind);
   if (undo_nudge()) return serve_watcher();
-  if (!was_taken_in_by_old_nudge()) julia_collect(kind);
+  if (!is_caused_by_undone_nudge()) julia_collect(kind);
 }
 
 // The handle belongs to Julia's own libuv, which frees it when it closes the loop.

@@ -10,11 +10,11 @@
 
 static const char* const archive = "it writes a class archive";
 
-/* What follows "-XX:" in the options with which the JVM dumps classes. */
+/* What follows "-XX:" in the options with which the JVM dumps classes, or insists on an archive. */
 static const char* const dumping[] = {"ArchiveClassesAtExit=",  "+AutoCreateSharedArchive",
                                       "+RecordDynamicDumpInfo", "+DumpSharedSpaces",
                                       "AOTCacheOutput=",        "AOTMode=record",
-                                      "AOTMode=create",         "AOTMode=on"};
+                                      "AOTMode=create"};
 
 /* The launcher's options whose value is the next argument. */
 static const char* const taking_a_value[] = {"-cp",
@@ -43,6 +43,7 @@ static const char* check_option(const char* option, int depth) {
   if (strcmp(option, "-minimal") == 0) return "it is a minimal JVM";
   if (strcmp(option, "-Xshare:dump") == 0) return archive;
   const char* flag = after(option, "-XX:") ? after(option, "-XX:") : option;
+  if (after(flag, "AOTMode=on")) return "with -XX:AOTMode=on, an agent could stop it from starting";
   for (size_t index = 0; index < COUNT(dumping); ++index)
     if (after(flag, dumping[index])) return archive;
   const char* path = after(flag, "Flags=") ? after(flag, "Flags=") : after(flag, "VMOptionsFile=");

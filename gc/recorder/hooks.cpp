@@ -46,6 +46,8 @@ pagescope_capture* pagescope_open(const char* path, const char* runtime, const c
   if (!path) return nullptr;
   guarded(
       [&] {
+        if (!runtime || !version)
+          throw pagescope::Error("pagescope_open was given NULL for the runtime or its version");
         capture = std::make_shared<pagescope_capture>(
             path, pagescope::gc::RuntimeName{runtime, version}, pagescope::gc::Publish::as_written);
         capture->self = capture;

@@ -13,6 +13,7 @@
 #include "recorder/adapter.h"
 #include "recorder/guard.h"
 #include "recorder/host/stopwatch.h"
+#include "recorder/memory/own_heap.h"
 #include "recorder/time/own_work.h"
 
 namespace pagescope::gc {
@@ -58,6 +59,7 @@ class Recording {
     if (has_failed_) return;
     const Stopwatch stopwatch(cost_);
     const OwnWork own_work;
+    const Recycling recycling;
     guarded(work, [&](const char* reason) {
       has_failed_ = true;
       snapshot.fail(reason);

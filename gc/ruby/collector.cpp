@@ -6,6 +6,7 @@
 #include "ruby/heap/forecast.h"
 #include "ruby/heap/own_marking.h"
 #include "ruby/heap/ruby_heap.h"
+#include "ruby/layout/allocation_path.h"
 
 namespace pagescope::gc::ruby {
 namespace {
@@ -34,6 +35,8 @@ struct {
   bool is_major = false, is_over = false;
 } slices;
 
+AllocationPath allocation_path;
+
 void finish_pending(void*) {
   // Not on our own stack: 3.1 first finishes what the collector was doing.
   std::optional<NoCollection> no_collection;
@@ -43,7 +46,7 @@ void finish_pending(void*) {
     const std::unique_ptr<Pending> done(pending.exchange(nullptr));
     if (!done) return;
     done->recording->on_traceable();
-    // If it lost its holders to a collection that is under way, that one should have a turn.
+    // If a newer collection cost a peak snapshot its holders, let that collection take another.
     const SnapshotRequest& request = done->recording->request;
     const bool counts = no_collection || !request.holders || done->is_second_try ||
                         request.trigger != Trigger::peak;
@@ -129,7 +132,7 @@ void hook(Value tracepoint, void*) {
     case kEnterGc:
       slices.entered = Clock::now();
       slices.minor_collections = vm.minor_collections();
-      return;
+      return allocation_path.keep_fast();
     case kEndOfMark:
       return with_session(on_end_of_mark);
     case kEndOfSweep:
@@ -143,14 +146,14 @@ void hook(Value tracepoint, void*) {
 
 // Off and on again each time: on 3.x the tracepoint stops firing once a Ractor has ended.
 void set_tracepoint(bool wanted) {
+  constexpr uint32_t kEvents = kEndOfMark | kEndOfSweep | kEnterGc | kExitGc;
   static const Value tracepoint = [] {
-    const Value made =
-        rb_tracepoint_new(0, kEndOfMark | kEndOfSweep | kEnterGc | kExitGc, hook, nullptr);
+    const Value made = rb_tracepoint_new(0, kEvents, hook, nullptr);
     rb_gc_register_mark_object(made);
     return made;
   }();
   rb_tracepoint_disable(tracepoint);
-  if (wanted) rb_tracepoint_enable(tracepoint);
+  if (wanted) allocation_path.watch(kEvents, [] { rb_tracepoint_enable(tracepoint); });
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr uint64_t made_up_header(uint64_t type, uint64_t low_bits) {
   return 0x7f0000000000 + type * 64 + low_bits;
 }
 
-// It wants a look at every fifth type.
+// Objects of every fifth type are passed to look_at.
 struct MadeUpTypes final : SlotTypes {
   SlotMeaning meaning_of(uint64_t key) override {
     const auto type = static_cast<uint32_t>(key) / 64;

@@ -22,8 +22,8 @@ using Payloads = std::map<ChunkKind, std::vector<std::string>>;
 // (name, page kind, state and flags) -> (objects, bytes)
 using Tally = std::map<std::tuple<std::string, uint32_t, uint32_t>, std::pair<uint64_t, uint64_t>>;
 
-// By snapshot. It uses the format alone, so that the recorder and the reader cannot share a
-// mistake.
+// The chunks of each snapshot. This avoids the real reader, which could share a mistake with the
+// recorder.
 std::map<uint32_t, Payloads> read_chunks(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   const std::string bytes(std::istreambuf_iterator<char>(file), {});
@@ -111,6 +111,12 @@ TEST(Hooks, NullIsOffAndSilent) {
   EXPECT_EQ(drive_sweep(nullptr, "gc", 1), 0);
   pagescope_close(nullptr);
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST(Hooks, AMissingVersionIsNamed) {
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(pagescope_open("/dev/null", "driver", nullptr), nullptr);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::HasSubstr("its version"));
 }
 
 TEST(Hooks, AFullDiskIsReportedOnceAndThenTheHooksAreOff) {

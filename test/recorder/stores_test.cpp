@@ -64,7 +64,7 @@ TEST(FrameNames, AFrameComesBackFromItsNumber) {
             std::make_tuple("load", "app.rb", 70'000U, true));
 }
 
-TEST(SampleLog, ThinningKeepsEachStacksWeightAndEveryLargeSample) {
+TEST(SampleLog, DownsamplingKeepsEachStacksWeightAndEveryLargeSample) {
   constexpr uint64_t kCommon = 3'000'000;
   constexpr uint64_t kLargeEvery = 100'000;
   SampleLog log;
@@ -78,6 +78,25 @@ TEST(SampleLog, ThinningKeepsEachStacksWeightAndEveryLargeSample) {
   EXPECT_TRUE(log.was_downsampled());
   EXPECT_NEAR(weights[StackId{1}], kCommon, 0.03 * kCommon);
   EXPECT_EQ(weights[StackId{2}], kCommon / kLargeEvery);
+}
+
+TEST(Recycling, AFreedBufferIsUsedAgainAndGoesBackAtTheEnd) {
+  constexpr size_t kBytes = 300'000;
+  const uint64_t before = budget::used;
+  {
+    const Recycling recycling;
+    auto* first = static_cast<char*>(own_allocate(kBytes));
+    first[kBytes / 2] = 7;
+    own_free(first);
+    auto* second = static_cast<char*>(own_allocate(kBytes - 10'000));
+    EXPECT_EQ(second[kBytes / 2], 7);  // the kernel would have cleared it
+    own_free(second);
+    std::vector<void*> many(100);
+    for (void*& buffer : many) buffer = own_allocate(kBytes);
+    for (void* buffer : many) own_free(buffer);
+    EXPECT_LE(budget::used - before, budget::for_detail() / 6);
+  }
+  EXPECT_EQ(budget::used, before);
 }
 
 TEST(LimitWatch, AHeapThatDoublesIsWatchedSoonerThanOneThatCreeps) {

@@ -13,8 +13,10 @@ namespace {
 
 constexpr size_t kRoots = 3;                 // the first few objects
 constexpr uint64_t kObjectBytes = 1U << 17;  // enough that a deep path is still shown
+constexpr size_t kLongArray = 300;
 
 // Objects lie side by side across the edge of a bitmap's span. A leaf takes 8 bytes, and others 16.
+// With a gap after each, long arrays are followed in address order.
 class MadeUpGraph {
  public:
   struct Shape {
@@ -23,30 +25,37 @@ class MadeUpGraph {
   };
   using Edges = std::vector<std::vector<size_t>>;
 
-  MadeUpGraph(Edges all_edges, size_t types) : edges(std::move(all_edges)), types_(types) {
+  MadeUpGraph(Edges all_edges, size_t types, uint64_t gap = 0)
+      : edges(std::move(all_edges)), types_(types) {
     uint64_t next = 5 * AddressSet::kSpanBytes - 72;
     for (const std::vector<size_t>& targets : edges) {
       numbers[next] = addresses.size();
       addresses.push_back(next);
-      next += targets.empty() ? 8 : 16;
+      next += (targets.empty() ? 8 : 16) + gap;
     }
   }
 
   static unsigned granule_bits() { return 3; }
   uint64_t type_of(uint64_t object) const { return 1 + numbers.at(object) % types_; }
   Shape shape_of(uint64_t object) const { return {static_cast<pagescope_name>(type_of(object))}; }
+  static bool needs_leader(const Shape& shape) { return shape.name == 17; }
   static bool folds(uint64_t /*object*/) { return true; }
   bool is_leaf(uint64_t object) const { return edges[numbers.at(object)].empty(); }
-  void visit(uint64_t object, uint32_t /*piece*/, Place<Shape>& place,
-             Tracer<MadeUpGraph>& tracer) {
-    tracer.count(place, object, kObjectBytes);  // a page each, so that the sink can tell them apart
+  bool can_be_deferred(uint64_t object) const { return !is_leaf(object); }
+  void visit(uint64_t object, uint32_t piece, Place<Shape>& place, Visitor<MadeUpGraph>& visitor) {
+    // A page each, so that the sink can tell them apart.
+    if (piece == 0) visitor.count(place, object, kObjectBytes);
     const std::vector<size_t>& targets = edges[numbers.at(object)];
+    if (targets.size() >= kLongArray) {
+      if (piece == 0) visitor.continue_with(object, place, targets.size());
+      return visitor.reach(addresses[targets[piece]], visitor.step(place, HolderTable::kElements));
+    }
     for (size_t i = 0; i < targets.size(); ++i)
-      tracer.reach(addresses[targets[i]],
-                   tracer.step(place, i, [&] { return "." + std::to_string(i); }));
+      visitor.reach(addresses[targets[i]],
+                    visitor.step(place, i, [&] { return "." + std::to_string(i); }));
   }
 
-  // The plain way.
+  // A plain depth-first search, to check the tracer against.
   void search(size_t number, std::set<size_t>& seen) const {
     if (!seen.insert(number).second) return;
     for (const size_t target : edges[number]) search(target, seen);
@@ -89,7 +98,11 @@ MadeUpGraph any_graph() {
   for (size_t number = kRoots; number < count; ++number) edges[any_below(number)].push_back(number);
   for (size_t more = any_below(*rc::gen::element<size_t>(1, 4, count, 3 * count)); more; --more)
     edges[any_below(count)].push_back(any_below(count));
-  return {edges, *rc::gen::element<size_t>(3, 20, count)};
+  for (size_t arrays = *rc::gen::element<size_t>(0, 0, 0, 2); arrays; --arrays)
+    for (auto& array = edges[any_below(count)]; array.size() < kLongArray;)
+      array.push_back(any_below(count));
+  return {edges, *rc::gen::element<size_t>(3, 20, count),
+          *rc::gen::element<uint64_t>(0, 0, 1U << 20)};
 }
 
 std::string name_of(size_t root) { return "root " + std::to_string(root); }
@@ -98,7 +111,9 @@ Findings trace(MadeUpGraph& graph) {
   Findings found;
   found.snapshot.branches.resize(1);
   AddressSet reached;
-  Tracer<MadeUpGraph> tracer(graph, reached, found, *rc::gen::element<size_t>(1, 2, 5, 1000));
+  Crew crew(Crew::Faults::cannot_happen, *rc::gen::element<size_t>(1, 2, Crew::kLargest));
+  const Staffing eager{&crew, *rc::gen::element<size_t>(1, 2, 5, 1000), 0, 1};
+  Tracer<MadeUpGraph> tracer(graph, reached, found, eager);
   tracer.run([&] {
     for (size_t root = 0; root < kRoots; ++root)
       if (tracer.matters(graph.addresses[root]))

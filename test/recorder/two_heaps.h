@@ -62,16 +62,18 @@ class Graph {
   static unsigned granule_bits() { return 6; }
   uint64_t type_of(uint64_t object) const { return is_leaf(object) ? 1 : 2; }
   Shape shape_of(uint64_t object) { return {snapshot_.intern(is_leaf(object) ? "Blob" : "Cell")}; }
+  static bool needs_leader(const Shape& /*shape*/) { return false; }
   bool folds(uint64_t /*object*/) const { return false; }
   bool is_leaf(uint64_t object) const { return world_.blobs.has(object); }
+  bool can_be_deferred(uint64_t object) const { return !is_leaf(object); }
 
   void visit(uint64_t object, uint32_t /*piece*/, Place<Shape>& place,
-             Tracer<Graph>& tracer) const {
+             Visitor<Graph>& visitor) const {
     if (is_leaf(object))
-      return tracer.count(place, world_.blobs.page_of(object, kRegionBytes), kBlobBytes);
-    tracer.count(place, object, 0);
-    tracer.reach(world_.blob((object - world_.cells.start()) / kCellPageBytes),
-                 tracer.step(place, 0, [] { return ".blob"; }));
+      return visitor.count(place, world_.blobs.page_of(object, kRegionBytes), kBlobBytes);
+    visitor.count(place, object, 0);
+    visitor.reach(world_.blob((object - world_.cells.start()) / kCellPageBytes),
+                  visitor.step(place, 0, [] { return ".blob"; }));
   }
 
  private:
@@ -131,9 +133,9 @@ class CellHeap final : public Heap {
     Graph graph(world_, out.snapshot);
     AddressSet reached;
     Tracer<Graph> tracer(graph, reached, sink);
-    const auto reach_all = [&](PathId path) {
+    const auto reach_all = [&](Visitor<Graph>& visitor, PathId path) {
       for (uint64_t index = 0; index < world_.count; ++index)
-        tracer.reach(world_.cell(index), path);
+        visitor.reach(world_.cell(index), path);
     };
     tracer.run([&] { tracer.trace_with({"survivors", "[]"}, reach_all); });
     return true;

@@ -6,6 +6,7 @@
 
 #include "hotspot/attribution/graph.h"
 #include "hotspot/layout/type_names.h"
+#include "recorder/tracing/tracer.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
@@ -13,13 +14,16 @@ namespace {
 class Holders {
  public:
   Holders(StoppedWorld& world, const Threads& threads, HolderSink& sink)
-      : world_(world), heap_(world.heap), known_(threads), tracer_(graph_, reached_, sink) {}
+      : world_(world),
+        heap_(world.heap),
+        known_(threads),
+        tracer_(graph_, reached_, sink, {&crew_}) {}
 
   void trace() {
     group_threads();
     list_builtin_loaders();
     tracer_.run([&] {
-      // Or what they hold would go to whoever refers to them.
+      // Reserved first, or what they hold would be charged to whoever refers to them.
       for (const std::vector<Running>& alike : threads_)
         for (const Running& thread : alike) tracer_.reserve(thread.object);
       for (const Address loader : builtin_loaders_) tracer_.reserve(loader);
@@ -68,7 +72,7 @@ class Holders {
   // Most threads refer to the JDK's own class loaders, and none of them is to blame for those.
   void list_builtin_loaders() {
     heap_.classes.each_loader([&](const Loader& loader) {
-      const Address object = loader.is_live ? heap_.classes.object_of(loader) : 0;
+      const Address object = loader.is_live() ? heap_.classes.object_of(loader) : 0;
       if (!object || heap_.classes.loader_of_object(object) != &loader) return;
       const std::string name = heap_.class_name_of(object);
       if (name == kPlatformLoader || name == kApplicationLoader) builtin_loaders_.push_back(object);
@@ -78,7 +82,7 @@ class Holders {
   // A class that was loaded earlier is the likelier owner.
   void trace_all_statics(bool of_jdk) {
     heap_.classes.each_loader([&](const Loader& loader) {
-      if (!loader.is_live || loader.is_spare) return;
+      if (!loader.is_live() || loader.is_spare) return;
       const Address object = heap_.classes.object_of(loader);
       if ((!object || heap_.class_name_of(object) == kPlatformLoader) != of_jdk) return;
       std::deque<Address> classes;
@@ -155,6 +159,7 @@ class Holders {
   const Loaders loaders_{heap_};
   Graph graph_{heap_, world_.internals, loaders_};
   AddressSet reached_;
+  Crew crew_;
   Tracer<Graph> tracer_;
   std::vector<std::vector<Running>> threads_;  // those with like names together
   std::vector<Address> builtin_loaders_;

@@ -7,7 +7,7 @@ namespace {
 
 enum class Lifecycle : uint8_t { unknown, in_use, discarded };
 
-// Tomcat's loaders have a state.
+// Assumes that Tomcat's loaders have a field `state`, an enum that becomes STOPPED or DESTROYED.
 Lifecycle lifecycle_of(Heap& heap, Address loader, const std::string& type) {
   if (type.find("WebappClassLoader") == std::string::npos) return Lifecycle::unknown;
   const auto field = heap.classes.find_offset(heap.object_at(loader).type.klass, "state");
@@ -42,7 +42,7 @@ Loaders::Loaders(Heap& heap) : heap_(heap) {
   // Calls visit(loader, object, the name of its type) for those that the program made.
   const auto each_custom = [&](const auto& visit) {
     heap.classes.each_loader([&](Loader& loader) {
-      const Address object = loader.is_live ? heap.classes.object_of(loader) : 0;
+      const Address object = loader.is_live() ? heap.classes.object_of(loader) : 0;
       if (!object || heap.classes.loader_of_object(object) != &loader) return;
       const std::string type = heap.class_name_of(object);
       if (type != kPlatformLoader && type != kApplicationLoader) visit(loader, object, type);
@@ -64,7 +64,7 @@ Loaders::Loaders(Heap& heap) : heap_(heap) {
   });
   if (!count) return;
   heap.classes.each_loader([&](Loader& loader) {
-    const Address object = loader.is_live ? heap.classes.object_of(loader) : 0;
+    const Address object = loader.is_live() ? heap.classes.object_of(loader) : 0;
     const Loader* main = object ? heap.classes.loader_of_object(object) : nullptr;
     if (!main || !main->is_spare || (main != &loader && spare_.size() >= most)) return;
     loader.is_spare = true;

@@ -1,12 +1,14 @@
 #include "hotspot/attribution/sites.h"
 
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <deque>
 
 #include "hotspot/attribution/frames.h"
 #include "hotspot/attribution/native_calls.h"
 #include "recorder/guard.h"
+#include "recorder/sampling/sample_spacing.h"
 
 namespace pagescope::gc::hotspot {
 namespace {
@@ -21,14 +23,25 @@ struct Sampling {
 
   const std::shared_ptr<SiteTable> table;
   Frames frames;
+  SampleSpacing spacing;  // under `interval_mutex`
   size_t prune_at = kLeastToPrune;
 };
 
-// A call into the JVM waits for a safepoint to end, so none is made under `mutex`, which a snapshot
-// takes inside one. Neither is destroyed: threads allocate while the process exits.
+// A call into the JVM waits for a safepoint to end, so a sampling thread makes none under `mutex`,
+// which a snapshot takes inside one. Neither variable is destroyed: threads allocate while the
+// process exits.
 std::mutex& mutex = *new std::mutex;
 std::shared_ptr<Sampling>& sampling = *new std::shared_ptr<Sampling>;
 thread_local bool is_filling = false;  // until the first sample of our own arrays
+
+// The JVM's mean distance between samples. A thread draws the distance to its next sample just
+// before it reports one, so each sample is weighted by the interval at that thread's previous one.
+std::mutex& interval_mutex = *new std::mutex;
+std::atomic<jint> interval = 0;
+thread_local struct {
+  uint64_t table = 0;
+  jint interval = 0;
+} last_drawn;
 
 jint interval_for(uint64_t rate) {
   return rate == 1 ? 0 : static_cast<jint>(std::min<uint64_t>(rate * kUsualObjectBytes, INT32_MAX));
@@ -37,6 +50,28 @@ jint interval_for(uint64_t rate) {
 std::shared_ptr<Sampling> current_sampling() {
   const std::lock_guard lock(mutex);
   return sampling;
+}
+
+void set_interval(const Jvm& jvm, jint bytes) {
+  check(jvm.jvmti->SetHeapSamplingInterval(bytes), "sample allocations");
+  interval = bytes;
+}
+
+// Returns the interval that led to this sample.
+jint space_samples(const Jvm& jvm, Sampling& state) {
+  SiteTable& table = *state.table;
+  if (!SampleSpacing::applies_to(table.rate)) return interval_for(table.rate);
+  const jint drawn = last_drawn.table == table.id ? last_drawn.interval : interval.load();
+  last_drawn = {table.id, interval};
+  if (const std::unique_lock lock(interval_mutex, std::try_to_lock);
+      lock && sampled_table == &table) {
+    const auto now = std::chrono::steady_clock::now().time_since_epoch();
+    const jint next =
+        interval_for(table.rate * state.spacing.after_sample(now / std::chrono::microseconds(1)));
+    table.mean_rate = state.spacing.mean_times(table.rate);
+    if (next != interval) set_interval(jvm, next);
+  }
+  return drawn;
 }
 
 jweak weak_of(uint64_t address) { return reinterpret_cast<jweak>(address); }
@@ -106,7 +141,10 @@ bool sample_into(const Jvm& jvm, JNIEnv* jni, const std::shared_ptr<SiteTable>& 
   if (jvm.jvmti->AddCapabilities(&sampler) != JVMTI_ERROR_NONE) return false;
   follow_native_calls(jvm, jni, CallsFor::sites);
   replace_sampling(jni, std::make_shared<Sampling>(table));
-  check(jvm.jvmti->SetHeapSamplingInterval(interval_for(table->rate)), "sample allocations");
+  {
+    const std::lock_guard lock(interval_mutex);
+    set_interval(jvm, interval_for(table->rate));
+  }
   check(
       jvm.jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr),
       "sample allocations");
@@ -122,8 +160,8 @@ void note_allocation(const Jvm& jvm, JNIEnv* jni, jobject object, jclass type, j
   const size_t depth = state->frames.current_stack(jvm, jni, table.frames, locations);
   const StackId stack = table.stacks.add(locations.data(), depth);
   const auto bytes = static_cast<double>(size);
-  const jint interval = interval_for(table.rate);
-  const double count = interval ? -1 / std::expm1(-bytes / interval) : 1;
+  const jint drawn = space_samples(jvm, *state);
+  const double count = drawn ? -1 / std::expm1(-bytes / drawn) : 1;
   table.add_allocated(table.type_number(class_name(jvm, type)), stack, {count, count * bytes});
 
   if (const jweak weak = jni->NewWeakGlobalRef(object))

@@ -53,7 +53,8 @@ class Census::Samples final : public SampleLocator {
 
 format::HeapTraits Census::traits() const { return census_traits(); }
 
-// The table is jmm.h's. It gained an entry before this one in JDK 21.
+// Calls ExecuteDiagnosticCommand by its position in the table of functions that HotSpot's jmm.h
+// declares. That position is one later in JDK 21 than in 17.
 std::string Census::run_command(const char* command) const {
   constexpr jint kVersion3 = 0x20030000, kVersion4 = 0x20040000;
   const bool is_old = jvm_.layout.version < 21;
@@ -110,7 +111,8 @@ void Census::walk() {
     count.objects += row.objects;
     count.bytes += row.bytes;
   }
-  if (classes_.empty()) throw Error("the JVM gave no count of its objects");
+  if (classes_.empty())
+    throw Error("the JVM gave no count of its objects; start it with -XX:+UseG1GC");
   Address next = kFirstPage;
   for (auto& [name, count] : classes_) {
     count.page = std::exchange(next, next + count.bytes);

@@ -22,22 +22,26 @@ struct Object {
   uint64_t size;
 };
 
+// Each thread needs a copy, which must not outlive the first.
 class Heap {
  public:
   Heap(const Layout& jvm, SnapshotWriter* snapshot);
-  Heap(const Heap&) = delete;
 
   // Those that are committed, in address order.
   const std::vector<Region>& regions() const { return regions_; }
   // The JavaThread of each platform thread.
   std::vector<Address> threads() const;
 
-  // As Classes::find. The header must lie in a region.
-  [[gnu::always_inline]] const Class& class_at(Address object) {
+  // The class that the object's header names, unchecked. The header must lie in a region.
+  [[gnu::always_inline]] Address klass_at(Address object) const {
     const auto& header = layout.object;
-    if (!header.classes) return classes.find(load<Address>(object + header.class_word));
-    const uint32_t narrow = load<uint32_t>(object + header.class_word) >> header.class_word_shift;
-    return classes.find(header.classes->expand(narrow));
+    if (!header.classes) return load<Address>(object + header.class_word);
+    return header.classes->expand(load<uint32_t>(object + header.class_word) >>
+                                  header.class_word_shift);
+  }
+  // As Classes::find.
+  [[gnu::always_inline]] const Class& class_at(Address object) {
+    return classes.find(klass_at(object));
   }
 
   // 0 for no class, or if it would not end by `limit`.
@@ -49,7 +53,7 @@ class Heap {
   }
 
   // For an address that the JVM holds as a reference. Throws if no whole object is there.
-  // A loop over every object is quicker without a copy of the class, which the next call may drop.
+  // For speed the class is not copied, so it is good only until the next call.
   [[gnu::always_inline]] std::pair<const Class&, uint64_t> class_and_size_at(Address address) {
     const Address limit = top_of(address);
     if (address >= limit || (address & alignment_mask_))
@@ -70,6 +74,18 @@ class Heap {
     return narrow ? layout.object.references.expand(narrow) : 0;
   }
 
+  // Calls visit(object) for each slot that is not null.
+  template <class Visit>
+  [[gnu::always_inline]] void each_in(Range slots, Visit visit) const {
+    for (Address slot = slots.start; slot < slots.end; slot += layout.object.reference_size)
+      if (const Address object = reference_at(slot)) visit(object);
+  }
+
+  // For an array of references whose size has been checked.
+  Range elements_of(Address array, const Class& type) const {
+    const uint64_t length = load<uint32_t>(array + layout.object.array_length);
+    return {array + type.size, array + type.size + length * layout.object.reference_size};
+  }
   // The slots of an array of references, or of the static references in a mirror.
   Range slots_of(const Object& object) const {
     const bool is_array = object.type.kind == Class::Kind::references;
@@ -87,7 +103,8 @@ class Heap {
     const Address mirror = classes.mirror_of(klass);
     const Range slots = mirror ? slots_of(object_at(mirror)) : Range{};
     if (slots.start == slots.end) return;
-    for (const Field& field : classes.fields_of(klass))
+    if (!classes.constants_of(klass)) return;
+    for (const Field& field : declared_fields(layout, memory, klass))
       if (field.is_static && slots.contains(mirror + field.offset))
         if (const Address object = reference_at(mirror + field.offset)) visit(field.name, object);
   }
@@ -95,12 +112,13 @@ class Heap {
     return classes.name_of(object_at(object).type.klass);
   }
 
-  // Those of one piece of them, so that a long array never fills a trace's stack.
+  // An array's slots are visited a piece at a time, so that a long one never fills a trace's stack.
   static Range piece_of(Range slots, uint32_t piece) {
-    constexpr uint64_t kPieceBytes = 1024;
     const Address start = slots.start + piece * kPieceBytes;
     return {start, std::min(slots.end, start + kPieceBytes)};
   }
+
+  static uint32_t pieces_in(Range slots) { return (slots.size() + kPieceBytes - 1) / kPieceBytes; }
 
   // The address of the page that an object is recorded on.
   Address page_of(Address object) const {
@@ -116,6 +134,8 @@ class Heap {
   Classes classes;
 
  private:
+  static constexpr uint64_t kPieceBytes = 1024;
+
   Address slice_of(Address object) const {
     if (object - recent_slice_.start >= recent_slice_.size()) find_slice(object);
     return recent_slice_.start;

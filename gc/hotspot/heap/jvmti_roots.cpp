@@ -57,7 +57,7 @@ class Traversal {
     Liveness& liveness = world.liveness.emplace(world.heap, nullptr);
     for (const Address thread : world.heap.threads()) {  // JVMTI hides some of the JVM's own
       const Address object = world.object_of_thread(thread);
-      liveness.trace_from(object);
+      liveness.add_root(object);
       if (object) locals_[world.id_of_thread(object)];
     }
     world.each_root = [this](RootKind kind, const StoppedWorld::VisitRoot& visit) {
@@ -93,7 +93,8 @@ class Traversal {
   }
 
   void add_root(const Reference& root) {
-    world.liveness->trace_from(checked(root).address);
+    world.liveness->add_root(checked(root).address);
+    world.liveness->trace();
     if (root.thread_id)
       remember(locals_[locals_.count(root.thread_id) ? root.thread_id : kVirtualThreads], root);
     if (root.kind == JVMTI_HEAP_REFERENCE_THREAD) remember(RootKind::thread, root);
@@ -146,7 +147,9 @@ void with_roots_from_jvmti(const Jvm& jvm, JNIEnv* jni, SnapshotWriter& snapshot
     }
     const jint flags = traversal->visit(reference);
     is_done = flags == kAbort;
-    if (is_done) pause.on_marked();
+    if (!is_done) return flags;
+    traversal->world.liveness->finish();
+    pause.on_marked();
     return flags;
   });
   if (!is_done) refuse_layout("JVMTI reports objects in another order");

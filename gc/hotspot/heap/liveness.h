@@ -2,47 +2,38 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 
 #include "hotspot/heap/heap.h"
 #include "hotspot/layout/internals.h"
-#include "recorder/tracing/address_set.h"
-#include "recorder/tracing/marker.h"
+#include "recorder/marking/address_set.h"
 
 namespace pagescope::gc::hotspot {
 
 class Liveness {
  public:
   // Without `internals`, it cannot trace through the frames of virtual threads.
-  Liveness(Heap& heap, const Internals* internals) : heap_(heap), internals_(internals) {}
+  Liveness(const Heap& heap, const Internals* internals);
+  ~Liveness();
 
-  // Marks everything that `root` keeps alive.
-  void trace_from(Address root);
+  void add_root(Address root);
+  // Marks everything that the roots so far keep alive.
+  void trace();
+  // The same, after the last root.
+  void finish();
 
-  bool is_live(Address object) { return marks_.contains(object); }
+  bool is_live(Address object) const { return marks_.contains(object); }
   // The end of the range, if nothing in it is alive.
-  Address next_live(Range range) { return marks_.first_in(range.start, range.end); }
+  Address next_live(Range range) const { return marks_.first_in(range.start, range.end); }
 
   // The frames of the live virtual threads that are not running: as many as the budget allows.
   std::deque<Address> stack_chunks;
 
  private:
-  friend class Marker<Liveness>;
+  struct Marking;
 
-  void mark(Address object) { marker_.mark(object); }
-  void keep(Loader* loader) {
-    if (loader && !loader->is_live) mark_classes(*loader);
-  }
-  bool can_be_deferred(Address object) { return heap_.object_at(object).size > sizeof(Address); }
-  void scan(Address address, uint32_t piece);
-  void mark_classes(Loader& loader);
-  void scan_fields(const Object& object);
-  void scan_slots(const Object& object, uint32_t piece);
-  void scan_frames(const Object& chunk);
-
-  Heap& heap_;
-  const Internals* const internals_;
   AddressSet marks_;
-  Marker<Liveness> marker_{*this, marks_};
+  std::unique_ptr<Marking> marking_;
 };
 
 }  // namespace pagescope::gc::hotspot

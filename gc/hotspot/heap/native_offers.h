@@ -15,9 +15,7 @@ class NativeOffers {
   NativeOffers(Heap& heap, Liveness& liveness, Offers& offers);
 
   void add_live(Address object, const Class& type, uint64_t size) {
-    if (type.is_array() && (type.kind != Class::Kind::primitives || type.element_shift != 3 ||
-                            size > kLongestArrayBytes))
-      return;
+    if (type.is_array() && (!type.has_long_elements || size > kLongestArrayBytes)) return;
     if (type.kind == Class::Kind::stack_chunk) return;
     for (const Cleaner& cleaner : cleaners_)
       if (type.klass == cleaner.klass) note_cleaner(object, cleaner);

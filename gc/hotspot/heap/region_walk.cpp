@@ -1,7 +1,9 @@
 #include "hotspot/heap/region_walk.h"
 
 #include <algorithm>
+#include <deque>
 
+#include "recorder/host/crew.h"
 #include "recorder/output/serializer.h"
 
 namespace pagescope::gc::hotspot {
@@ -18,28 +20,50 @@ std::vector<Range> unused_buffers(const Heap& heap) {
   return gaps;
 }
 
+// Where an object ends is known only once it is read, so the processor cannot run ahead by itself.
+// This fetches as many bytes as the object has, further on.
+void prefetch_ahead(Address object, uint64_t size) {
+  constexpr uint64_t kAhead = 2048, kLine = 64;
+  const auto* line = reinterpret_cast<const char*>(object + kAhead);
+  __builtin_prefetch(line);
+  for (uint64_t done = kLine; done < std::min(size, kAhead); done += kLine)
+    __builtin_prefetch(line + done);
+}
+
+// One thread's part of the walk.
 class RegionWalk {
  public:
-  RegionWalk(Heap& heap, Liveness& liveness, Serializer& pages, NativeOffers* offers)
-      : heap_(heap), liveness_(liveness), serializer_(pages), offers_(offers) {}
+  RegionWalk(Heap heap, const Liveness& liveness, const std::vector<Range>& gaps,
+             const Serializer& pages, NativeOffers* offers)
+      : heap_(std::move(heap)),
+        liveness_(liveness),
+        gaps_(gaps),
+        serializer_(pages.for_another_thread()),
+        offers_(offers) {}
 
-  void walk() {
-    for (const Region& region : heap_.regions()) {
-      if (heap_.layout.spaces.empty()) {
-        write_page(region);
-        continue;
-      }
-      for (Address start = region.range.start, end = 0; start < region.range.end; start = end) {
-        end = end_of_slice(start, region);
-        heap_.add_slice(start);
-        write_page({{start, end}, std::min(end, region.top), region.kind});
-      }
+  void write_region(const Region& region) {
+    find_gaps(region);
+    write_page(region);
+  }
+  // Tells `heap` of the pages that it is cut into.
+  void write_space(const Region& space, Heap& heap) {
+    find_gaps(space);
+    for (Address start = space.range.start, end = 0; start < space.range.end; start = end) {
+      end = end_of_slice(start, space);
+      heap.add_slice(start);
+      write_page({{start, end}, std::min(end, space.top), space.kind});
     }
   }
+  void flush() { serializer_->flush(); }
 
  private:
-  // A page is buffered whole, so a space is cut at the first object after each of these.
+  // A page is buffered whole, so a space is cut at the first object after this many bytes.
   static constexpr uint64_t kSliceBytes = 1U << 20;
+
+  void find_gaps(const Region& region) {
+    gap_ = std::partition_point(gaps_.begin(), gaps_.end(),
+                                [&](Range gap) { return gap.start < region.range.start; });
+  }
 
   Address end_of_slice(Address start, const Region& space) {
     Address next = start;
@@ -59,27 +83,28 @@ class RegionWalk {
 
   void write_page(const Region& region) {
     const auto [start, end] = region.range;
-    pagescope_begin_page(&serializer_, {start, end - start, region.kind, 0, 0});
+    pagescope_begin_page(serializer_.get(), {start, end - start, region.kind, 0, 0});
     flags_ = region.kind >= PAGESCOPE_PAGE_OLD ? PAGESCOPE_OLD : 0;
     Address next = start;
     for (; gap_ != gaps_.end() && gap_->start < end; ++gap_) {
       if (gap_->start < next || gap_->end < gap_->start || gap_->end > region.top)
         refuse_layout("an allocation buffer lies outside its region");
       write_objects({next, gap_->start});
-      if (gap_->size()) pagescope_write_empty(&serializer_, 1, gap_->size());
+      if (gap_->size()) pagescope_write_empty(serializer_.get(), 1, gap_->size());
       next = gap_->end;
     }
     if (region.kind == PAGESCOPE_PAGE_HUMONGOUS)
       write_humongous({start, region.top});
     else if (region.kind != PAGESCOPE_PAGE_FREE)
       write_objects({next, region.top});
-    pagescope_end_page(&serializer_);
+    pagescope_end_page(serializer_.get());
   }
 
   // Returns the object's size.
   uint64_t write_live(Address object, uint32_t flags) {
     const auto [type, size] = heap_.class_and_size_at(object);
-    pagescope_write_live(&serializer_, type.name, size, flags);
+    prefetch_ahead(object, size);
+    pagescope_write_live(serializer_.get(), type.name, size, flags);
     if (offers_) offers_->add_live(object, type, size);
     return size;
   }
@@ -89,7 +114,8 @@ class RegionWalk {
   uint64_t write_garbage(Range dead) {
     const Class& type = heap_.class_at(dead.start);
     const uint64_t size = heap_.size_at(dead.start, type, dead.end);
-    pagescope_write_garbage(&serializer_, size ? type.name : 0,
+    prefetch_ahead(dead.start, size);
+    pagescope_write_garbage(serializer_.get(), size ? type.name : 0,
                             size ? size : dead.end - dead.start);
     return size ? size : dead.end - dead.start;
   }
@@ -113,19 +139,35 @@ class RegionWalk {
       write_garbage(range);
   }
 
-  Heap& heap_;
-  Liveness& liveness_;
-  Serializer& serializer_;
+  Heap heap_;
+  const Liveness& liveness_;
+  const std::vector<Range>& gaps_;
+  const std::unique_ptr<Serializer> serializer_;
   NativeOffers* const offers_;
-  const std::vector<Range> gaps_ = unused_buffers(heap_);
-  std::vector<Range>::const_iterator gap_ = gaps_.begin();
+  std::vector<Range>::const_iterator gap_;
   uint32_t flags_ = 0;
 };
+
+// Each walker buffers a whole region, which for small objects takes up to twice the region's size.
+size_t walkers_for(uint64_t region_bytes) {
+  return std::min<size_t>(Crew::usual_size(), 1 + budget::for_detail() / (4 * region_bytes));
+}
 
 }  // namespace
 
 void walk_regions(Heap& heap, Liveness& liveness, Serializer& pages, NativeOffers* offers) {
-  RegionWalk(heap, liveness, pages, offers).walk();
+  const std::vector<Range> gaps = unused_buffers(heap);
+  const std::vector<Region>& regions = heap.regions();
+  const bool has_spaces = !heap.layout.spaces.empty();
+  Crew crew(Crew::Faults::cannot_happen,
+            has_spaces ? 1 : walkers_for(heap.layout.heap.region_size));
+  std::deque<RegionWalk> walks;
+  while (walks.size() < crew.size()) walks.emplace_back(heap, liveness, gaps, pages, offers);
+  crew.share_out(regions.size(), [&](size_t member, size_t index) {
+    has_spaces ? walks[member].write_space(regions[index], heap)
+               : walks[member].write_region(regions[index]);
+  });
+  for (RegionWalk& walk : walks) walk.flush();
 }
 
 }  // namespace pagescope::gc::hotspot

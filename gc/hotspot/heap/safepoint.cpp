@@ -38,7 +38,7 @@ void trace_liveness(StoppedWorld& world) {
   const Heap& heap = world.heap;
   const Internals& internals = *world.internals;
   Liveness& liveness = world.liveness.emplace(world.heap, world.internals);
-  const Internals::Visit trace = [&](Address root) { liveness.trace_from(root); };
+  const Internals::Visit trace = [&](Address root) { liveness.add_root(root); };
   for (const Address thread : heap.threads()) {
     trace(world.object_of_thread(thread));
     if (const std::optional<Offset> mounted = heap.layout.thread.mounted)
@@ -48,6 +48,7 @@ void trace_liveness(StoppedWorld& world) {
   internals.each_of_permanent_loaders(trace);
   internals.each_jni_global(heap.memory, trace);
   internals.each_vm_global(heap.memory, trace);
+  liveness.finish();
 }
 
 void use_pause(StoppedWorld& world, const Pause& pause) {

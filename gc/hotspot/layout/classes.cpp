@@ -14,6 +14,7 @@ constexpr size_t kEndless = 100'000'000;
 // header size, element type and element shift.
 constexpr int32_t kSlowPathBit = 1;
 constexpr int32_t kReferenceArrayTag = -2;
+constexpr int32_t kLongType = 11;  // as in the bytecode `newarray`
 
 // A full collection keeps these referents too.
 bool holds_referent(std::string_view base) {
@@ -22,20 +23,18 @@ bool holds_referent(std::string_view base) {
 
 }  // namespace
 
-const Class Classes::kNone;
-
 Classes::Classes(const Layout& layout, const ReadableMemory& memory, SnapshotWriter* snapshot)
     : layout_(layout), memory_(memory), snapshot_(snapshot) {
   list_loaders();
   size_t count = 0;
-  for (const Loader& loader : loaders_)
+  for (const Loader& loader : shared_->loaders)
     each_class(loader, [&](Address) {
       if (++count > kEndless) refuse_layout("the list of classes has no end");
     });
-  loaded_.reserve(count);
-  for (const Loader& loader : loaders_)
-    each_class(loader, [&](Address klass) { loaded_.push_back(klass); });
-  std::sort(loaded_.begin(), loaded_.end());
+  shared_->loaded.reserve(count);
+  for (const Loader& loader : shared_->loaders)
+    each_class(loader, [&](Address klass) { shared_->loaded.push_back(klass); });
+  std::sort(shared_->loaded.begin(), shared_->loaded.end());
 }
 
 void Classes::list_loaders() {
@@ -44,38 +43,54 @@ void Classes::list_loaders() {
   size_t count = 0;
   for (Address data = newest; data; data = older(data))
     if (++count > kEndless) refuse_layout("the list of loaders has no end");
-  loaders_.reserve(count);
-  for (Address data = newest; data; data = older(data)) loaders_.push_back({data, false, false});
-  std::sort(loaders_.begin(), loaders_.end(), [](Loader a, Loader b) { return a.data < b.data; });
+  shared_->loaders.reserve(count);
+  for (Address data = newest; data; data = older(data)) shared_->loaders.emplace_back(data);
+  std::sort(shared_->loaders.begin(), shared_->loaders.end(),
+            [](Loader a, Loader b) { return a.data() < b.data(); });
 
-  loaders_by_age_.resize(count);
+  shared_->loaders_by_age.resize(count);
   for (Address data = newest; data; data = older(data)) {
-    const uint32_t index = loaders_by_age_[--count] = loader_at(data) - loaders_.data();
+    const uint32_t index = shared_->loaders_by_age[--count] =
+        loader_at(data) - shared_->loaders.data();
     if (!memory_.read<bool>(data + layout_.loader.is_for_hidden_class))
-      loaders_by_object_.push_back(index);
+      shared_->loaders_by_object.push_back(index);
   }
-  std::sort(loaders_by_object_.begin(), loaders_by_object_.end(), [&](uint32_t a, uint32_t b) {
-    return object_of(loaders_[a]) < object_of(loaders_[b]);
-  });
+  std::sort(shared_->loaders_by_object.begin(), shared_->loaders_by_object.end(),
+            [&](uint32_t a, uint32_t b) {
+              return object_of(shared_->loaders[a]) < object_of(shared_->loaders[b]);
+            });
 }
 
 // Only the walk over dead objects can bring a stray address here.
 bool Classes::is_class(Address klass) const {
-  if (std::binary_search(loaded_.begin(), loaded_.end(), klass)) return true;
+  if (std::binary_search(shared_->loaded.begin(), shared_->loaded.end(), klass)) return true;
   const Range archive{layout_.klass.shared_start, layout_.klass.shared_end};
   return archive.contains(klass) && memory_.contains({klass, klass + layout_.klass.size}) &&
          archive.contains(load<Address>(klass + layout_.klass.name));
 }
 
-const Class* Classes::describe(Address klass) {
+Class Classes::look_up(Address klass) {
+  if (!klass) return {};
+  std::unique_lock lock(shared_->mutex);
+  if (const Class* known = shared_->described.find(klass)) return *known;
+  lock.unlock();
+  Class type = describe(klass);
+  if (!type.klass) return type;
+  const std::string name = snapshot_ ? name_of(klass) : "";
+  lock.lock();
+  if (const Class* known = shared_->described.find(klass)) return *known;
+  if (snapshot_) type.name = snapshot_->intern(name);
+  return shared_->described.remember(klass) = type;
+}
+
+Class Classes::describe(Address klass) {
   const auto helper =
       is_class(klass) ? memory_.read<int32_t>(klass + layout_.klass.layout_helper) : 0;
-  if (helper == 0) return &kNone;
+  if (helper == 0) return {};
 
   Class type;
   type.klass = klass;
   type.loader = loader_of_class(klass);
-  if (snapshot_) type.name = snapshot_->intern(name_of(klass));
   if (helper > 0) {
     type.size = helper & ~kSlowPathBit;
     describe_instance(type);
@@ -84,8 +99,9 @@ const Class* Classes::describe(Address klass) {
         helper >> 30 == kReferenceArrayTag ? Class::Kind::references : Class::Kind::primitives;
     type.size = helper >> 16 & 0xff;
     type.element_shift = helper & 3;
+    type.has_long_elements = (helper >> 8 & 0xff) == kLongType;
   }
-  return &(described_.remember(klass) = type);
+  return type;
 }
 
 void Classes::describe_instance(Class& type) const {
@@ -117,9 +133,10 @@ void Classes::describe_instance(Class& type) const {
 }
 
 Loader* Classes::loader_at(Address data) {
-  const auto found = std::partition_point(loaders_.begin(), loaders_.end(),
-                                          [&](Loader loader) { return loader.data < data; });
-  return found != loaders_.end() && found->data == data ? &*found : nullptr;
+  const auto found =
+      std::partition_point(shared_->loaders.begin(), shared_->loaders.end(),
+                           [&](const Loader& loader) { return loader.data() < data; });
+  return found != shared_->loaders.end() && found->data() == data ? &*found : nullptr;
 }
 
 Loader* Classes::loader_of_class(Address klass) {
@@ -128,11 +145,11 @@ Loader* Classes::loader_of_class(Address klass) {
 
 Loader* Classes::loader_of_object(Address class_loader) {
   const auto found = std::partition_point(
-      loaders_by_object_.begin(), loaders_by_object_.end(),
-      [&](uint32_t index) { return object_of(loaders_[index]) < class_loader; });
-  const bool is_there =
-      found != loaders_by_object_.end() && object_of(loaders_[*found]) == class_loader;
-  return is_there ? &loaders_[*found] : nullptr;
+      shared_->loaders_by_object.begin(), shared_->loaders_by_object.end(),
+      [&](uint32_t index) { return object_of(shared_->loaders[index]) < class_loader; });
+  const bool is_there = found != shared_->loaders_by_object.end() &&
+                        object_of(shared_->loaders[*found]) == class_loader;
+  return is_there ? &shared_->loaders[*found] : nullptr;
 }
 
 std::string Classes::name_of(Address klass) const {

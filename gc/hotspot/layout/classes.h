@@ -1,8 +1,10 @@
-// The loaded classes and their loaders. It is keyed by address, so it lasts for one safepoint. A
-// program may have a million classes, so it keeps only a few words for each.
+// The loaded classes and their loaders, known by address and so good for only one safepoint. A
+// program may have a million classes, so only a few words are kept for each.
 #pragma once
 
 #include <array>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,10 +17,21 @@
 namespace pagescope::gc::hotspot {
 
 // A ClassLoaderData. Its classes live and die together.
-struct Loader {
-  Address data : 62;
-  Address is_live : 1;
-  Address is_spare : 1;  // see attribution/loaders.h
+class Loader {
+ public:
+  explicit Loader(Address data) : high_(data >> 32), low_(data) {}
+
+  Address data() const { return Address{high_} << 32 | low_; }
+  bool is_live() const { return __atomic_load_n(&is_live_, __ATOMIC_RELAXED); }
+  // Of several threads, returns true for the first.
+  bool set_live() { return !__atomic_exchange_n(&is_live_, true, __ATOMIC_RELAXED); }
+
+  bool is_spare = false;  // see attribution/loaders.h
+
+ private:
+  bool is_live_ = false;
+  uint16_t high_;
+  uint32_t low_;
 };
 
 struct OopMapBlock {
@@ -34,10 +47,11 @@ struct Class {
   // Calls visit(Offset) for each field that keeps an object alive. A weak or phantom referent is
   // not among them.
   template <class Visit>
-  void each_reference(Offset reference_size, Visit visit) const {
-    for (const OopMapBlock* map = maps; map != maps + map_count; ++map)
+  [[gnu::always_inline]] void each_reference(Offset reference_size, Visit visit) const {
+    const std::array<uint8_t, 2> others = unmapped;  // `visit` may overwrite this cached Class
+    for (const OopMapBlock *map = maps, *end = maps + map_count; map != end; ++map)
       for (uint32_t i = 0; i < map->count; ++i) visit(map->offset + i * reference_size);
-    for (const uint8_t field : unmapped)
+    for (const uint8_t field : others)
       if (field) visit(field);
   }
 
@@ -50,36 +64,38 @@ struct Class {
   std::array<uint8_t, 2> unmapped{};  // fields that the maps of a Reference leave out
   uint8_t stack_words = 0;            // where a stack chunk keeps its length
   uint8_t element_shift = 0;
+  bool has_long_elements = false;
   Kind kind = Kind::plain;
 };
 
+// Each thread needs a copy. The copies share the loaders, and what they find out.
 class Classes {
  public:
   // With no snapshot, every class's `name` is 0.
   Classes(const Layout& layout, const ReadableMemory& memory, SnapshotWriter* snapshot);
 
   // No class if none is there: a dead object can outlast its class. Good until the next call.
-  const Class& find(Address klass) {
-    if (klass == recent_->klass) return *recent_;
-    const Class* known = klass ? described_.find(klass) : nullptr;
-    return *(recent_ = known ? known : describe(klass));
+  [[gnu::always_inline]] const Class& find(Address klass) {
+    Class& recent = recent_[hash_of(klass, kRecentBits)];
+    if (recent.klass != klass) recent = look_up(klass);
+    return recent;
   }
 
   // The oldest is first.
   template <class Visit>
   void each_loader(Visit visit) {
-    for (const uint32_t index : loaders_by_age_) visit(loaders_[index]);
+    for (const uint32_t index : shared_->loaders_by_age) visit(shared_->loaders[index]);
   }
   // The newest is first.
   template <class Visit>
   void each_class(const Loader& loader, Visit visit) const {
-    for (Address klass = memory_.read(loader.data + layout_.loader.classes); klass;
+    for (Address klass = memory_.read(loader.data() + layout_.loader.classes); klass;
          klass = memory_.read(klass + layout_.klass.next))
       visit(klass);
   }
   // Its ClassLoader. 0 for the boot loader.
   Address object_of(const Loader& loader) const {
-    return memory_.object_of_handle(loader.data + layout_.loader.object);
+    return memory_.object_of_handle(loader.data() + layout_.loader.object);
   }
 
   // Both are null if there is none, as for a loader that has defined no class.
@@ -99,22 +115,28 @@ class Classes {
   Address super_of(Address klass) const { return memory_.read(klass + layout_.klass.super); }
 
  private:
-  static const Class kNone;
+  static constexpr unsigned kRecentBits = 11;
+
+  struct Shared {
+    std::vector<Loader> loaders;  // by address
+    std::vector<uint32_t> loaders_by_age, loaders_by_object;
+    std::vector<Address> loaded;  // sorted
+    std::mutex mutex;
+    AddressMap<Class> described;  // a cache
+  };
 
   void list_loaders();
   Loader* loader_at(Address data);
   bool is_class(Address klass) const;
-  const Class* describe(Address klass);
+  Class look_up(Address klass);
+  Class describe(Address klass);
   void describe_instance(Class& type) const;
 
   const Layout& layout_;
   const ReadableMemory& memory_;
   SnapshotWriter* const snapshot_;
-  std::vector<Loader> loaders_;  // by address
-  std::vector<uint32_t> loaders_by_age_, loaders_by_object_;
-  std::vector<Address> loaded_;  // sorted
-  AddressMap<Class> described_;  // a cache
-  const Class* recent_ = &kNone;
+  const std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+  std::vector<Class> recent_ = std::vector<Class>(1U << kRecentBits);
 };
 
 }  // namespace pagescope::gc::hotspot

@@ -1,4 +1,5 @@
-// The self-test reads a String's fields, and would notice either format changing.
+// JDK 17 keeps a class's fields in rows of fixed width, and later ones in a compressed stream. The
+// self-test reads a String's fields, and would notice either format changing.
 #include "hotspot/layout/fields.h"
 
 #include <array>
@@ -73,11 +74,13 @@ std::vector<Field> declared_fields(const Layout& layout, const ReadableMemory& m
   const Address pool = memory.read(klass + layout.klass.constants);
   if (!table || !pool) return {};  // it is still being loaded
   const Address start = table + layout.fields.bytes;
+  const std::vector<RawField> rows =
+      layout.fields.count
+          ? read_rows(memory, start, memory.read<uint16_t>(klass + *layout.fields.count))
+          : read_stream(memory, start);
   std::vector<Field> fields;
-  for (const RawField& raw :
-       layout.fields.count
-           ? read_rows(memory, start, memory.read<uint16_t>(klass + *layout.fields.count))
-           : read_stream(memory, start)) {
+  fields.reserve(rows.size());
+  for (const RawField& raw : rows) {
     const Address name =
         memory.read(pool + layout.constants.size + raw.name_index * sizeof(Address));
     fields.push_back({symbol_text(layout, memory, name), raw.offset, (raw.access & kStatic) != 0});

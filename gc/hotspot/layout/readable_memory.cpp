@@ -5,6 +5,7 @@
 
 #include "base/proc.h"
 #include "recorder/guard.h"
+#include "recorder/memory/hash.h"
 
 namespace pagescope::gc::hotspot {
 
@@ -19,10 +20,16 @@ ReadableMemory::ReadableMemory() {
 }
 
 bool ReadableMemory::contains(Range range) const {
+  const auto is_in = [&](const Range& whole) {
+    return whole.start <= range.start && range.start <= range.end && range.end <= whole.end;
+  };
+  uint32_t* const guess = &guesses_[hash_of(range.start >> kStretchBits, kGuessBits)];
+  if (is_in(ranges_[__atomic_load_n(guess, __ATOMIC_RELAXED)])) return true;
   const auto around = std::partition_point(ranges_.begin(), ranges_.end(),
                                            [&](const Range& r) { return r.end <= range.start; });
-  return around != ranges_.end() && around->start <= range.start && range.start <= range.end &&
-         range.end <= around->end;
+  if (around == ranges_.end() || !is_in(*around)) return false;
+  __atomic_store_n(guess, around - ranges_.begin(), __ATOMIC_RELAXED);
+  return true;
 }
 
 std::string_view ReadableMemory::bytes(Address address, size_t size) const {

@@ -1,6 +1,7 @@
 // Reads the JVM's own structs, so that a bad pointer is an Error and not a fault.
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -30,7 +31,11 @@ class ReadableMemory {
   }
 
  private:
+  static constexpr unsigned kStretchBits = 20, kGuessBits = 8;
+
   std::vector<Range> ranges_;
+  // By a hash of each stretch of addresses: the range that it was last found in. Threads share it.
+  mutable std::array<uint32_t, 1U << kGuessBits> guesses_{};
 };
 
 // Throws the Error for a JVM whose structs are not as we read them.

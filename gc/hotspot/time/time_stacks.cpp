@@ -27,8 +27,8 @@ jfieldID find_thread_field(JNIEnv* jni) {
   return field;
 }
 
-// The JVM keeps that address under a key too. Unlike its thread-local variable, a key can be read
-// in any thread's signal handler.
+// The JVM keeps that address under a pthread key too. Unlike its thread-local variable, a key can
+// be read in any thread's signal handler.
 pthread_key_t find_thread_key(const Jvm& jvm, JNIEnv* jni, jfieldID field) {
   const LocalFrame frame(jni);
   jthread self = nullptr;
@@ -36,7 +36,7 @@ pthread_key_t find_thread_key(const Jvm& jvm, JNIEnv* jni, jfieldID field) {
   const jlong address = jni->GetLongField(self, field);
   for (pthread_key_t key = 0; address && key < PTHREAD_KEYS_MAX; ++key)
     if (reinterpret_cast<jlong>(pthread_getspecific(key)) == address) return key;
-  throw Error("this JVM's threads cannot be told from others; use OpenJDK");
+  throw Error("cannot tell this JVM's Java threads from its other threads; use OpenJDK");
 }
 
 class JavaStacks final : public StackReader {
@@ -63,8 +63,8 @@ class JavaStacks final : public StackReader {
     if (is_collecting) stack.activity = Activity::collector;
   }
 
-  // It has stopped of its own accord, so asking the JVM favours no safepoint. But the answer would
-  // wait for the end of a collection, which is then most likely what the thread waits for.
+  // The thread has stopped of its own accord, so JVMTI's answer is not biased towards safepoints.
+  // But JVMTI would wait for a collection to end, which is most likely what the thread waits for.
   void read_waiting(StackReading& stack) override {
     if (is_collecting) {
       if (const auto known = threads_.find(stack.thread); known == threads_.end() || known->second)
@@ -106,7 +106,7 @@ class JavaStacks final : public StackReader {
   jweak find_thread(JNIEnv* jni, pid_t id) {
     constexpr std::chrono::nanoseconds kLongestRest = std::chrono::seconds(1);
     const auto now = std::chrono::steady_clock::now();
-    // A thread that is just starting is not in the JVM's list yet, so the rests start short.
+    // A thread that is just starting is not in the JVM's list yet, so at first we look again soon.
     const auto rest = std::min(kLongestRest, listed_ - met_new_thread_);
     const auto known = threads_.find(id);
     if (known == threads_.end())

@@ -1,14 +1,21 @@
 // Julia's objects as the tracer sees them.
 #pragma once
 
+#include <mutex>
 #include <vector>
 
 #include "julia/attribution/signs.h"
 #include "julia/heap/heap_walk.h"
 #include "julia/layout/shapes.h"
-#include "recorder/tracing/tracer.h"
+#include "recorder/tracing/visitor.h"
 
 namespace pagescope::gc::julia {
+
+// The modules that tracing met. Each is counted there, but traced later as a root of its own.
+struct MetModules {
+  std::mutex mutex;  // while several threads trace
+  std::vector<Address> list;
+};
 
 class Graph {
  public:
@@ -21,27 +28,30 @@ class Graph {
   };
 
   // After the walk's last pass, in the same pause.
-  Graph(const Runtime& julia, HeapWalk& walk) : julia_(julia), walk_(walk) {}
+  Graph(const Runtime& julia, HeapWalk& walk, MetModules& modules)
+      : julia_(julia), large_(walk.large_objects()), types_(walk.types()), modules_(modules) {}
 
   // Whether tracing from it could count nothing.
   bool has_nothing_to_add(Address object);
 
-  // Counted where they were met, but not looked into: each is a root of its own.
-  std::vector<Address> modules;
-
-  // Only objects with no fields are closer, and which of those is shared hardly matters.
+  // 16 bytes. Only objects with no fields lie closer together, and confusing those hardly matters.
   static unsigned granule_bits() { return 4; }
   static uint64_t type_of(Address object) { return tag_of(object); }
+  static bool needs_leader(const Shape& /*shape*/) { return false; }
   static bool folds(Address /*object*/) { return true; }
   Shape shape_of(Address object);
   bool is_leaf(Address object);
-  void visit(Address object, uint32_t piece, Place<Shape>& place, Tracer<Graph>& tracer);
+  bool can_be_deferred(Address object) { return !is_leaf(object); }
+  void visit(Address object, uint32_t piece, Place<Shape>& place, Visitor<Graph>& visitor);
+  void note_fill(Address container, const Place<Shape>& place, Visitor<Graph>& visitor);
 
  private:
   Shape::Kind kind_of(Address object);
 
   const Runtime& julia_;
-  HeapWalk& walk_;
+  const LargeObjects& large_;
+  TypeCache types_;
+  MetModules& modules_;
   AddressMap<Shape::Kind> kinds_;
 };
 

@@ -6,21 +6,25 @@
 #include "julia/attribution/groups.h"
 #include "julia/attribution/roots.h"
 #include "julia/heap/memory_ledger.h"
+#include "recorder/tracing/tracer.h"
 
 namespace pagescope::gc::julia {
 namespace {
 
 class Roots {
  public:
-  Roots(const Runtime& julia, HeapWalk& walk, HolderSink& sink)
-      : julia_(julia), walk_(walk), graph_(julia, walk), tracer_(graph_, reached_, sink) {}
+  Roots(const Runtime& julia, HeapWalk& walk, Crew& crew, HolderSink& sink)
+      : julia_(julia),
+        walk_(walk),
+        graph_(julia, walk, modules_),
+        tracer_(graph_, reached_, sink, {&crew}) {}
 
   void trace_all() {
     tracer_.run([&] {
       traced_modules_.clear();
-      graph_.modules = {julia_.builtin.main, julia_.builtin.base};
+      modules_.list = {julia_.builtin.main, julia_.builtin.base};
       for (const Address root : walk_.live_roots())
-        if (julia_.type_of(root) == julia_.builtin.module) graph_.modules.push_back(root);
+        if (julia_.type_of(root) == julia_.builtin.module) modules_.list.push_back(root);
       trace_modules(true);
       trace_modules(false);
       trace_task(main_task_, {"main task"});
@@ -52,8 +56,8 @@ class Roots {
 
   void trace_modules(bool only_programs) {
     // Tracing a module adds those that it refers to.
-    for (size_t i = 0; i < graph_.modules.size(); ++i) {  // NOLINT(modernize-loop-convert)
-      const Address module = graph_.modules[i];
+    for (size_t i = 0; i < modules_.list.size(); ++i) {  // NOLINT(modernize-loop-convert)
+      const Address module = modules_.list[i];
       if ((only_programs && !is_programs(module)) || traced_modules_.contains(module)) continue;
       const std::string name = module_name(julia_, module);
       if (const auto alike = groups_.modules.find(without_numbers(name));
@@ -66,7 +70,8 @@ class Roots {
     }
   }
 
-  // Their variables of one name are one holder. What does not fit is left to be traced singly.
+  // Variables with the same name in these modules are one holder. Modules that do not fit in the
+  // memory budget are left to be traced singly.
   void trace_like_modules(const std::string& pattern, const std::vector<Address>& modules) {
     struct Global {
       Address name, module, value;
@@ -124,7 +129,7 @@ class Roots {
     return known->second;
   }
 
-  // One that has finished is no root: it is here only if no variable was found to keep it.
+  // A finished task is no root: it is here only if no variable was found to keep it.
   void trace_tasks(bool finished) {
     for (const auto& [group, tasks, name] : groups_.tasks) {
       if (has_finished(julia_, tasks.front()) != finished) continue;
@@ -153,6 +158,7 @@ class Roots {
 
   const Runtime& julia_;
   HeapWalk& walk_;
+  MetModules modules_;
   Graph graph_;
   AddressSet reached_;
   Tracer<Graph> tracer_;
@@ -165,8 +171,8 @@ class Roots {
 
 }  // namespace
 
-void trace_holders(const Runtime& julia, HeapWalk& walk, HolderSink& sink) {
-  Roots(julia, walk, sink).trace_all();
+void trace_holders(const Runtime& julia, HeapWalk& walk, Crew& crew, HolderSink& sink) {
+  Roots(julia, walk, crew, sink).trace_all();
 }
 
 }  // namespace pagescope::gc::julia

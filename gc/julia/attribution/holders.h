@@ -6,7 +6,8 @@
 
 namespace pagescope::gc::julia {
 
-// After the walk's last pass, in the same pause. What is live and gets no holder is the runtime's.
-void trace_holders(const Runtime& julia, HeapWalk& walk, HolderSink& sink);
+// Call it after the walk's last pass, in the same pause. Live objects that no root reaches are
+// charged to the runtime.
+void trace_holders(const Runtime& julia, HeapWalk& walk, Crew& crew, HolderSink& sink);
 
 }  // namespace pagescope::gc::julia

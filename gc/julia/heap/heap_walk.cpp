@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace pagescope::gc::julia {
-namespace {
-
-constexpr size_t kPieceBytes = 64U << 10;
-
-}  // namespace
 
 HeapWalk::HeapWalk(const Runtime& julia, SnapshotWriter& snapshot, Serializer& pages,
                    Spelling spelling)
@@ -17,82 +12,39 @@ HeapWalk::HeapWalk(const Runtime& julia, SnapshotWriter& snapshot, Serializer& p
       serializer_(pages),
       large_(julia) {}
 
-SlotMeaning HeapWalk::Pass::meaning_of(uint64_t key) {
-  const bool is_live = key & kMarked;
-  if (is_live && is_only_for_garbage_) return {};
-  const TypeInfo type = walk_.types_[key & ~kHeaderBits];
-  return {format::slot_code(type.name, is_live ? PAGESCOPE_SLOT_LIVE : PAGESCOPE_SLOT_GARBAGE),
-          type.is_array || ((type.is_root || type.may_point_outside()) && is_live)};
-}
-
-void HeapWalk::Pass::look_at(uint64_t slot) {
-  const Address object = slot + kHeaderSize;
-  const TypeInfo type = walk_.types_[tag_of(object)];
-  if (type.is_root) walk_.live_roots_.push_back(object);
-  if (type.is_array) walk_.large_.claim_storage(object);
-  if (walk_.offers_ && type.may_point_outside() && is_marked(object))
-    walk_.offers_->add(object, type);
-}
-
-format::PageHeader HeapWalk::header_of_page(const PoolPage& page) const {
-  return {page.start, julia_.page_size, PAGESCOPE_PAGE_POOL, page.slot_size, kFirstSlot};
-}
-
-void HeapWalk::write_page(const PoolPage& page, const SlotReader& slots) {
-  const format::PageHeader header = header_of_page(page);
-  if (!earlier_ || earlier_->header.address != page.start)
-    return slots.write_to(serializer_, header);
-  format::decode_slots(*earlier_, runs_);
-  next_earlier_page();
-  slots.expand_to(codes_);
-  codes_.resize(format::slot_count(header));
-  size_t index = 0;
-  for (const format::Run& run : runs_)
-    for (const size_t end = std::min(index + run.count, codes_.size()); index < end; ++index)
-      codes_[index] = codes_[index] == PAGESCOPE_SLOT_EMPTY ? run.code : codes_[index];
-  pagescope_write_slots(&serializer_, for_hooks(header), codes_.data(), codes_.size());
-}
-
-// A page on which the first pass found nothing alive is no longer in the heap.
-void HeapWalk::write_earlier_page() {
-  format::decode_slots(*earlier_, runs_);
-  pagescope_begin_page(&serializer_, for_hooks(earlier_->header));
-  for (const format::Run& run : runs_) pagescope_write_run(&serializer_, run.code, run.count, 0);
-  pagescope_end_page(&serializer_);
-  next_earlier_page();
-}
-
-void HeapWalk::next_earlier_page() {
-  earlier_.reset();
-  if (earlier_decoder_.done() && !earlier_pieces_.empty()) {
-    earlier_piece_ = std::move(earlier_pieces_.front());
-    earlier_pieces_.pop_front();
-    earlier_decoder_ = format::PageDecoder(earlier_piece_);
+void HeapWalk::walk_pools(Crew& crew, NativeOffers* offers, bool is_only_for_garbage) {
+  const std::vector<Address> starts = pages_in_state(julia_, PageState::allocated);
+  for (auto& [number, stripe] : stripes_) stripe.pages = {};
+  for (auto first = starts.begin(), end = first; first != starts.end(); first = end) {
+    const Address number = *first / Stripe::kBytes;
+    end = std::lower_bound(first, starts.end(), (number + 1) * Stripe::kBytes);
+    stripes_[number].pages = {&*first, static_cast<size_t>(end - first)};
   }
-  if (!earlier_decoder_.done()) earlier_ = earlier_decoder_.next();
-}
+  std::vector<Stripe*> tasks;
+  tasks.reserve(stripes_.size());
+  for (auto& [number, stripe] : stripes_) tasks.push_back(&stripe);
 
-void HeapWalk::remember_garbage(const PoolPage& page, const SlotReader& slots) {
-  const format::PageHeader header = header_of_page(page);
-  if (!budget::allows(4 * kPieceBytes)) {
-    snapshot_.omit("to stay within its memory budget, the profiler shows some garbage as empty");
-    first_pass_.add(header, nullptr, 0);
-  } else if (slots.palette_slots()) {
-    first_pass_.add_palette(header, *slots.palette_slots());
-  } else {
-    first_pass_.add(header, slots.runs().data(), slots.runs().size());
+  std::deque<StripeWalk> walks;
+  while (walks.size() < crew.size())
+    walks.emplace_back(StripeWalk::Shared{julia_, snapshot_, serializer_, types_, large_, offers,
+                                          is_only_for_garbage});
+  crew.share_out(tasks.size(),
+                 [&](size_t member, size_t task) { walks[member].walk(*tasks[task]); });
+  for (StripeWalk& walk : walks) {
+    walk.flush();
+    for (; !walk.live_roots.empty(); walk.live_roots.pop_front())
+      live_roots_.push_back(walk.live_roots.front());
   }
-  if (first_pass_.size() >= kPieceBytes)
-    earlier_pieces_.emplace_back(first_pass_.take()).shrink_to_fit();
+  std::sort(live_roots_.begin(), live_roots_.end());
 }
 
-void HeapWalk::write_large_objects(bool only_dead) {
+void HeapWalk::write_large_objects(NativeOffers* offers, bool only_dead) {
   large_.for_each([&](const LargeObject& large) {
     const bool live = is_marked(large.object);
     if (live && only_dead) return;
-    if (offers_ && live && large.object - large.start < large.size)
+    if (offers && live && large.object - large.start < large.size)
       if (const TypeInfo type = types_[tag_of(large.object)]; type.may_point_outside())
-        offers_->add(large.object, type);
+        offers->add(large.object, type);
     pagescope_begin_page(&serializer_, {large.start, large.size, large.kind, 0, 0});
     if (live)
       pagescope_write_live(&serializer_, types_[large.tag].name, large.size, 0);
@@ -102,33 +54,20 @@ void HeapWalk::write_large_objects(bool only_dead) {
   });
 }
 
-void HeapWalk::first_of_two_passes() {
+void HeapWalk::first_of_two_passes(Crew& crew) {
   large_.list();
-  Pass pass(*this, true);
-  SlotReader slots(pass);
-  for_each_pool_page(julia_, [&](const PoolPage& page) {
-    if (!page.may_have_garbage) return;
-    slots.read(page);
-    if (!slots.is_all_empty()) remember_garbage(page, slots);
-  });
-  write_large_objects(true);
-  earlier_pieces_.push_back(first_pass_.take());
-  next_earlier_page();
+  walk_pools(crew, nullptr, true);
+  write_large_objects(nullptr, true);
 }
 
-void HeapWalk::last_pass() {
+void HeapWalk::last_pass(Crew& crew) {
   large_.list();
-  if (snapshot_.offers()) offers_.emplace(julia_, snapshot_).add_symbols();
-  Pass pass(*this, false);
-  SlotReader slots(pass);
-  for_each_pool_page(julia_, [&](const PoolPage& page) {
-    while (earlier_ && earlier_->header.address < page.start) write_earlier_page();
-    slots.read(page);
-    write_page(page, slots);
-  });
-  while (earlier_) write_earlier_page();
-  write_large_objects(false);
-  offers_.reset();
+  const auto offers =
+      snapshot_.offers() ? std::make_unique<NativeOffers>(julia_, snapshot_) : nullptr;
+  if (offers) offers->add_symbols();
+  walk_pools(crew, offers.get(), false);
+  stripes_.clear();
+  write_large_objects(offers.get(), false);
 }
 
 }  // namespace pagescope::gc::julia

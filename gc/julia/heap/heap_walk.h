@@ -6,14 +6,10 @@
 #pragma once
 
 #include <deque>
-#include <optional>
-#include <string>
-#include <vector>
+#include <map>
 
-#include "julia/heap/large_objects.h"
-#include "julia/heap/native_offers.h"
-#include "julia/heap/pool_pages.h"
-#include "julia/heap/type_cache.h"
+#include "julia/heap/stripe_walk.h"
+#include "recorder/host/crew.h"
 #include "recorder/output/serializer.h"
 
 namespace pagescope::gc::julia {
@@ -22,8 +18,8 @@ class HeapWalk {
  public:
   HeapWalk(const Runtime& julia, SnapshotWriter& snapshot, Serializer& pages, Spelling spelling);
 
-  void first_of_two_passes();
-  void last_pass();
+  void first_of_two_passes(Crew& crew);
+  void last_pass(Crew& crew);
 
   // What the last pass found.
   TypeCache& types() { return types_; }
@@ -31,26 +27,8 @@ class HeapWalk {
   const std::deque<Address>& live_roots() const { return live_roots_; }  // see TypeInfo
 
  private:
-  // What the slots mean in one of the passes.
-  class Pass final : public SlotTypes {
-   public:
-    Pass(HeapWalk& walk, bool is_only_for_garbage)
-        : walk_(walk), is_only_for_garbage_(is_only_for_garbage) {}
-    SlotMeaning meaning_of(uint64_t key) override;
-    void look_at(uint64_t slot) override;
-
-   private:
-    HeapWalk& walk_;
-    const bool is_only_for_garbage_;
-  };
-
-  format::PageHeader header_of_page(const PoolPage& page) const;
-  void write_page(const PoolPage& page, const SlotReader& slots);
-  void write_earlier_page();
-  void next_earlier_page();
-
-  void remember_garbage(const PoolPage& page, const SlotReader& slots);
-  void write_large_objects(bool only_dead);
+  void walk_pools(Crew& crew, NativeOffers* offers, bool is_only_for_garbage);
+  void write_large_objects(NativeOffers* offers, bool only_dead);
 
   const Runtime& julia_;
   SnapshotWriter& snapshot_;
@@ -58,15 +36,7 @@ class HeapWalk {
   Serializer& serializer_;
   std::deque<Address> live_roots_;
   LargeObjects large_;
-  std::optional<NativeOffers> offers_;  // during the last pass, if they are wanted
-
-  format::PageEncoder first_pass_;
-  std::deque<std::string> earlier_pieces_;  // of what the first pass remembered
-  std::string earlier_piece_;               // the one that is being read
-  format::PageDecoder earlier_decoder_{{}};
-  std::optional<format::EncodedPage> earlier_;  // the next page that the first pass remembered
-  std::vector<format::Run> runs_;
-  std::vector<uint32_t> codes_;
+  std::map<Address, Stripe> stripes_;  // by number
 };
 
 }  // namespace pagescope::gc::julia

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "recorder/memory/hash.h"
+
 namespace pagescope::gc::julia {
 namespace {
 
@@ -93,11 +95,9 @@ void LargeObjects::list() {
             [](const Entry& a, const Entry& b) { return a.key < b.key; });
 }
 
-size_t LargeObjects::filter_bit(Address object) const {
-  return (object * 0x9e3779b97f4a7c15 >> 32) * filter_.size() >> 32;
-}
+size_t LargeObjects::filter_bit(Address object) const { return hash_below(object, filter_.size()); }
 
-// Of the first entry from `key` on.
+// The first entry whose key is at least `key`.
 size_t LargeObjects::index_of(Address key) const {
   return std::partition_point(entries_.begin(), entries_.end(),
                               [&](const Entry& entry) { return entry.key < key; }) -
@@ -109,8 +109,9 @@ void LargeObjects::claim_storage(Address array) {
   if (!filter_[filter_bit(storage)]) return;
   const size_t index = index_of(storage);
   if (index == entries_.size() || entries_[index].key - storage > 1) return;
-  if (!entries_[index].array_tag && is_marked(storage) == is_marked(array))
-    entries_[index].array_tag = tag_of(array);
+  if (Address none = 0; is_marked(storage) == is_marked(array))
+    __atomic_compare_exchange_n(&entries_[index].array_tag, &none, tag_of(array), false,
+                                __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
 LargeObject LargeObjects::describe(const Entry& entry) const {
@@ -124,6 +125,7 @@ LargeObject LargeObjects::describe(const Entry& entry) const {
 }
 
 std::optional<LargeObject> LargeObjects::find(Address object, Block block) const {
+  if (!filter_[filter_bit(object)]) return std::nullopt;
   const Address key = object + static_cast<Address>(block);
   const size_t index = index_of(key);
   if (index == entries_.size() || entries_[index].key != key) return std::nullopt;

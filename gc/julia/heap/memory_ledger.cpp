@@ -4,7 +4,7 @@
 
 #include "julia/heap/pool_pages.h"
 #include "julia/layout/type_names.h"
-#include "recorder/tracing/address_set.h"
+#include "recorder/marking/address_set.h"
 
 namespace pagescope::gc::julia {
 namespace {

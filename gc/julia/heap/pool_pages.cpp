@@ -13,7 +13,7 @@ constexpr uint64_t kNoOffset = 0xffff;
 
 Address leaf_span(const Runtime& julia) { return julia.page_size * kLeafEntries; }
 Address middle_entries(const Runtime& julia) {
-  return (Address{1} << kTopShift) / leaf_span(julia);
+  return (Address{1} << kTopShift) >> __builtin_ctzl(leaf_span(julia));
 }
 Words top_level(const Runtime& julia) { return words_at(julia.symbol.alloc_map, kTopEntries); }
 

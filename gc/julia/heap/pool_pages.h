@@ -17,13 +17,12 @@ std::vector<Address> pages_in_state(const Runtime& julia, PageState state);
 // Throws if the page's record makes no sense.
 PoolPage read_pool_page(const Runtime& julia, Address start);
 
-// Each page that is in use, in address order.
+// `starts` are of pages that are in use.
 template <class Visit>
-void for_each_pool_page(const Runtime& julia, Visit visit) {
+void for_each_pool_page(const Runtime& julia, Words starts, Visit visit) {
   constexpr size_t kAhead = 4;
-  const std::vector<Address> starts = pages_in_state(julia, PageState::allocated);
-  for (size_t i = 0; i < starts.size(); ++i) {
-    if (i + 2 * kAhead < starts.size()) {
+  for (size_t i = 0; i < starts.count; ++i) {
+    if (i + 2 * kAhead < starts.count) {
       __builtin_prefetch(reinterpret_cast<void*>(starts[i + 2 * kAhead]));
       __builtin_prefetch(load<void*>(starts[i + kAhead]));  // its record
     }

@@ -22,7 +22,7 @@ struct PoolPage {
 // What a slot with an object in it is recorded as.
 struct SlotMeaning {
   uint32_t code = PAGESCOPE_SLOT_EMPTY;
-  bool needs_a_look = false;  // at each such object
+  bool needs_a_look = false;  // look_at() is called for each such object
 };
 
 class SlotTypes {
@@ -63,7 +63,9 @@ class SlotReader {
   };
 
   SlotMeaning meaning_of(uint64_t key);
-  bool read_runs(const PoolPage& page, bool may_give_up);
+  bool read_long_runs(const PoolPage& page);
+  void read_short_runs(const PoolPage& page);
+  size_t match_keys(uint64_t slot, uint64_t size, size_t count, uint8_t* indices) const;
   bool read_palette(const PoolPage& page);
   bool add_to_palette(uint64_t key);
   void look_at_objects(const PoolPage& page);
@@ -77,7 +79,7 @@ class SlotReader {
   bool has_palette_ = false;
   format::PaletteSlots slots_;
   std::array<OnPage, 256> on_page_{};
-  std::vector<uint8_t> hashes_on_page_;
+  std::vector<OnPage> keys_on_page_;
   uint32_t indices_to_look_at_ = 0;  // a bit for each
 };
 

@@ -1,6 +1,10 @@
 // Each type's interned name. It is keyed by address, so it must not outlive one pause.
 #pragma once
 
+#include <array>
+#include <memory>
+#include <mutex>
+
 #include "julia/layout/shapes.h"
 #include "julia/layout/type_names.h"
 #include "recorder/memory/address_map.h"
@@ -19,48 +23,40 @@ struct TypeInfo {
   bool may_point_outside() const { return has_raw_pointers || has_elements; }
 };
 
+// Each thread needs a copy. The copies share what they find out.
 class TypeCache {
  public:
   TypeCache(const Runtime& julia, SnapshotWriter& snapshot, Spelling spelling)
       : julia_(julia), snapshot_(snapshot), spelling_(spelling) {}
 
   TypeInfo operator[](Address tag) {
-    if (const TypeInfo* known = known_.find(tag)) return *known;
-    return resolve(tag);
+    Recent& recent = recent_[hash_of(tag, kRecentBits)];
+    if (recent.tag != tag) recent = {tag, find(tag)};
+    return recent.info;
   }
 
   pagescope_name intern(std::string_view text) { return snapshot_.intern(text); }
 
  private:
-  static bool is_waited_for(std::string_view name) { return name == "Channel" || name == "Timer"; }
+  static constexpr unsigned kRecentBits = 8;
 
-  TypeInfo resolve(Address tag) {
-    const std::string name = type_name(julia_, tag, spelling_);
+  struct Recent {
+    Address tag = 0;
     TypeInfo info;
-    if (!name.empty()) {
-      info.name = snapshot_.intern(name);
-      info.is_array = tag != julia_.builtin.buffer_tag &&
-                      julia_.type.name(julia_.type_for_tag(tag)) == julia_.builtin.array_name;
-      const Address type = julia_.type_for_tag(tag);
-      info.is_root =
-          type == julia_.builtin.task || type == julia_.builtin.method ||
-          type == julia_.builtin.specialization || type == julia_.builtin.module ||
-          (tag != julia_.builtin.buffer_tag && is_waited_for(name_in_base(julia_, type)));
-      if (snapshot_.offers() && tag != julia_.builtin.buffer_tag) {
-        info.has_raw_pointers = has_raw_pointers(julia_, type);
-        info.has_elements = julia_.array.memory
-                                ? julia_.type.name(type) == julia_.builtin.memory_name
-                                : info.is_array;
-      }
-    }
-    if (tag) known_.remember(tag) = info;
-    return info;
-  }
+  };
+  struct Shared {
+    std::mutex mutex;
+    AddressMap<TypeInfo> known;
+  };
+
+  TypeInfo find(Address tag);
+  TypeInfo describe(Address tag) const;
 
   const Runtime& julia_;
   SnapshotWriter& snapshot_;
   const Spelling spelling_;
-  AddressMap<TypeInfo> known_;
+  const std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+  std::array<Recent, 1U << kRecentBits> recent_{};
 };
 
 }  // namespace pagescope::gc::julia

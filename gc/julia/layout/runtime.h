@@ -1,13 +1,16 @@
 // The running Julia: its layout, the functions that we call, and ways to read its objects.
 #pragma once
 
+#include <unistd.h>
+
 #include <csetjmp>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
 
-#include "base/error.h"
 #include "julia/layout/layout.h"
+#include "recorder/guard.h"
+#include "recorder/host/fault_guard.h"
 
 namespace pagescope::gc::julia {
 
@@ -101,6 +104,12 @@ struct Runtime : Layout {
   // past any destructor, so `work` holds no lock while it reads, and may not reach a safepoint.
   template <class Work>
   bool survives(Work&& work) const {
+    if (const pid_t self = gettid(); FaultGuard::is_guarding(self)) {  // it is in a Crew
+      Relay relay;
+      const bool has_finished = FaultGuard::run(self, [&] { relay.run(work); });
+      relay.rethrow();
+      return has_finished;
+    }
     struct Restore {
       const Runtime& julia;
       sigjmp_buf* outer = julia.call.get_safe_restore();
@@ -117,7 +126,9 @@ struct Runtime : Layout {
 // Runs `work` with faults turned into an Error.
 template <class Work>
 void read_heap(const Runtime& julia, Work work) {
-  if (!julia.survives(work)) throw Error("the heap of this Julia build could not be read");
+  if (!julia.survives(work))
+    throw Error(
+        "the heap of this Julia build could not be read; use a build that the README lists");
 }
 
 }  // namespace pagescope::gc::julia

@@ -41,7 +41,8 @@ void protect(void* address, size_t size, int protection) {
 // One aligned store, so that another thread sees the whole jump or none of it.
 void write_near_jump(uint8_t* function, const uint8_t* target) {
   const size_t skew = reinterpret_cast<uintptr_t>(function) % sizeof(uint64_t);
-  if (skew + kNearJumpSize > sizeof(uint64_t)) throw Error("a function to hook is misaligned");
+  if (skew + kNearJumpSize > sizeof(uint64_t))
+    throw Error("a function of this runtime cannot be hooked, because its start is misaligned");
   auto* word = reinterpret_cast<uint64_t*>(function - skew);
   uint64_t patched = *word;
   const auto distance = static_cast<int32_t>(target - (function + kNearJumpSize));

@@ -80,7 +80,7 @@ const char* GlibcAllocator::lock() {
   Arena arena = *main_;
   do {
     locked_.reserve(locked_.size() + 1);
-    if (!arena.lock()) return "a thread kept it locked";
+    if (!arena.lock()) return "another thread kept it locked for too long";
     locked_.push_back(arena);
     arena = arena.next();
   } while (!(arena == *main_));

@@ -5,7 +5,7 @@
 
 #include "malloc/allocator.h"
 #include "malloc/glibc/arenas.h"
-#include "recorder/tracing/address_set.h"
+#include "recorder/marking/address_set.h"
 
 namespace pagescope::gc {
 

@@ -1,5 +1,7 @@
 #include "malloc/owners/offers.h"
 
+#include <array>
+
 namespace pagescope::gc {
 namespace {
 
@@ -24,6 +26,18 @@ uint32_t Offers::group_for(pagescope_name type, Claim claim) {
   return group_numbers_[key] = groups.size() - 1;
 }
 
+// The words are not read under the lock, which a fault would leave locked.
+void Offers::add_pointers(pagescope_name type, Claim claim, uint64_t object, Range words) {
+  for (uint64_t at = words.start; at + 8 <= words.end;) {
+    std::array<uint64_t, 32> found{};
+    size_t count = 0;
+    for (; at + 8 <= words.end && count < found.size(); at += 8)
+      if (const uint64_t word = load(at); may_point_outside(word)) found[count++] = word;
+    const std::lock_guard lock(mutex_);
+    for (size_t i = 0; i < count; ++i) add_pointer(group_for(type, claim), object, found[i]);
+  }
+}
+
 void Offers::add_pointer(uint32_t number, uint64_t object, uint64_t address) {
   if (!is_full_ && pointers.size() % kPointersPerCheck == 0)
     is_full_ = pointers.size() * sizeof(Pointer) > budget::for_detail() / 4;
@@ -46,6 +60,7 @@ void Offers::add_pointer(uint32_t number, uint64_t object, uint64_t address) {
 }
 
 void Offers::add_stretch(pagescope_name type, Claim claim, uint64_t object, Range range) {
+  const std::lock_guard lock(mutex_);
   const uint32_t group = group_for(type, claim);
   Stretch* last = stretches.empty() ? nullptr : &stretches.back();
   if (last && last->group == group && last->object == object && last->range.end == range.start)
@@ -57,6 +72,7 @@ void Offers::add_stretch(pagescope_name type, Claim claim, uint64_t object, Rang
 }
 
 void Offers::reclassify(uint64_t object, Claim claim) {
+  const std::lock_guard lock(mutex_);
   if (reclassified_.has_room()) reclassified_[object] = claim;
 }
 

@@ -5,14 +5,15 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "base/load.h"
 #include "malloc/blocks/address_filter.h"
 #include "malloc/survey.h"
 #include "page_profiler.h"
+#include "recorder/marking/address_set.h"
 #include "recorder/memory/address_map.h"
-#include "recorder/tracing/address_set.h"
 
 namespace pagescope::gc {
 
@@ -63,10 +64,11 @@ class Offers {
 
   Offers(const MallocSurvey& survey, const Residency& residency);
 
-  // `object` is as the tracer will know it, or 0.
+  // `object` is as the tracer will know it, or 0. Several threads may offer words and stretches,
+  // and reclassify, at once.
   void add_words(pagescope_name type, Claim claim, uint64_t object, Range words) {
     for (uint64_t at = words.start; at + 8 <= words.end; at += 8)
-      if (may_point_outside(load(at))) add_pointer(group_for(type, claim), object, load(at));
+      if (may_point_outside(load(at))) return add_pointers(type, claim, object, {at, words.end});
   }
   // For plain data that the object is known to stand for. It is not looked into.
   void add_stretch(pagescope_name type, Claim claim, uint64_t object, Range range);
@@ -82,7 +84,7 @@ class Offers {
   void apply_reclassifications();
 
   bool may_point_outside(uint64_t word) const {
-    // The start of a mapping, whose range we do not know yet.
+    // Any page-aligned word in this range may be the start of a mapping that we do not know of yet.
     constexpr uint64_t kLowestMapping = uint64_t{1} << 40, kHighest = uint64_t{1} << 47;
     return (outside_.may_contain(word) ||
             (word % 4096 == 0 && word - kLowestMapping < kHighest - kLowestMapping)) &&
@@ -96,10 +98,12 @@ class Offers {
 
  private:
   uint32_t group_for(pagescope_name type, Claim claim);
+  void add_pointers(pagescope_name type, Claim claim, uint64_t object, Range words);
   void add_pointer(uint32_t number, uint64_t object, uint64_t address);
 
   AddressFilter outside_;
   Range ignored_;
+  std::mutex mutex_;
   AddressMap<uint32_t> group_numbers_;
   AddressMap<Claim> reclassified_;
   bool is_full_ = false;

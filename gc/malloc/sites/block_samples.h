@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "recorder/memory/hash.h"
 #include "recorder/memory/own_heap.h"
 #include "recorder/sampling/stack_store.h"
 
@@ -57,8 +58,7 @@ class BlockSamples {
   };
 
   Bucket& bucket_of(uint64_t address) const {
-    return reinterpret_cast<Bucket*>(
-        memory_.data())[address * 0x9e3779b97f4a7c15 >> (64 - kBucketBits)];
+    return reinterpret_cast<Bucket*>(memory_.data())[hash_of(address, kBucketBits)];
   }
 
   Reservation memory_;

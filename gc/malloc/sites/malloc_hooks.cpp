@@ -12,6 +12,7 @@
 #include "recorder/guard.h"
 #include "recorder/host/import_patch.h"
 #include "recorder/host/loaded_files.h"
+#include "recorder/memory/hash.h"
 #include "recorder/sampling/sampler.h"
 
 namespace pagescope::gc {
@@ -35,11 +36,11 @@ std::array<Lane, 256> lanes;
 
 Sampler& sampler_for(size_t size) {
   const auto thread = reinterpret_cast<uint64_t>(__builtin_thread_pointer());
-  Lane& lane = lanes[thread * 0x9e3779b97f4a7c15 >> 56];
+  Lane& lane = lanes[hash_of(thread, 8)];
   return size < kLeastFullySampled ? lane.small : lane.large;
 }
 
-// Of 0 bytes if it is not a sample after all. A null sampler takes every call.
+// Returns a block of 0 bytes if the call is not sampled after all. With no sampler, every call is.
 [[gnu::noinline]] BlockSamples::Block draw(Sampler* sampler, size_t size) noexcept {
   const int host_errno = errno;
   BlockSamples::Block sample{};
@@ -127,7 +128,8 @@ void* sampled_mapping(const void* caller, size_t size, Map map) {
   return start;
 }
 
-// To align a mapping, a program maps too much and gives back both ends.
+// To align a mapping, a program maps too much and unmaps the start. The sample then moves on to
+// what is left.
 void forget_mapping(void* start, size_t size) {
   const auto address = reinterpret_cast<uint64_t>(start);
   const auto sample = is_on() ? mappings->find(address) : std::nullopt;
@@ -169,7 +171,7 @@ class Hooks {
   std::vector<Redirection> list;
 };
 
-// What gives back comes first, so that no sample outlasts its block.
+// The functions that free are hooked first, so that no sample outlasts its block.
 void install_hooks() {
   Hooks hooks;
   // The usual operator new calls malloc, but an allocator's own does not.

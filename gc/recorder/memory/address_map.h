@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "recorder/memory/budget.h"
+#include "recorder/memory/hash.h"
 
 namespace pagescope::gc {
 
@@ -77,21 +78,21 @@ class AddressMap {
   size_t capacity() const { return entries_.size() / 4 * (entries_.size() < kLarge ? 2 : 3); }
 
   size_t position(uint64_t key) const {
-    size_t index = key * 0x9e3779b97f4a7c15 >> shift_;
+    size_t index = hash_of(key, bits_);
     while (entries_[index].key != key && entries_[index].key) index = (index + 1) & mask_;
     return index;
   }
 
   void grow() {
     std::vector<Entry> old = std::exchange(entries_, std::vector<Entry>(entries_.size() * 2));
-    --shift_;
+    ++bits_;
     mask_ = entries_.size() - 1;
     for (Entry& entry : old)
       if (entry.key) entries_[position(entry.key)] = std::move(entry);
   }
 
   std::vector<Entry> entries_ = std::vector<Entry>(4);
-  unsigned shift_ = 64 - 2;
+  unsigned bits_ = 2;
   size_t mask_ = 3;
   size_t size_ = 0;
 };

@@ -21,7 +21,11 @@ void note_rss(uint64_t rss) noexcept { raise_to(programs_peak, rss - std::min(rs
 
 uint64_t for_detail() noexcept { return 9 * kMiB + programs_peak / 80; }
 
-bool allows(uint64_t bytes) noexcept { return used + 2 * bytes <= for_detail() + in_bitmaps; }
+uint64_t helpers() noexcept { return (programs_peak + 384 * kMiB) / (512 * kMiB); }
+
+bool allows(uint64_t bytes) noexcept {
+  return used + 2 * bytes <= for_detail() + in_bitmaps + spare;
+}
 
 bool is_spent() noexcept { return used > 12 * kMiB + programs_peak / 100 * 3; }
 

@@ -19,16 +19,21 @@ inline std::atomic<uint64_t> most_used = 0;
 // Parts of `used`: bitmaps of the heap, and what the runtime took from malloc at our request.
 inline std::atomic<uint64_t> in_bitmaps = 0;
 inline std::atomic<uint64_t> borrowed = 0;
+// Another part: what is free, and will be given back if anything needs the room.
+inline std::atomic<uint64_t> spare = 0;
 
 // None of these takes a lock.
 void take(uint64_t bytes) noexcept;
 inline void give_back(uint64_t bytes) noexcept { used -= bytes; }
 // The budget follows the highest RSS that it is told of.
 void note_rss(uint64_t rss) noexcept;
+// The bytes that all the tables of detail may take together.
 uint64_t for_detail() noexcept;
-// Yes if that is at most half of what is left for detail, so that no one table can take it all.
+// How many threads may help with a snapshot. Each has buffers of its own.
+uint64_t helpers() noexcept;
+// Whether `bytes` is at most half of what is left for detail, so that no table can take it all.
 bool allows(uint64_t bytes) noexcept;
-// Even tables that cannot do without more must stop.
+// Whether the whole budget is used up. Then even work that cannot drop detail must stop.
 bool is_spent() noexcept;
 
 }  // namespace pagescope::gc::budget

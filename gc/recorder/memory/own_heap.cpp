@@ -62,17 +62,54 @@ struct List {
 std::mutex mutex;
 List<&Slab::among_all> all_slabs;
 std::array<List<&Slab::among_open>, kAlone> open_slabs;  // those with room
+List<&Slab::among_open> spare_slabs;                     // the newest is first
+int recyclers = 0;
+Slab* to_unmap = nullptr;  // a list through `among_all`
+
+// A library that hooks mmap may take a stack there, which needs the loader's lock, and we allocate
+// while we hold that one. So nothing is mapped or unmapped with the mutex held.
+class Lock {
+ public:
+  Lock() { mutex.lock(); }
+  Lock(const Lock&) = delete;
+  ~Lock() { unlock(); }
+
+  template <class Work>
+  auto without(Work work) {
+    unlock();
+    const auto result = work();
+    mutex.lock();
+    return result;
+  }
+
+ private:
+  static void unlock() {
+    Slab* next = std::exchange(to_unmap, nullptr);
+    mutex.unlock();
+    while (Slab* slab = next) {
+      next = slab->among_all.next;
+      munmap(slab, slab->size);
+    }
+  }
+};
 
 [[gnu::constructor]] void keep_whole_across_forks() {
-  const auto unlock = [] { mutex.unlock(); };
-  pthread_atfork([] { mutex.lock(); }, unlock, unlock);
+  const auto in_child = [] {
+    recyclers = 0;  // their threads are gone
+    mutex.unlock();
+  };
+  pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, in_child);
 }
 
+size_t whole_pages(size_t size) { return (size + kPage - 1) / kPage * kPage; }
+
 // MAP_NORESERVE also keeps the kernel from joining it to one of malloc's mapped chunks.
-Slab* map_slab(size_t size, size_t size_class) {
-  size = (size + kPage - 1) / kPage * kPage;
-  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+Slab* map_slab(size_t size, size_t size_class, Lock& lock) {
+  size = whole_pages(size);
+  void* start = lock.without([&] {
+    return mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+                -1, 0);
+  });
   if (start == MAP_FAILED) return nullptr;
   auto* slab = new (start) Slab{size, size_class};
   all_slabs.add(slab);
@@ -81,7 +118,54 @@ Slab* map_slab(size_t size, size_t size_class) {
 
 void unmap_slab(Slab* slab) {
   all_slabs.remove(slab);
-  munmap(slab, slab->size);
+  slab->among_all.next = std::exchange(to_unmap, slab);
+}
+
+void remove_spare(Slab* slab) {
+  spare_slabs.remove(slab);
+  budget::spare -= slab->size;
+}
+
+// The oldest go first.
+void trim_spares(size_t most_bytes) {
+  if (budget::spare <= most_bytes) return;
+  Slab* slab = spare_slabs.first;
+  while (slab->among_open.next) slab = slab->among_open.next;
+  while (budget::spare > most_bytes) {
+    Slab* oldest = std::exchange(slab, slab->among_open.previous);
+    remove_spare(oldest);
+    budget::give_back(oldest->size);
+    unmap_slab(oldest);
+  }
+}
+
+Slab* take_slab(size_t size, size_t size_class, Lock& lock) {
+  size = whole_pages(size);
+  Slab* best = nullptr;
+  for (Slab* slab = spare_slabs.first; slab && !(best && best->size == size);
+       slab = slab->among_open.next)
+    if (slab->size >= size && slab->size <= size + size / 2 && (!best || slab->size < best->size))
+      best = slab;
+  if (best) {
+    remove_spare(best);
+    *best = {best->size, size_class, sizeof(Slab), 0, nullptr, best->among_all};
+    return best;
+  }
+  if (!budget::allows((size + budget::spare) / 2)) trim_spares(0);
+  Slab* slab = map_slab(size, size_class, lock);
+  if (slab) budget::take(size);
+  return slab;
+}
+
+void release_slab(Slab* slab) {
+  const size_t most_bytes = recyclers && budget::allows(0) ? budget::for_detail() / 6 : 0;
+  if (slab->size > most_bytes / 2) {
+    budget::give_back(slab->size);
+    return unmap_slab(slab);
+  }
+  spare_slabs.add(slab);
+  budget::spare += slab->size;
+  trim_spares(most_bytes);
 }
 
 // For when the kernel has nothing to give. The library's globals are made as it loads, where an
@@ -107,12 +191,11 @@ void* own_allocate(size_t size) noexcept {
   size += sizeof(Header);
   const size_t size_class =
       std::lower_bound(kBlockSizes.begin(), kBlockSizes.end(), size) - kBlockSizes.begin();
-  const std::lock_guard lock(mutex);
+  Lock lock;
   Slab* slab = size_class == kAlone ? nullptr : open_slabs[size_class].first;
   if (!slab) {
-    slab = map_slab(size_class == kAlone ? sizeof(Slab) + size : kSlabBytes, size_class);
+    slab = take_slab(size_class == kAlone ? sizeof(Slab) + size : kSlabBytes, size_class, lock);
     if (!slab) return size_class == kAlone ? nullptr : take_from_reserve(kBlockSizes[size_class]);
-    budget::take(slab->size);
     if (size_class == kAlone) return carve(slab, size) + 1;
     open_slabs[size_class].add(slab);
   }
@@ -128,7 +211,7 @@ void own_free(void* memory) noexcept {
   Header* block = static_cast<Header*>(memory) - 1;
   Slab* slab = block->slab;
   if (!slab) return;  // it is from the reserve
-  const std::lock_guard lock(mutex);
+  const Lock lock;
   if (slab->size_class != kAlone) {
     auto& open = open_slabs[slab->size_class];
     if (slab->is_full()) open.add(slab);
@@ -139,8 +222,18 @@ void own_free(void* memory) noexcept {
     if (--slab->blocks_in_use || is_last) return;
     open.remove(slab);
   }
-  budget::give_back(slab->size);
-  unmap_slab(slab);
+  release_slab(slab);
+}
+
+Recycling::Recycling() {
+  const Lock lock;
+  ++recyclers;
+}
+
+Recycling::~Recycling() {
+  const Lock lock;
+  recyclers = std::max(0, recyclers - 1);
+  if (!recyclers) trim_spares(0);
 }
 
 void throw_out_of_memory() {
@@ -156,7 +249,7 @@ std::vector<Range> own_mappings() {
   for (bool is_whole = false; !is_whole;) {
     ranges.clear();
     ranges.reserve(2 * ranges.capacity() + 64);
-    const std::lock_guard lock(mutex);
+    const Lock lock;
     const Slab* slab = all_slabs.first;
     for (; slab && ranges.size() < ranges.capacity(); slab = slab->among_all.next) {
       const auto start = reinterpret_cast<uint64_t>(slab);
@@ -168,8 +261,10 @@ std::vector<Range> own_mappings() {
 }
 
 Reservation::Reservation(size_t size) {
-  const std::lock_guard lock(mutex);
-  Slab* slab = map_slab(kPage + size, kAlone);
+  Slab* slab = [&] {
+    Lock lock;
+    return map_slab(kPage + size, kAlone, lock);
+  }();
   if (!slab) throw_out_of_memory();
   madvise(slab, slab->size, MADV_NOHUGEPAGE);  // or the first byte would take 2 MiB
   data_ = reinterpret_cast<char*>(slab) + kPage;
@@ -177,7 +272,7 @@ Reservation::Reservation(size_t size) {
 
 Reservation::~Reservation() {
   budget::give_back(charged_);
-  const std::lock_guard lock(mutex);
+  const Lock lock;
   unmap_slab(reinterpret_cast<Slab*>(data_ - kPage));
 }
 

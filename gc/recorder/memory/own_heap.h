@@ -15,6 +15,15 @@ namespace pagescope::gc {
 void* own_allocate(size_t size) noexcept;
 void own_free(void* memory) noexcept;
 
+// While one lives, some freed memory is kept for the next allocation. A snapshot frees and takes
+// the same buffers many times, and the kernel would clear them each time.
+class Recycling {
+ public:
+  Recycling();
+  Recycling(const Recycling&) = delete;
+  ~Recycling();
+};
+
 // Calls `before_throwing`, if it is set, and then throws std::bad_alloc.
 [[noreturn]] void throw_out_of_memory();
 inline std::atomic<void (*)() noexcept> before_throwing = nullptr;
@@ -24,7 +33,7 @@ inline bool is_new_own = false;
 // Hold it while the process is copied by any means other than fork().
 std::mutex& own_heap_mutex();
 
-// Every mapping that holds it.
+// Every mapping of this heap, and of every Reservation.
 std::vector<Range> own_mappings();
 
 // Zeroed address space, mapped in advance for code that may not allocate. Only the part that its

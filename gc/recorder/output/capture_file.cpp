@@ -19,6 +19,10 @@ Error cannot_write(const std::string& path, int error = errno) {
                     : "; choose a path in a folder that you can write to")};
 }
 
+Error changed_by_another(const std::string& path) {
+  return Error{"something else has changed " + path + "; leave the file alone while profiling"};
+}
+
 struct stat status_of(const Descriptor& file) {
   struct stat status {};
   fstat(file.get(), &status);
@@ -111,7 +115,7 @@ std::string CaptureFile::read_at(uint64_t offset, size_t size) const {
   std::string bytes(size, '\0');
   if (pread(file_.get(), bytes.data(), size, static_cast<off_t>(offset)) !=
       static_cast<ssize_t>(size))
-    throw Error("something else has changed " + path_);
+    throw changed_by_another(path_);
   return bytes;
 }
 
@@ -119,7 +123,7 @@ std::vector<StoredChunk> CaptureFile::list_chunks() const {
   std::vector<StoredChunk> chunks;
   for (uint64_t offset = format::kFileHeaderSize; offset < size_; offset += chunks.back().size()) {
     const auto header = format::decode_chunk_header(read_at(offset, format::kChunkHeaderSize));
-    if (!header) throw Error("something else has changed " + path_);
+    if (!header) throw changed_by_another(path_);
     chunks.push_back({offset, *header});
   }
   return chunks;

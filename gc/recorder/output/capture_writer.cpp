@@ -63,10 +63,11 @@ struct CaptureWriter::Output {
     file.append(chunk);
     if (dropped) abandoned.clear();
     if (dropped)
-      note("to stay under its size cap, the capture dropped " +
-           std::to_string(dropped_for_size += *dropped) +
-           " older snapshots and the older records of collections and of time; raise it with "
-           "--max-size");
+      note(
+          "to stay under its size cap, the capture dropped " +
+          std::to_string(dropped_for_size += *dropped) +
+          " of its snapshots, and its older records of collections and of time; raise the cap with "
+          "--max-size");
     tell_of_stall();
   }
 

@@ -34,6 +34,18 @@ Serializer::Serializer(SnapshotWriter& snapshot, uint32_t heap)
   capacity = storage_.size();
 }
 
+std::unique_ptr<Serializer> Serializer::for_another_thread() const {
+  constexpr size_t kBatch = 256;  // or the threads would mostly wait for the ledger's lock
+  auto other = std::make_unique<Serializer>(snapshot_, heap_);
+  other->pages_per_batch_ = kBatch;
+  return other;
+}
+
+void Serializer::weigh() {
+  snapshot_.weigh_pages(weights_);
+  weights_.clear();
+}
+
 void Serializer::grow() noexcept {
   guarded([&] { storage_.resize(storage_.size() * 2); },
           [&](const char* reason) {
@@ -46,8 +58,12 @@ void Serializer::grow() noexcept {
 
 template <class Encode>
 void Serializer::add_page(Encode encode) noexcept {
-  guarded([&] { snapshot_.weigh_page(header(), encode()); },
-          [&](const char* reason) { snapshot_.fail(reason); });
+  guarded(
+      [&] {
+        weights_.push_back({header(), encode()});
+        if (weights_.size() >= pages_per_batch_) weigh();
+      },
+      [&](const char* reason) { snapshot_.fail(reason); });
   if (encoder_.size() >= kFullBufferBytes) flush();
 }
 
@@ -66,8 +82,12 @@ void Serializer::encode_palette(const format::PaletteSlots& slots) noexcept {
 
 void Serializer::flush() noexcept {
   if (encoder_.size() == 0) return;
-  guarded([&] { snapshot_.add(format::ChunkKind::pages, encoder_.take()); },
-          [&](const char* reason) { snapshot_.fail(reason); });
+  guarded(
+      [&] {
+        weigh();
+        snapshot_.add(format::ChunkKind::pages, encoder_.take());
+      },
+      [&](const char* reason) { snapshot_.fail(reason); });
 }
 
 }  // namespace pagescope::gc

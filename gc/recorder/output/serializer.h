@@ -1,6 +1,7 @@
 // One sweeping thread's buffers: the runs of the page at hand, and the pages encoded so far.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "format/pages.h"
@@ -18,6 +19,9 @@ class Serializer : public pagescope_serializer {
   explicit Serializer(SnapshotWriter& snapshot, uint32_t heap = 0);
   Serializer(const Serializer&) = delete;
 
+  // It tells the ledger of its pages in batches, so flush it before the ledger is used.
+  std::unique_ptr<Serializer> for_another_thread() const;
+
   // None of these throws: a failure is left with the snapshot.
   void grow() noexcept;
   void encode_page() noexcept;
@@ -29,6 +33,7 @@ class Serializer : public pagescope_serializer {
  private:
   template <class Encode>
   void add_page(Encode encode) noexcept;
+  void weigh();
 
   format::PageHeader header() const {
     return {page.address, page.length, page.kind, page.slot_size, page.first_slot, heap_};
@@ -38,6 +43,8 @@ class Serializer : public pagescope_serializer {
   const uint32_t heap_;
   std::vector<pagescope_run> storage_;
   format::PageEncoder encoder_;
+  size_t pages_per_batch_ = 1;
+  std::vector<SnapshotWriter::Weight> weights_;  // that the ledger has yet to hear of
 };
 
 }  // namespace pagescope::gc

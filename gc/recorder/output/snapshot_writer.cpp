@@ -11,8 +11,8 @@ namespace {
 
 constexpr size_t kListBytes = 256U << 10;
 
-// Names are shared with other snapshots up to this many bytes. The rest are written as they come,
-// with ids that the capture's table never reaches.
+// Up to this many bytes of names are kept in the capture's table, which snapshots share. The rest
+// are "passing": they are written as they come, with ids that the table never reaches.
 constexpr size_t kMostKeptNameBytes = 1U << 20;
 constexpr size_t kBytesPerKeptName = 192;
 constexpr pagescope_name kFirstPassingName = 1U << 24;
@@ -97,13 +97,15 @@ void SnapshotWriter::open_offers() {
     offers_ = std::make_unique<Offers>(*survey, ledger_->residency());
 }
 
-void SnapshotWriter::weigh_page(const format::PageHeader& page, uint64_t live_bytes) {
+void SnapshotWriter::weigh_pages(const std::vector<Weight>& weights) {
   const std::lock_guard lock(mutex_);
-  if (offers_ && page.address % 2 == 0) offers_->add_data(page.address);
-  const uint64_t absent = ledger_ ? ledger_->add_page(page, live_bytes) : 0;
-  if (absent < kLeastAbsentBytes) return;
-  not_resident_.pages.push_back({page.address, absent});
-  if (not_resident_.pages.size() * sizeof(format::AbsentBytes) >= kListBytes) flush_lists();
+  for (const auto& [page, live_bytes] : weights) {
+    if (offers_ && page.address % 2 == 0) offers_->add_data(page.address);
+    const uint64_t absent = ledger_ ? ledger_->add_page(page, live_bytes) : 0;
+    if (absent < kLeastAbsentBytes) continue;
+    not_resident_.pages.push_back({page.address, absent});
+    if (not_resident_.pages.size() * sizeof(format::AbsentBytes) >= kListBytes) flush_lists();
+  }
 }
 
 void SnapshotWriter::omit(std::string_view sentence) {

@@ -28,19 +28,23 @@ class SnapshotWriter {
   Ledger* ledger() { return ledger_ ? &*ledger_ : nullptr; }
   // For a snapshot that looks for the owners of malloc's blocks. Call it once the ledger is frozen.
   void open_offers();
-  // Null if it does not, or once it has.
+  // Null before open_offers(), after close_offers(), and if malloc could not be surveyed.
   Offers* offers() { return offers_.get(); }
   void close_offers() { offers_.reset(); }
-  // For what the snapshot cannot do without, if that found no room.
+  // Gives up the snapshot, because a chunk that it needs found no room in the capture's queue.
   void drop();
 
   void add_heap(format::HeapTraits traits) { commit_.heaps.push_back(std::move(traits)); }
   void add_option(format::Option option) { commit_.options.push_back(std::move(option)); }
   void set_compaction(format::Compaction forecast) { commit_.compaction = std::move(forecast); }
-  void weigh_page(const format::PageHeader& page, uint64_t live_bytes);
+  struct Weight {
+    format::PageHeader page;
+    uint64_t live_bytes;
+  };
+  void weigh_pages(const std::vector<Weight>& weights);
   // Tells the reader of detail that this snapshot lacks. Saying it again does nothing.
   void omit(std::string_view sentence);
-  // For hooks, which cannot throw: hand_over() will, with the first reason given.
+  // For hooks, which cannot throw. hand_over() then throws the first reason that was given.
   void fail(const char* reason) noexcept;
   // Queues the commit. Returns false if the snapshot was dropped: then only its ledger is written.
   bool hand_over(bool exact);

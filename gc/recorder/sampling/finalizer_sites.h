@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "recorder/memory/budget.h"
+#include "recorder/memory/hash.h"
 #include "recorder/memory/intern_table.h"
 #include "recorder/sampling/stack_store.h"
 
@@ -13,7 +14,7 @@ namespace pagescope::gc {
 
 class FinalizerSites {
  public:
-  // How many this one stands for, or 0 to pass over it.
+  // Call it for each new finalizer. Returns how many this one stands for, or 0 to skip it.
   uint32_t draw() noexcept {
     const uint64_t count = seen_++;
     return count < kAllCounted ? 1 : count % kLaterRate == 0 ? kLaterRate : 0;
@@ -24,7 +25,7 @@ class FinalizerSites {
     const uint64_t key =
         uint64_t{types_.add(type, kMostNameBytes)} << 32 | static_cast<uint32_t>(stack);
     for (size_t i = 0; i < kProbes && key >> 32; ++i) {
-      Entry& entry = entries_[((key * 0x9e3779b97f4a7c15 >> 32) + i) % entries_.size()];
+      Entry& entry = entries_[(hash_of(key, 32) + i) % entries_.size()];
       if (uint64_t known = 0; !entry.key.compare_exchange_strong(known, key) && known != key)
         continue;
       entry.count += weight;

@@ -108,7 +108,7 @@ void SiteChunks::finish(CaptureWriter& capture, const ResolveFrames& resolve) {
   // A reader takes the highest rate of any chunk, and only a rate of 1 for exact.
   Sites rate;
   rate.shared_stacks = *stacks;
-  rate.rate = std::max<uint64_t>(table_->rate, was_downsampled_ ? 2 : 1);
+  rate.rate = std::max<uint64_t>(table_->mean_rate, was_downsampled_ ? 2 : 1);
   snapshot_.add(format::ChunkKind::sites, format::encode(rate));
   tell_what_is_missing();
 }

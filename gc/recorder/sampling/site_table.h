@@ -41,6 +41,7 @@ class SiteTable {
 
   const uint64_t id = ++tables_;
   const uint64_t rate;
+  std::atomic<uint64_t> mean_rate = rate;  // higher if the samples were spaced out
   StackStore stacks;
   FrameNames frames;
   SampleLog samples;

@@ -14,10 +14,10 @@ bool CollectionPolicy::wants_peak(const CollectionFacts& collection, uint64_t no
       std::max(share(rss_, memory_limit_), share(collection.heap_bytes, collection.heap_limit)));
   was_full_ = collection.is_full;
   // If the collection emptied the heap, RSS has yet to fall, and the earlier snapshot says more
-  // about it.
-  const bool may_be_peak = !collection.is_over ||
-                           collection.heap_bytes >= heap_at_peak_ - heap_at_peak_ / 5 ||
-                           rss_ >= rss_at_peak_ + rss_at_peak_ / 5;
+  // about it. That holds until RSS has grown by more than the heap has lost.
+  const uint64_t lost = heap_at_peak_ - std::min(heap_at_peak_, collection.heap_bytes);
+  const bool may_be_peak = !collection.is_over || lost <= heap_at_peak_ / 5 ||
+                           rss_ >= rss_at_peak_ + std::max(rss_at_peak_ / 5, lost);
   return (may_be_peak && peak_.wants(rss_, now_us)) || limit_watch_.wants_snapshot(was_full_);
 }
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/settings.h"
 #include "format/manifest.h"
 
 namespace pagescope::gc {
@@ -36,7 +37,7 @@ std::string expand_path(const std::string& pattern) {
 }
 
 std::string pattern_with_own_id(const std::string& pattern) {
-  return pattern.find("%p") == std::string::npos ? with_own_id(pattern) : pattern;
+  return has_process_id(pattern) ? pattern : with_own_id(pattern);
 }
 
 bool has_profiled_ancestor() {
@@ -57,7 +58,7 @@ std::shared_ptr<CaptureWriter> open_capture(const std::string& pattern, const Ru
     return capture;
   };
   const std::string path = expand_path(pattern);
-  if (!shared || pattern.find("%p") != std::string::npos) return open_at(path);
+  if (!shared || has_process_id(pattern)) return open_at(path);
   // A process that replaces itself, as `bundle exec` does, is still the first.
   const char* first = getenv("PAGESCOPE_FIRST_PID");
   const bool was_first = first && first == own_id();

@@ -18,8 +18,9 @@ class OverheadBudget {
   }
 
   void spend(uint64_t now_us, uint64_t cost_us) {
-    paid_off_at_us_ = std::max(paid_off_at_us_, static_cast<double>(now_us - cost_us)) +
-                      static_cast<double>(cost_us) / share_;
+    paid_off_at_us_ =
+        std::max(paid_off_at_us_, static_cast<double>(now_us - std::min(now_us, cost_us))) +
+        static_cast<double>(cost_us) / share_;
   }
 
  private:

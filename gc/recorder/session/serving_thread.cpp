@@ -18,7 +18,7 @@ struct Requests {
 };
 Requests& requests = *new Requests;  // never destroyed: the thread waits on it until the very end
 
-void serve_until_stopped() noexcept {
+void serve_requests() noexcept {
   pthread_setname_np(pthread_self(), "pagescope");
   std::unique_lock lock(requests.mutex);
   while (true) {
@@ -37,7 +37,7 @@ void serve_until_stopped() noexcept {
 
 void start_serving_thread() {
   static bool is_started = false;
-  if (!is_started) start_own_thread(serve_until_stopped);
+  if (!is_started) start_own_thread(serve_requests);
   is_started = true;
 }
 

@@ -18,6 +18,7 @@ namespace pagescope::gc {
 namespace {
 
 constexpr uint64_t kMiB = 1U << 20;
+// A helper is a process that a profiled one started. One within both limits may be left out.
 constexpr uint64_t kHelperLifetimeUs = 5'000'000;
 constexpr uint64_t kHelperGrowthBytes = 64 * kMiB;  // less could not be a verdict's cause
 constexpr uint64_t kRateNearLimit = 4000;
@@ -114,7 +115,7 @@ std::shared_ptr<Session> Session::start(const Settings& settings, Adapter& adapt
   }
 }
 
-// Without it the rest of the capture is still of use.
+// If time cannot be sampled, the capture says why, and the rest of profiling goes on.
 void Session::begin_sampling_time() {
   const std::optional<TimeSettings> time = settings.time_settings();
   if (!time || has_ended_) return;
@@ -295,8 +296,9 @@ std::shared_ptr<Recording> Session::begin_recording(Trigger trigger) {
 }
 
 void Session::deliver(Recording& recording, bool counts) {
-  recording.finish();
-  if (recording.request.trigger == Trigger::signal) answer_watcher();
+  const bool is_written = recording.finish();
+  if (recording.request.trigger == Trigger::signal)
+    is_written ? answer_watcher() : watcher.postponed("the disk is too slow");
   const std::lock_guard lock(mutex_);
   if (counts)
     policy_.note_snapshot(recording.request.trigger, recording.cost(), capture->elapsed_us());

@@ -48,7 +48,7 @@ std::optional<Trigger> Watcher::fired(uint64_t now_us, uint64_t rss) {
   }
   if (listener_ && listener_->was_signalled()) {
     listener_->status.obstacle =
-        "the program has neither allocated nor been idle since, so it may be "
+        "the program has neither allocated nor been idle since the request, so it may be "
         "in a loop or a C call with no safepoint";
     trigger = Trigger::signal;
   }

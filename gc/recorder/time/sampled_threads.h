@@ -63,12 +63,14 @@ class SampledThreads {
   uint64_t weigh(pid_t thread, const siginfo_t& info, const ucontext_t& context) noexcept;
 
   // The rest is for the sampler's thread.
-  // Both alarm the threads that have none. 0 stops all alarms.
+  // Sets the threads' alarms to raise this signal. 0 stops all alarms.
   void use_signal(int signal);
+  // Adds the threads that have started since the last call, and sets their alarms.
   void find_new();
   // Notices new names, and threads that block the signal. Those cannot be read, so `unreadable`
-  // gets their samples. Unless `all`, it looks only at the newest, and at those without an alarm.
-  void look(bool all, const std::function<void(const SampledThread&, uint64_t)>& unreadable);
+  // gets their samples. Unless `looks_at_all`, it skips older threads that have an alarm.
+  void look(bool looks_at_all,
+            const std::function<void(const SampledThread&, uint64_t)>& unreadable);
   void forget_ended();
   // The samples that were due since the last call, and that no thread will take.
   uint64_t count_lost(bool is_last);
@@ -91,8 +93,8 @@ class SampledThreads {
   uint64_t random_ = 0;
   std::array<ThreadTally, kMostThreads> tallies_;
   std::atomic<size_t> tallies_used_ = 0;
-  // In CPU time: the process's that is not the program's, and what has been counted as lost.
-  uint64_t not_sampled_ns_ = 0, taken_by_ended_ = 0, lost_ = 0, lost_told_ = 0;
+  uint64_t not_sampled_ns_ = 0;  // CPU time from before sampling began, and of our own threads
+  uint64_t taken_by_ended_ = 0, lost_ = 0, lost_told_ = 0;  // in samples
 };
 
 }  // namespace pagescope::gc

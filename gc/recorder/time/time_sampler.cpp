@@ -13,7 +13,8 @@ constexpr uint64_t kLookUs = 20'000, kWriteUs = 500'000;
 constexpr uint64_t kGenerationsInCap = 16;
 
 std::atomic<TimeSampler*> active = nullptr;
-// Handlers count themselves on one side. The sampler turns to the other, and waits for the first.
+// A running handler is counted in handlers[side % 2]. The sampler switches sides, and waits for the
+// old side's count to reach 0, so that new handlers cannot keep it waiting.
 std::array<std::atomic<int>, 2> handlers{};
 std::atomic<unsigned> side = 0;
 
@@ -113,7 +114,9 @@ void TimeSampler::begin() {
   CodeWindow trial;
   trial.reset(gettid());
   if (!trial.read(reinterpret_cast<uint64_t>(&active)))
-    throw system_failure("stacks are read with process_vm_readv, which the kernel refused");
+    throw system_failure(
+        "stacks are read with process_vm_readv, which the kernel refused (in a container, allow it "
+        "in the seccomp profile)");
   files_.refresh();
   threads_.find_new();
   batch_.add_rss(rss_.read());

@@ -23,7 +23,10 @@ class DeferredPaths {
   void clear() {
     by_type_.clear();
     of_others_.reset();
+    ++age_;
   }
+  // Never 0. Until it changes, there is no need to add a type at the same path again.
+  uint32_t age() const { return age_; }
 
  private:
   static constexpr size_t kMostTypes = 1024;
@@ -35,6 +38,7 @@ class DeferredPaths {
 
   AddressMap<std::optional<PathId>> by_type_;
   std::optional<PathId> of_others_;
+  uint32_t age_ = 1;
 };
 
 }  // namespace pagescope::gc

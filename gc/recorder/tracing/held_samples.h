@@ -9,6 +9,7 @@
 
 #include "format/attribution.h"
 #include "recorder/memory/budget.h"
+#include "recorder/memory/hash.h"
 #include "recorder/sampling/random.h"
 
 namespace pagescope::gc {
@@ -59,9 +60,7 @@ class HeldSamples {
     float count, bytes;
   };
 
-  size_t bit_of(uint64_t object) const {
-    return (object * 0x9e3779b97f4a7c15 >> 32) * filter_.size() >> 32;
-  }
+  size_t bit_of(uint64_t object) const { return hash_below(object, filter_.size()); }
 
   // A light sample stays by chance, and then weighs as much as those that it stands for.
   bool survives(Entry& entry) {

@@ -6,12 +6,10 @@ namespace {
 constexpr size_t kManyPlaces = 4096;
 constexpr size_t kManySamples = 4096;
 constexpr uint64_t kGrowthBytes = 512U << 10;
-constexpr unsigned kPageBits = 64 - PathTree::kIdBits;
 
 // Past this many holders, small roots are listed together: nobody reads a million rows.
 constexpr uint32_t kManyHolders = 50'000;
 constexpr uint64_t kSmallRootBytes = 64U << 10;
-constexpr uint64_t kUsualObjectBytes = 64;
 constexpr const char* kSmallRoots = "(many small roots)";
 
 uint64_t key_of(PathId path) { return static_cast<uint64_t>(path) + 1; }
@@ -26,20 +24,7 @@ PathId HolderTable::begin_root(const RootName& root) {
 
 PlaceId HolderTable::place(PathId path, pagescope_name type, bool is_shared) {
   places_.push_back({path, type, is_shared});
-  return static_cast<PlaceId>(places_.size() - 1);
-}
-
-void HolderTable::count(PlaceId place, uint64_t page, uint64_t objects, uint64_t bytes) {
-  paths.add_weight(places_[static_cast<size_t>(place)].path,
-                   bytes ? bytes : objects * kUsualObjectBytes);
-  if (!counts_.has_room()) write_counts();
-  Sum& sum = counts_[static_cast<uint64_t>(place) << kPageBits | page];
-  objects += sum.objects;
-  bytes += sum.bytes;
-  sum = {objects, bytes};
-  if (sum.objects == objects && sum.bytes == bytes) return;
-  sum = {};
-  write(place, page, objects, bytes);
+  return static_cast<PlaceId>(place_count_++);
 }
 
 void HolderTable::add(PathId path, const format::Sign& sign) {
@@ -93,13 +78,6 @@ void HolderTable::write(PlaceId place, uint64_t page, uint64_t objects, uint64_t
                            is_shared});
 }
 
-void HolderTable::write_counts() {
-  counts_.drain([&](uint64_t key, Sum sum) {
-    write(static_cast<PlaceId>(key >> kPageBits), key << PathTree::kIdBits >> PathTree::kIdBits,
-          sum.objects, sum.bytes);
-  });
-}
-
 // Only now is it known which of them are exact.
 void HolderTable::write_branches() {
   const auto write_all = [&](auto& list) {
@@ -120,13 +98,14 @@ void HolderTable::write_branches() {
 }
 
 bool HolderTable::has_many_places() const {
-  return places_.size() >= kManyPlaces &&
-         (places_.size() >= 1U << (PathTree::kIdBits - 1) || !budget::allows(4 * kGrowthBytes));
+  const size_t count = place_count_;
+  return count >= kManyPlaces &&
+         (count >= 1U << (PathTree::kIdBits - 1) || !budget::allows(4 * kGrowthBytes));
 }
 
 void HolderTable::forget_places() {
-  write_counts();
   places_.clear();
+  place_count_ = 0;
   for (auto& [key, sign] : signs_) {
     sign.holder = holder_for(std::get<PathId>(key));
     sink_.add_to_tree(std::move(sign));
@@ -135,8 +114,6 @@ void HolderTable::forget_places() {
 }
 
 void HolderTable::forget_paths() {
-  current_root_.reset();
-  forget_places();
   write_branches();
   if (paths.has_lost_ends())
     sink_.omit("one root has too many different paths, so some of them are cut short");

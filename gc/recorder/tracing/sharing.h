@@ -3,12 +3,15 @@
 // first holder, and once more when another meets it.
 #pragma once
 
+#include <array>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "format/branches.h"
-#include "recorder/tracing/address_set.h"
+#include "recorder/marking/address_set.h"
+#include "recorder/memory/address_map.h"
 
 namespace pagescope::gc {
 
@@ -19,18 +22,35 @@ class Sharing {
   // No two objects start within one aligned stretch of 2 to this power bytes.
   explicit Sharing(unsigned granule_bits) : granule_bits_(granule_bits) {}
 
+  // What one thread keeps of the survey.
+  struct Lane {
+    // The latest object of another holder's that this holder was found to point to. The bytes that
+    // are weighed next are reached through it.
+    uint64_t entry = 0;
+    uint64_t unsampled = 0;
+    std::vector<uint64_t*> touched;  // by this holder, unless they were too many
+    bool has_touched_many = false;
+    std::array<std::pair<uint64_t, uint32_t>, 61> met{};  // samples, and the holder that met each
+  };
+  Lane& add_lane() { return lanes_.emplace_back(); }
+  // While it is contended, several threads may reach() and weigh().
+  void set_contended(bool is_contended) { states_.set_contended(is_contended); }
+
   // While the holders are surveyed.
   void begin_holder(std::string_view name);
-  State state_of(uint64_t object) {
-    return static_cast<State>(states_.word_of(key_of(object)) >> shift_of(object) & 3);
+  State state_of(uint64_t object) const {
+    return static_cast<State>(states_.bits_at(key_of(object)) >> shift_of(object) & 3);
   }
+  // The word that has an object's state is the cursor's word_of(key_of(object)).
+  AddressSet::Cursor cursor() { return AddressSet::Cursor(states_); }
+  uint64_t key_of(uint64_t object) const { return (object >> granule_bits_) * 16; }
   // Returns the state that it had. One that was unreached or another's must now be scanned.
-  State reach(uint64_t object) {
-    uint64_t& word = states_.word_of(key_of(object));
-    const auto state = static_cast<State>(word >> shift_of(object) & 3);
-    if (state == State::unreached && !of_this_holder_in(word)) remember(word);
-    word |= uint64_t{1} << shift_of(object);
-    if (state == State::shared && samples_.size()) add_sharer(object);
+  State reach(Lane& lane, uint64_t object, uint64_t& its_word) {
+    const uint64_t before = states_.set_bit(its_word, uint64_t{1} << shift_of(object));
+    const auto state = static_cast<State>(before >> shift_of(object) & 3);
+    if (state == State::unreached && !of_this_holder_in(before) && !lane.has_touched_many)
+      remember(lane, its_word);
+    if (state == State::shared && may_be_sample(object)) meet(lane, object);
     return state;
   }
   void set(uint64_t object, State state) {
@@ -38,17 +58,15 @@ class Sharing {
     word = (word & ~(uint64_t{3} << shift_of(object))) | static_cast<uint64_t>(state)
                                                              << shift_of(object);
   }
-  // This holder points to `entry`, which was another's, and what is weighed next lies behind it.
-  void enter(uint64_t entry) { entry_ = entry; }
-  void weigh(uint64_t bytes) {
-    if ((unsampled_ += bytes) >= sample_bytes_) take_sample();
+  void weigh(Lane& lane, uint64_t bytes) {
+    if ((lane.unsampled += bytes) >= sample_bytes_) take_sample(lane);
   }
   // Keeps only the answers.
   void finish();
   void abandon() { states_.clear(), shared_.clear(), samples_ = {}; }
 
-  // After that.
-  bool is_shared(uint64_t object) { return shared_.peek(key_of(object) / 2); }
+  // After finish().
+  bool is_shared(uint64_t object) const { return shared_.contains(key_of(object) / 2); }
   // The later holders that reach it, if it is one of the samples.
   std::optional<format::Sharers> sharers_of(uint64_t object);
 
@@ -60,26 +78,29 @@ class Sharing {
   };
 
   static constexpr uint64_t kLowBits = 0x5555555555555555;
+  static constexpr unsigned kFilterBits = 14;
 
   static uint64_t of_this_holder_in(uint64_t word) { return word & ~(word >> 1) & kLowBits; }
-  uint64_t key_of(uint64_t object) const { return (object >> granule_bits_) * 16; }
   unsigned shift_of(uint64_t object) const { return (object >> granule_bits_) % 32 * 2; }
 
-  void remember(uint64_t& word);
-  void take_sample();
+  std::atomic<bool>& filter_of(uint64_t object) { return filter_[hash_of(object, kFilterBits)]; }
+  bool may_be_sample(uint64_t object) { return filter_of(object).load(std::memory_order_relaxed); }
+  void remember(Lane& lane, uint64_t& word) const;
+  void take_sample(Lane& lane);
+  void meet(Lane& lane, uint64_t object);
   void add_sharer(uint64_t object);
 
   const unsigned granule_bits_;
   AddressSet states_, shared_;
-  std::vector<uint64_t*> touched_;  // by this holder, unless they were too many
-  bool has_touched_many_ = false;
+  std::deque<Lane> lanes_;
 
+  std::vector<std::atomic<bool>> filter_ = std::vector<std::atomic<bool>>(1U << kFilterBits);
+  std::mutex mutex_;  // for the samples and their names
   const uint64_t sample_bytes_ = budget::for_detail() / 128;
   AddressMap<Sample> samples_;
   std::vector<std::string> names_;
   std::string name_;  // of this holder
   uint32_t holders_ = 0;
-  uint64_t entry_ = 0, unsampled_ = 0;
 };
 
 }  // namespace pagescope::gc

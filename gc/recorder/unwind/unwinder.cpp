@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "recorder/memory/hash.h"
+
 namespace pagescope::gc {
 namespace {
 
@@ -25,7 +27,7 @@ void Unwinder::begin(const CodeFiles& files, pid_t reader, const Registers& regi
 }
 
 void Unwinder::look_up() noexcept {
-  Found& known = cache_[call() * 0x9e3779b97f4a7c15 >> (64 - kCacheBits)];
+  Found& known = cache_[hash_of(call(), kCacheBits)];
   if (const uint32_t version = files_->version();
       known.call != call() || known.version != version) {
     known = {call(), {}, files_->number_at(call()), version};
@@ -69,7 +71,8 @@ uint64_t Unwinder::size_of_locals() noexcept {
   return 0;
 }
 
-// It points just below the first return address above the locals, among which stale ones may lie.
+// For a waiting thread, whose frame pointer the kernel does not show. It points just below the
+// first return address above the locals. The locals are skipped: they may hold stale ones.
 std::optional<uint64_t> Unwinder::find_frame_pointer() noexcept {
   constexpr uint64_t kFarthest = 1024;
   const uint64_t first = registers_.stack_pointer + size_of_locals();

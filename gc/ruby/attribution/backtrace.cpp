@@ -3,6 +3,7 @@
 #include <array>
 #include <string_view>
 
+#include "recorder/memory/hash.h"
 #include "ruby/layout/vm.h"
 
 namespace pagescope::gc::ruby {
@@ -30,8 +31,8 @@ bool is_launcher(std::string_view file) {
          (!has_extension && name_of(folder_of(folder_of(folder_of(file)))) == "gems");
 }
 
-// Ruby's own full label is a new String. A C method's frame is its entry, which ends with its
-// owner.
+// Builds "Owner#method" in `text`, since asking Ruby for the full label would allocate a String.
+// Assumed: a C method's frame is its method entry, whose fifth word is its owner.
 std::string_view name_c_method(Value frame, MethodName& text) {
   constexpr size_t kOwnerWord = 4;
   const std::string_view method = vm.view_of(rb_profile_frame_method_name(frame));
@@ -80,7 +81,7 @@ size_t take_backtrace(FrameNames& names, Locations& locations) noexcept {
   static MethodName method_name;
   const int depth = rb_profile_frames(0, frames.size(), frames.data(), lines.data());
   for (int i = 0; i < depth; ++i) {
-    KnownFrame& known = known_frames[frames[i] * 0x9e3779b97f4a7c15 >> (64 - kCacheBits)];
+    KnownFrame& known = known_frames[hash_of(frames[i], kCacheBits)];
     if (known.frame != frames[i]) known = {frames[i], pack_frame(names, frames[i], &method_name)};
     locations[i] = FrameNames::at_line(known.packed, lines[i]);
   }

@@ -3,12 +3,13 @@
 
 #include <vector>
 
-#include "recorder/tracing/tracer.h"
+#include "recorder/tracing/visitor.h"
 #include "ruby/attribution/holders.h"
 
 namespace pagescope::gc::ruby {
 
-// Everything is reachable through these, so they would hold it all. Their own roots come by name.
+// Tracing stops at a barrier, such as a named class or a running thread, since everything is
+// reachable through it. Its constants and variables are traced as roots of their own.
 bool is_barrier(Value object);
 
 class Graph {
@@ -26,10 +27,12 @@ class Graph {
 
   static unsigned granule_bits() { return 5; }
   static uint64_t type_of(Value object) { return vm.type_key(object); }
+  static bool needs_leader(const Shape& /*shape*/) { return true; }
   static bool folds(Value /*object*/) { return true; }
   bool is_leaf(Value object) { return has_only_immediates(object) || is_barrier(object); }
+  static bool can_be_deferred(Value /*object*/) { return true; }
   Shape shape_of(Value object) const;
-  void visit(Value object, uint32_t piece, Place& place, Tracer<Graph>& tracer);
+  void visit(Value object, uint32_t piece, Place& place, Visitor<Graph>& visitor);
 
   // Threads and fibers mark whatever their stacks seem to point to, and that may be a dead object
   // whose parts have been swept.
@@ -38,9 +41,9 @@ class Graph {
 
  private:
   bool has_only_immediates(Value object);
-  void count(Value object, Place& place, Tracer<Graph>& tracer);
-  void note_if_slice(Value object, Place& place, Tracer<Graph>& tracer);
-  void reach_children(Value object, Place& place, Tracer<Graph>& tracer);
+  void count(Value object, Place& place, Visitor<Graph>& visitor);
+  void note_if_slice(Value object, Place& place, Visitor<Graph>& visitor);
+  void reach_children(Value object, Place& place, Visitor<Graph>& visitor);
 
   Marked& marked_;
   const NameOf& name_of_;

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "recorder/tracing/tracer.h"
 #include "ruby/attribution/graph.h"
 #include "ruby/attribution/roots.h"
 #include "ruby/attribution/threads.h"
@@ -51,7 +52,7 @@ class Roots {
     trace_thread(rb_thread_main(), root);
   }
 
-  // One that has finished is no root: it is here only if no variable was found to keep it.
+  // A finished thread is no root: it is here only if no variable was found to keep it.
   void trace_other_threads(bool finished) {
     std::vector<std::pair<Value, const Group*>> threads;
     std::map<std::string, Group> by_label;
@@ -83,8 +84,8 @@ class Roots {
       const char* text = is_worth_tracing(value) ? rb_id2name(key) : nullptr;
       if (!text) return;
       const std::string label = std::string("[:") + text + ']';
-      tracer_.trace_with(root, [&](PathId path) {
-        tracer_.reach(value, tracer_.step(path, {label, 1, kind::kThreadLocal}));
+      tracer_.trace_with(root, [&](Visitor<Graph>& visitor, PathId path) {
+        visitor.reach(value, visitor.step(path, {label, 1, kind::kThreadLocal}));
       });
     });
     root.within = where;
@@ -116,9 +117,10 @@ class Roots {
                         : is_singleton(module) ? "singleton methods"
                                                : "methods of classes with no name",
                         name.empty() ? 0 : static_cast<uint32_t>(methods.size()), kind::kMethods};
-      tracer_.trace_with({group.label, {}, true, &group, nullptr, true}, [&](PathId path) {
-        for (const Value method : methods) tracer_.reach(method, path);
-      });
+      tracer_.trace_with({group.label, {}, true, &group, nullptr, true},
+                         [&](Visitor<Graph>& visitor, PathId path) {
+                           for (const Value method : methods) visitor.reach(method, path);
+                         });
     });
   }
 

@@ -53,7 +53,9 @@ void visit_globals(const VisitRoot& visit) {
     const Id id = rb_sym2id(rb_ary_entry(symbols, i));
     const char* name = rb_id2name(id);
     // Reading Ruby's own punctuation variables can warn, and reading $FILENAME opens a file.
-    if (!std::isalpha(static_cast<uint8_t>(name[1])) || strcmp(name, "$FILENAME") == 0) continue;
+    const auto first = static_cast<uint8_t>(name[1]);
+    const bool is_word = std::isalpha(first) || first >= 0x80 || (first == '_' && name[2]);
+    if (!is_word || strcmp(name, "$FILENAME") == 0) continue;
     Value value = vm.nil;
     without_raising([&] { value = rb_gv_get(name); });
     if (vm.is_object(value)) visit("", id, value);

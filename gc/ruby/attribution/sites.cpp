@@ -17,19 +17,19 @@ constexpr uint64_t kAnySize = 40;  // every object has the same chance
 struct State {
   std::weak_ptr<SiteTable> latest;  // even if it was given up
   std::atomic<bool> is_forbidden = false;
-  Value tracepoint = 0;
+  bool follows_moves = false, is_hooked = false;
   Sampler sampler;
   size_t collections = 0;  // when the samples were last checked
 };
 State& state = *new State;
 
 // Nothing here may be left half done, since a stack overflow can end it anywhere.
-void on_new_object(Value tracepoint, void*) {
+void on_new_object(Value /*data*/, void* event) {
   if (!state.sampler.is_due(kAnySize) || !sampled_table) return;
   SiteTable& table = *sampled_table;
   const double weight = state.sampler.draw(kAnySize, table.rate);
   if (weight == 0) return;
-  const Value object = rb_tracearg_object(rb_tracearg_from_tracepoint(tracepoint));
+  const Value object = rb_tracearg_object(event);
   static Locations locations;
   const size_t depth = take_backtrace(table.frames, locations);
   table.samples.add(object, table.stacks.add(locations.data(), depth), kAnySize, weight);
@@ -41,7 +41,7 @@ size_t unwind_from(const CallerFrame& /*from*/, FrameNames& names, Locations& lo
 
 void follow_moves(void*) {
   forget_frames();
-  // If they are unchecked, follow_samples will notice.
+  // If a collection went by unseen, the samples may be dead. follow_samples will drop them.
   if (!sampled_table || state.collections != rb_gc_count()) return;
   for (Sample& sample : sampled_table.load()->samples)
     if (sample.address) sample.address = rb_gc_location(sample.address);
@@ -58,20 +58,21 @@ bool would_sample_into(const std::shared_ptr<SiteTable>& table) {
 void sample_into(std::shared_ptr<SiteTable> table) {
   if (table && !would_sample_into(table)) return;
   abandon_samples();
-  if (state.tracepoint) rb_tracepoint_disable(state.tracepoint);
+  if (std::exchange(state.is_hooked, false))
+    rb_remove_event_hook(reinterpret_cast<void*>(on_new_object));
   if (!table) return;
-  if (!state.tracepoint) {
+  if (!std::exchange(state.follows_moves, true)) {
     static const DataType kFollower{"pagescope", [](void*) {}, nullptr, nullptr, follow_moves, {}};
     rb_gc_register_mark_object(rb_data_typed_object_wrap(0, &state, &kFollower));
-    state.tracepoint = rb_tracepoint_new(0, kNewObject, on_new_object, nullptr);
-    rb_gc_register_mark_object(state.tracepoint);
   }
   forget_frames();
   state.latest = table;
   use_program_stacks({loaded_file_at(reinterpret_cast<uint64_t>(rb_gc)).extent, unwind_from});
   switch_sampling(std::move(table));
   state.collections = rb_gc_count();
-  rb_tracepoint_enable(state.tracepoint);
+  // A tracepoint would add two calls to every allocation.
+  rb_add_event_hook2(on_new_object, kNewObject, 0, kRawHook);
+  state.is_hooked = true;
 }
 
 bool forbid_sampling() {

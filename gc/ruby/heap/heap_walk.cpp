@@ -10,6 +10,7 @@ namespace {
 
 // A block this large is a page of its own, so that the ledger sees how much of it is resident.
 constexpr uint64_t kOwnPageBytes = 256U << 10;
+constexpr uint64_t kPrefetchBytes = 2048;
 
 bool is_module(Value object) {
   return (kind_of(object) == kClass || kind_of(object) == kModule) && class_word_of(object);
@@ -109,6 +110,7 @@ void walk_heap(const HeapOutput& out, TypeNames& names, Marked* marked) {
                          {page, vm.page_size, PAGESCOPE_PAGE_POOL, static_cast<uint32_t>(slot_size),
                           static_cast<uint32_t>(first - page)});
     for (Value object = first; object < end; object += slot_size) {
+      __builtin_prefetch(reinterpret_cast<void*>(object + kPrefetchBytes));
       const Kind kind = kind_of(object);
       if (kind == kNone || kind == kMoved) {
         pagescope_write_empty(&serializer, 1, 0);

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "recorder/adapter.h"
+#include "recorder/marking/address_set.h"
 #include "recorder/output/serializer.h"
-#include "recorder/tracing/address_set.h"
 #include "ruby/layout/vm.h"
 
 namespace pagescope::gc::ruby {
@@ -74,12 +74,20 @@ class TypeNames {
 
   pagescope_name of(Value object) {
     const Value key = vm.type_key(object);
-    if (const pagescope_name* known = names_.find(key)) return *known;
+    const pagescope_name* known = names_.find(key);
+    return known ? *known : add(key, object);
+  }
+
+ private:
+  // More than an application has. A larger cache would take room that malloc's bitmaps need later.
+  static constexpr size_t kMostCached = 48'000;
+
+  [[gnu::noinline]] pagescope_name add(Value key, Value object) {
+    if (names_.size() >= kMostCached) names_.clear();
     const pagescope_name name = snapshot_.intern(vm.type_name(object));
     return names_.remember(key) = name;
   }
 
- private:
   SnapshotWriter& snapshot_;
   AddressMap<pagescope_name> names_;
 };

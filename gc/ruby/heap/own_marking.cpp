@@ -1,7 +1,7 @@
 #include "ruby/heap/own_marking.h"
 
 #include "base/proc.h"
-#include "recorder/tracing/marker.h"
+#include "recorder/marking/marker.h"
 #include "ruby/heap/heap_walk.h"
 
 namespace pagescope::gc::ruby {
@@ -14,20 +14,11 @@ uint64_t count_references(Value object) {
   return count;
 }
 
-struct Marking {
+struct LiveGraph {
   static bool can_be_deferred(Value /*object*/) { return true; }
-  static void on_child(Value object, void* data) {
-    Marking& self = *static_cast<Marking*>(data);
-    if (vm.is_object(object)) self.relay.run([&] { self.marker.mark(object); });
+  static void scan(Value object, uint32_t /*piece*/, MarkingLane<LiveGraph>& lane) {
+    for_each_child(object, [&lane](Value child) { lane.mark(child); });
   }
-  void scan(Value object, uint32_t /*piece*/) {
-    rb_objspace_reachable_objects_from(object, on_child, this);
-    relay.rethrow();
-  }
-
-  AddressSet& marks;
-  Marker<Marking> marker{*this, marks};
-  Relay relay{};
 };
 
 }  // namespace
@@ -45,12 +36,15 @@ bool has_huge_container() {
 }
 
 void mark_reachable(AddressSet& marks) {
-  Marking marking{marks};
-  rb_objspace_reachable_objects_from_root(
-      [](const char* /*kind*/, Value root, void* data) { Marking::on_child(root, data); },
-      &marking);
-  marking.relay.rethrow();
-  marking.marker.drain();
+  Marker<LiveGraph> marker({}, marks);
+  std::pair<Marker<LiveGraph>&, Relay> call{marker, {}};
+  const auto on_root = [](const char* /*kind*/, Value root, void* data) {
+    auto& self = *static_cast<decltype(call)*>(data);
+    if (vm.is_object(root)) self.second.run([&] { self.first.add_root(root); });
+  };
+  rb_objspace_reachable_objects_from_root(on_root, &call);
+  call.second.rethrow();
+  marker.drain();
 }
 
 }  // namespace pagescope::gc::ruby

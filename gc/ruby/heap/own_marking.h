@@ -2,7 +2,7 @@
 // a sixth as much as the heap. So for such a heap we force no collection, and mark it ourselves.
 #pragma once
 
-#include "recorder/tracing/address_set.h"
+#include "recorder/marking/address_set.h"
 
 namespace pagescope::gc::ruby {
 

@@ -44,6 +44,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 extern const char ruby_version[];
 extern Value rb_cObject, rb_cThread, rb_cRactor;
+[[gnu::weak]] extern const uint64_t ruby_current_vm_ptr;  // before 3.3
 
 Value rb_define_module(const char*);
 Value rb_define_module_under(Value, const char*);
@@ -67,6 +68,7 @@ Value rb_ary_entry(Value, long);
 long rb_num2long(Value);
 
 Value rb_class_real(Value);
+Value rb_obj_is_kind_of(Value object, Value module);
 Value rb_class_path_cached(Value);
 const char* rb_imemo_name(int);
 size_t rb_obj_memsize_of(Value);
@@ -105,7 +107,6 @@ void rb_ivar_foreach(Value, int (*)(Id, Value, uintptr_t), uintptr_t);
 void rb_gc();
 size_t rb_gc_count();
 size_t rb_gc_stat(Value key);
-Value rb_gc_latest_gc_info(Value key);
 Value rb_gc_disable();
 [[gnu::weak]] Value rb_gc_disable_no_rest();  // not on 3.1
 Value rb_gc_enable();
@@ -126,6 +127,9 @@ Value rb_tracepoint_disable(Value);
 void* rb_tracearg_from_tracepoint(Value);
 uint32_t rb_tracearg_event_flag(void*);
 Value rb_tracearg_object(void*);
+// With kRawHook, it is called as function(data, the event's arguments).
+constexpr int kRawHook = 0x01 | 0x04;
+void rb_add_event_hook2(void (*function)(Value, void*), uint32_t events, Value data, int flags);
 int rb_remove_event_hook(void* function);
 int rb_postponed_job_register_one(unsigned, void (*)(void*), void*);
 int rb_profile_frames(int start, int limit, Value* frames, int* lines);

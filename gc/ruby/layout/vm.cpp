@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "recorder/ledger/own_address_space.h"
+#include "recorder/memory/hash.h"
 
 namespace pagescope::gc::ruby {
 namespace {
@@ -15,14 +16,6 @@ bool is_known_version(std::string_view version) {
   for (const char* known : {"3.1.", "3.2.", "3.3.", "3.4.", "4.0."})
     if (version.substr(0, 4) == known) return true;
   return false;
-}
-
-int imemo_kind(Value object) { return static_cast<int>(flags_of(object) >> 12 & 0xf); }
-
-// A class that is half built crashes rb_class_real, so these go by their kind alone.
-bool goes_by_kind(Value object) {
-  const Kind kind = kind_of(object);
-  return kind == kClass || kind == kModule || kind >= kImemo || !class_word_of(object);
 }
 
 const char* name_of_kind(Kind kind) {
@@ -55,7 +48,7 @@ struct ConstantListing {
 
   static uintptr_t hash(uintptr_t id) {
     if (++current->calls % kBatch == 0) current->flush();
-    return id * 0x9e3779b97f4a7c15 >> 16;
+    return hash_of(id, 48);
   }
   static int compare(uintptr_t a, uintptr_t b) { return a != b; }
 
@@ -108,13 +101,8 @@ std::string_view Vm::view_of(Value string) const {
   return is_object(string) && kind_of(string) == kString ? rb_string_value_ptr(&string) : "";
 }
 
-bool Vm::is_imemo(Value object, const char* name) const {
-  return kind_of(object) == kImemo && std::strcmp(rb_imemo_name(imemo_kind(object)), name) == 0;
-}
-
-Value Vm::type_key(Value object) const {
-  if (!goes_by_kind(object)) return class_word_of(object);
-  return kind_of(object) == kImemo ? 32 + imemo_kind(object) : kind_of(object);
+bool Vm::has_imemo_name(Value imemo, const char* name) {
+  return std::strcmp(rb_imemo_name(imemo_kind(imemo)), name) == 0;
 }
 
 std::string Vm::type_name(Value object) const {
@@ -136,8 +124,9 @@ bool Vm::find_hash_entries() {
   has_table_in_hash_ = std::string_view(ruby_version) >= "3.3";
   entries_word_ = (has_table_in_hash_ ? 3 : 0) + kTableWords - 1;
   const OwnAddressSpace memory;
+  // The kernel may forbid these reads. That is safe, since the entries themselves are never read.
   return memory.read<Value>(entries_of(hash) + 2 * sizeof(Value)) == hash ||
-         !memory.read<Value>(hash);  // where the kernel lets us check nothing, nothing follows it
+         !memory.read<Value>(hash);
 }
 
 void Vm::check(Value nil_value, uint64_t heap_page_size) {
@@ -145,8 +134,8 @@ void Vm::check(Value nil_value, uint64_t heap_page_size) {
     throw Error(std::string("Ruby ") + ruby_version + " is not supported; use 3.1 to 4.0");
   nil = nil_value;
   page_size = uint64_t{1} << (64 - __builtin_clzl(heap_page_size - 1));  // pages are so aligned
-  // 4.0 has a flag for an object whose variables are outside its slot. Before, it was the other
-  // way.
+  // 4.0 flags an object whose variables are outside its slot. Earlier versions flag one whose
+  // variables are inside.
   outside_flags_ = std::string_view(ruby_version) >= "4.0" ? user_flag(4) : 0;
   outside_mask_ = outside_flags_ ? outside_flags_ : user_flag(1);
   marked_ = rb_intern("marked");

@@ -47,6 +47,14 @@ inline bool is_in_use(Value object) {
   return kind != kNone && kind != kZombie && kind != kMoved;
 }
 
+inline int imemo_kind(Value object) { return static_cast<int>(flags_of(object) >> 12 & 0xf); }
+
+// A class that is half built crashes rb_class_real, so these go by their kind alone.
+inline bool goes_by_kind(Value object) {
+  const Kind kind = kind_of(object);
+  return kind == kClass || kind == kModule || kind >= kImemo || !class_word_of(object);
+}
+
 constexpr Value user_flag(unsigned number) { return Value{1} << (12 + number); }
 
 // For a String or an Array that may have data: where that starts.
@@ -79,11 +87,16 @@ struct Vm {
   bool has_variables_outside(Value object) const {
     return (flags_of(object) & outside_mask_) == outside_flags_;
   }
-  bool is_imemo(Value object, const char* name) const;
+  bool is_imemo(Value object, const char* name) const {
+    return kind_of(object) == kImemo && has_imemo_name(object, name);
+  }
   bool is_bytecode(Value object) const { return is_imemo(object, "iseq"); }
 
-  // The same for all objects with one name.
-  Value type_key(Value object) const;
+  // Objects with the same key have the same type_name().
+  Value type_key(Value object) const {
+    if (!goes_by_kind(object)) return class_word_of(object);
+    return kind_of(object) == kImemo ? 32 + imemo_kind(object) : kind_of(object);
+  }
   std::string type_name(Value object) const;
 
   // These allocate nothing, so a hook may call them.
@@ -95,6 +108,7 @@ struct Vm {
   uint64_t page_size = 0;
 
  private:
+  static bool has_imemo_name(Value imemo, const char* name);
   bool find_hash_entries();
 
   Id marked_ = 0, pinned_ = 0;
@@ -140,7 +154,7 @@ void for_each_entry(Iterate iterate, Subject subject, Visit visit) {
 // Calls visit(child) for each object that a collection would mark from this one.
 template <class Visit>
 void for_each_child(Value object, Visit visit) {
-  std::pair<Visit&, Relay> call{visit, {}};
+  std::pair<Visit, Relay> call{std::move(visit), {}};
   const auto on_child = [](Value child, void* data) {
     auto& self = *static_cast<decltype(call)*>(data);
     if (vm.is_object(child)) self.second.run([&] { self.first(child); });
@@ -151,7 +165,7 @@ void for_each_child(Value object, Visit visit) {
 
 inline bool is_thread(Value object) {
   return kind_of(object) == kData && class_word_of(object) &&
-         rb_class_real(class_word_of(object)) == rb_cThread;
+         vm.is_truthy(rb_obj_is_kind_of(object, rb_cThread));
 }
 inline bool is_proc(Value object) {
   return kind_of(object) == kData && vm.is_truthy(rb_obj_is_proc(object));

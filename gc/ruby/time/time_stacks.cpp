@@ -7,11 +7,12 @@
 #include <csignal>
 #include <utility>
 
+#include "recorder/host/fault_guard.h"
 #include "recorder/host/local_symbols.h"
+#include "recorder/memory/hash.h"
 #include "ruby/attribution/backtrace.h"
 #include "ruby/attribution/sites.h"
 #include "ruby/layout/vm.h"
-#include "ruby/time/fault_guard.h"
 #include "ruby/time/waiting_threads.h"
 
 namespace pagescope::gc::ruby {
@@ -44,7 +45,7 @@ void push_ruby_frames(void* argument) noexcept {
     const Value frame = ruby.frames[i];
     // Ruby aborts if it is asked about anything else.
     if (!vm.is_object(frame) || !(vm.is_bytecode(frame) || vm.is_imemo(frame, "ment"))) continue;
-    auto& [known, packed] = recent[frame * 0x9e3779b97f4a7c15 >> (64 - kRecentBits)];
+    auto& [known, packed] = recent[hash_of(frame, kRecentBits)];
     if (std::exchange(known, frame) != frame) packed = pack_frame(*stack.names, frame, method_name);
     stack.push(FrameNames::at_line(packed, ruby.lines[i]));
     if (i > 0) continue;
@@ -105,7 +106,7 @@ class RubyStacks final : public StackReader {
     sigaddset(&faults, SIGSEGV);
     pthread_sigmask(SIG_UNBLOCK, &faults, nullptr);
     read_ruby(stack, gettid(), &thread);
-    // Only another thread's turn stops one that is not in a call.
+    // A thread that stopped in plain Ruby code can only be waiting for the global lock.
     if (thread.wants_lock.value_or(stack.spare<RubyFrames>().is_in_users_method))
       stack.activity = Activity::global_lock;
   }
@@ -124,7 +125,7 @@ class RubyStacks final : public StackReader {
     RubyFrames& ruby = stack.spare<RubyFrames>();
     ruby.waiting = waiting;
     ruby.is_in_users_method = false;
-    if (!run_guarded(self, push_ruby_frames, &stack)) stack.depth = 0;
+    if (!FaultGuard::run(self, push_ruby_frames, &stack)) stack.depth = 0;
   }
 
   bool is_compiling(Unwinder& unwinder) const noexcept {
@@ -143,7 +144,10 @@ class RubyStacks final : public StackReader {
 
 StackReader& time_stacks(TimeMode mode) {
   static auto& stacks = *new RubyStacks;
-  prepare_fault_guard();
+  // Ruby's own calls for reading a stack trust it, and a signal can strike while a frame is half
+  // built. A fault in them costs only that sample.
+  [[maybe_unused]] static const auto* const guard = new FaultGuard;
+  FaultGuard::forget_threads();
   if (mode == TimeMode::wall) follow_threads();
   return stacks;
 }

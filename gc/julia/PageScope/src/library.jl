@@ -8,7 +8,7 @@ end
 Base.showerror(io::IO, error::Error) = print(io, "PageScope: ", error.msg)
 
 const Libdl = Base.Libc.Libdl
-const LIBRARY = Ref{Ptr{Cvoid}}(C_NULL)  # null is also dlsym's name for "all that is loaded"
+const LIBRARY = Ref{Ptr{Cvoid}}(C_NULL)  # while null, dlsym searches every loaded library
 
 lookup(name::Symbol)::Ptr{Cvoid} = ccall(:dlsym, Ptr{Cvoid}, (Ptr{Cvoid}, Cstring), LIBRARY[], name)
 
@@ -29,7 +29,7 @@ function entry(name::Symbol)::Ptr{Cvoid}
     load_library()
     address = lookup(name)
     address == C_NULL && throw(Error(
-        "the installed pagescope has no $name. Install the version of it that this package is from"))
+        "the installed pagescope has no $name. Install the version that matches this package"))
     return address
 end
 

@@ -14,7 +14,9 @@ module PageScope
 
       def daemon(*)
         Native.disable(false) if (was_on = Native.enabled?)
-        super.tap { Lifecycle.restart if was_on }
+        super
+      ensure
+        Lifecycle.restart if was_on
       end
     end
 
@@ -27,7 +29,7 @@ module PageScope
 
       def restart = quietly { follow(Native.enable_in_child) }
 
-      # Until the next snapshot to +path+.
+      # Samples time until the next snapshot to +path+.
       def sample_time(path, mode, interval, lifetime = nil)
         hook_process
         watch_for_ractors
@@ -76,7 +78,7 @@ module PageScope
         place_threads
       end
 
-      # Those that are waiting already would not be reported until they next run.
+      # Ruby would not report threads that are already waiting until they next run.
       def place_threads
         Thread.list.each do |thread|
           id = thread.native_thread_id

@@ -1,0 +1,58 @@
+// The references that a trace has met last, and not yet followed. While they wait here, the
+// processor fetches their objects and their marks. Most of a trace's time would else go on that.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+namespace pagescope::gc {
+
+// From a header that lies just before it, to the first few fields.
+inline void prefetch_object(uint64_t object) {
+  const char* start = reinterpret_cast<const char*>(object);  // NOLINT(performance-no-int-to-ptr)
+  __builtin_prefetch(start - 8);
+  __builtin_prefetch(start + 32);
+}
+
+class Lookahead {
+ public:
+  struct Reference {
+    uint64_t object;
+    uint64_t* marks;  // the word that has its mark
+    uint32_t note;
+  };
+
+  bool is_empty() const { return first_ == end_; }
+
+  // If it is full, the oldest makes room. Then that one is returned, to be followed.
+  [[gnu::always_inline]] std::optional<Reference> add(const Reference& reference) {
+    std::optional<Reference> oldest;
+    if (end_ - first_ == kSize) oldest = take();
+    prefetch_object(reference.object);
+    __builtin_prefetch(reference.marks);
+    const uint32_t index = end_++ % kSize;
+    objects_[index] = reference.object;
+    marks_[index] = reference.marks;
+    notes_[index] = reference.note;
+    return oldest;
+  }
+  // The oldest.
+  Reference take() {
+    const uint32_t index = first_++ % kSize;
+    return {objects_[index], marks_[index], notes_[index]};
+  }
+  void clear() { first_ = end_; }
+
+ private:
+  static constexpr uint32_t kSize = 16;
+
+  // Three arrays, not one of References: the compiler would copy a Reference with a vector load,
+  // which stalls until the stores to its fields have finished.
+  std::array<uint64_t, kSize> objects_{};
+  std::array<uint64_t*, kSize> marks_{};
+  std::array<uint32_t, kSize> notes_{};
+  uint32_t first_ = 0, end_ = 0;
+};
+
+}  // namespace pagescope::gc
