@@ -1,29 +1,67 @@
 """What a benchmark topic yields, and how it measures."""
+import operator
 import statistics
 from dataclasses import dataclass
+from typing import NamedTuple
 
 ROUNDS = 5
 
 
+class Cost(NamedTuple):
+    """In milliseconds. The CPU is that of all threads, in the kernel too."""
+
+    wall: float
+    cpu: float
+
+
 class Median(float):
-    """The middle of several rounds. Its `spread` is half the range of their middle half."""
+    """The middle of several `rounds`. Its `spread` is half the range of their middle half."""
 
     def __new__(cls, rounds):
         rounds = list(rounds)
         self = super().__new__(cls, statistics.median(rounds))
         low, _, high = statistics.quantiles(rounds * (1 + (len(rounds) == 1)), method="inclusive")
-        self.spread = (high - low) / 2
+        self.rounds, self.spread = rounds, (high - low) / 2
         return self
 
 
+def medians_of(rounds):
+    """Each round is a figure, a Cost or a tuple of figures."""
+    if not isinstance(rounds[0], tuple):
+        return Median(rounds)
+    medians = tuple(map(Median, zip(*rounds)))
+    return Cost(*medians) if isinstance(rounds[0], Cost) else medians
+
+
 def in_turns(*tools, rounds=ROUNDS):
-    """Calls each tool equally often, in turns. Each returns a figure, or a tuple of them."""
+    """Calls each tool equally often, in turns, and gives the medians of what each returned."""
     results = [[] for _ in tools]
     for number in range(rounds):
         for index in range(len(tools))[::-1 if number % 2 else 1]:
             results[index].append(tools[index]())
-    return [tuple(map(Median, zip(*each))) if isinstance(each[0], tuple) else Median(each)
-            for each in results]
+    return [medians_of(each) for each in results]
+
+
+def minus(cost, base):
+    """Round by round."""
+    return Cost(*(Median(map(operator.sub, own.rounds, other.rounds))
+                  for own, other in zip(cost, base)))
+
+
+def paired(cost, peer):
+    """As if the peer had had its median in every round, so that drift drops out of the spread."""
+    def scaled(own, other):
+        median = Median(mine * other / theirs for mine, theirs in zip(own.rounds, other.rounds))
+        median.is_paired = True
+        return median
+
+    return Cost(*map(scaled, cost, peer))
+
+
+def joined(costs):
+    """All their rounds as one series."""
+    return Cost(*(Median(each for median in medians for each in median.rounds)
+                  for medians in zip(*costs)))
 
 
 def spread_of(value):
@@ -50,7 +88,8 @@ class Figure:
     def verdict(self):
         if self.target is None:
             return ""
-        if abs(self.excess) < spread_of(self.value) + self.target * spread_of(self.peer):
+        drift = 0 if getattr(self.value, "is_paired", False) else spread_of(self.peer)
+        if abs(self.excess) < spread_of(self.value) + self.target * drift:
             return "within noise"
         return "missed" if self.excess > 0 else "met"
 
@@ -65,5 +104,11 @@ class Figure:
     def cells(self):
         allowance = f" + {self.allowance:g} {self.unit}" if self.allowance else ""
         return [self.name, self.shown(self.value), f"{self.shown(self.peer)} ({self.peer_name})",
-                f"{self.value / self.peer:.4g}",
+                f"{self.value / self.peer:.4g}" if self.peer else "",
                 "" if self.target is None else f"{self.target:g}{allowance}", self.verdict]
+
+
+def compare(name, cost, peer_name, peer, wall=None, cpu=None):
+    """Two Costs as two Figures. `wall` and `cpu` are their targets."""
+    yield Figure(f"{name}: wall", "ms", cost.wall, peer_name, peer.wall, wall)
+    yield Figure(f"{name}: CPU", "ms", cost.cpu, peer_name, peer.cpu, cpu)

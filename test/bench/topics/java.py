@@ -1,43 +1,42 @@
-"""A snapshot of 10 million Java objects, without holders, beside `jcmd GC.heap_dump`."""
-import re
-from pathlib import Path
-
-from bench.figure import Figure
-from java.jvm import snap, waiting
-from support.java import JDKS, Java
+"""The JVM's pause for a snapshot, beside that of `jcmd GC.heap_dump`."""
+from bench.figure import Figure, compare, in_turns
+from bench.steered import PausedJvm, java_heap
+from support.java import DEBIAN_JDK, JDKS, Java
 from support.process import isolated_environment
-from support.report import types
+from support.report import report, types
+from support.servers import TOMCAT_PAGES, tomcat
 
-PROGRAM = Path(__file__).with_name("JavaHeap.java")
-ROUNDS = 3
-
-
-def paused(log, action):
-    """The milliseconds of all the safepoints that the JVM logs during `action`."""
-    start = len(log.read_text())
-    action()
-    return sum(map(int, re.findall(r"Total: (\d+) ns", log.read_text()[start:]))) / 1e6
+PEER = "GC.heap_dump"
+RECORDS, ORDERS = 10_000_000, 7_000_000
 
 
-def compare(java, folder, objects):
-    log, capture, dump = (folder / name for name in ("safepoints.log", "heap.pgs", "heap.hprof"))
-    with waiting(java, folder, f"-Xlog:safepoint:file={log}", PROGRAM.stem, objects) as pid:
-        def take_snapshot():
-            assert types(snap(pid, capture, "--no-holders"))["JavaHeap$Order"]["live"] == objects
-
-        def take_dump():
-            dump.unlink(missing_ok=True)
-            java.jcmd(pid, "GC.heap_dump", dump)
-
-        rounds = [(paused(log, take_snapshot), paused(log, take_dump)) for _ in range(ROUNDS)]
-    ours, theirs = map(min, zip(*rounds))
-    assert ours > 0
-    yield Figure(f"{java.version}: pause", "ms", ours, "GC.heap_dump", theirs, 1)
-    ours, theirs = (path.stat().st_size / 1024 for path in (capture, dump))
-    yield Figure(f"{java.version}: size", "KiB", ours, "GC.heap_dump", theirs, 1 / 50)
+def compare_pauses(name, jvm, cost, rounds):
+    """A snapshot with holders always has retained sizes and the owners of malloc's blocks too."""
+    pages, dump, ours = in_turns(*(lambda action=action: cost(action)
+                                   for action in ("pages", PEER, "holders")), rounds=rounds)
+    summary = report(jvm.capture)
+    assert summary["retained"]
+    name += f", {summary['ledger']['rss'] / 2**30:.1f} GiB"
+    yield from compare(name, ours, PEER, dump, wall=1)
+    yield Figure(f"{name}: the target for holders alone", "ms", ours.wall, PEER, dump.wall, 0.5)
+    yield from compare(f"{name}, --no-holders", pages, PEER, dump, wall=1)
 
 
 def measure(folder, scale):
+    environment, capture = isolated_environment(folder), folder / "now.pgs"
+    log = folder / "safepoints.log"
+    with tomcat(environment, folder, at=None, flags=f"-Xlog:safepoint:file={log}") as server:
+        jvm = PausedJvm(Java.find(DEBIAN_JDK, environment), server.pid, log, capture)
+        server.load(TOMCAT_PAGES, 1000)
+        yield from compare_pauses("Tomcat", jvm, lambda action: (
+            server.load(TOMCAT_PAGES, 100), jvm.cost(action))[1], rounds=7)
+    with java_heap(Java.find(21, environment), "shop", ORDERS * scale, capture) as heap:
+        yield from compare_pauses("mixed objects", heap.jvm, heap.cost, rounds=3)
+
     for version in JDKS:
-        java = Java.find(version, isolated_environment(folder)).with_classes(folder, [PROGRAM])
-        yield from compare(java, folder, int(10_000_000 * scale))
+        with java_heap(Java.find(version, environment), "dense", RECORDS * scale, capture) as heap:
+            ours, dump = in_turns(*heap.tools("pages", PEER), rounds=3)
+        assert types(report(capture))["Heap$Record"]["live"] == int(RECORDS * scale)
+        yield from compare(f"JDK {version}, one class, --no-holders", ours, PEER, dump, wall=1)
+        ours, dump = (path.stat().st_size / 1024 for path in (capture, heap.jvm.dump))
+        yield Figure(f"JDK {version}: size", "KiB", ours, PEER, dump, 1 / 50)

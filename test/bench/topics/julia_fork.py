@@ -4,7 +4,7 @@ import resource
 import time
 from pathlib import Path
 
-from bench.figure import Figure
+from bench.figure import Cost, Figure, in_turns
 from support.julia import Julia, facts
 from support.process import isolated_environment
 
@@ -24,15 +24,14 @@ def millions_of_instructions(julia, executable, *arguments):
     return int(count.replace(",", "")) / 1e6
 
 
-def clocks():
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return {"processor": children.ru_utime + children.ru_stime, "elapsed": time.perf_counter()}
+def cost_of_start(julia, executable):
+    def clocks():
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.perf_counter(), children.ru_utime + children.ru_stime
 
-
-def start_up_ms(julia, executable):
     start = clocks()
     julia.run(executable, *OPTIONS, "-e", "")
-    return {clock: 1000 * (now - start[clock]) for clock, now in clocks().items()}
+    return Cost(*(1000 * (now - then) for now, then in zip(clocks(), start)))
 
 
 def measure(folder, scale):
@@ -43,7 +42,7 @@ def measure(folder, scale):
         fork, stock = (millions_of_instructions(julia, each, *arguments) for each in both)
         yield Figure(f"{name}: instructions", "M", fork, "stock", stock, 1.005)
 
-    rounds = [[start_up_ms(julia, each) for each in both] for _ in range(STARTS)]
-    for clock in clocks():
-        fork, stock = (min(start[clock] for start in starts) for starts in zip(*rounds))
-        yield Figure(f"start-up: {clock} time", "ms", fork, "stock", stock, 1, 10)
+    fork, stock = in_turns(*(lambda each=each: cost_of_start(julia, each) for each in both),
+                           rounds=STARTS)
+    for clock, ours, theirs in zip(["wall", "CPU"], fork, stock):
+        yield Figure(f"start-up: {clock}", "ms", ours, "stock", theirs, 1, 10)

@@ -1,38 +1,27 @@
-"""A snapshot with holders on Julia 1.12, beside Profile.take_heap_snapshot."""
-from pathlib import Path
-
-from bench.figure import Figure
-from support.julia import Julia, facts
+"""A default snapshot on Julia 1.12, beside Profile.take_heap_snapshot."""
+from bench.figure import Figure, compare, in_turns
+from bench.steered import julia_heap
+from support.julia import Julia
 from support.process import isolated_environment
-from support.report import report, types
+from support.report import report
 
-PROGRAM = Path(__file__).with_suffix(".jl")
-OBJECTS = 10_000_000
-MIB = 1 << 20
+HEAPS = [("dense", 10_000_000, 1 / 10), ("shop", 500_000, None)]
 
 
-def numbers(result):
-    return {name: float(value) for name, value in facts(result).items()}
+def extra_mib(heap, action):
+    """Of the first call, as a user would make it: memory is not yet warm, and set-up counts."""
+    before = heap.program.status_mib("VmRSS")
+    return heap.program.peak_mib(lambda: heap.program.tell(action)) - before
 
 
 def measure(folder, scale):
     julia = Julia.find("1.12", isolated_environment(folder))
-    capture, objects = folder / "heap.pgs", int(OBJECTS * scale)
-    command = ["--threads=1", PROGRAM, "ordered", objects]
-    ours = numbers(julia.run_fork(*command, capture, timeout=600))
-    builtin = numbers(julia.run(julia.stock, *command, folder / "heap", timeout=1200))
-    [holder] = types(report(capture))["Main.Record"]["holders"]
-    assert (holder["path"], holder["live"]) == ("Main.KEPT", objects)
-
-    time, extra = 1000 * ours["seconds"], ours["extra_bytes"] / MIB
-    yield Figure("processor time", "ms", time, "built-in", 1000 * builtin["seconds"], 1 / 10)
-    yield Figure("processor time", "ms", time, "GC.gc()", 1000 * ours["gc_seconds"])
-    yield Figure("extra memory", "MiB", extra, "the heap", ours["heap_bytes"] / MIB, 0.15)
-    yield Figure("extra memory", "MiB", extra, "built-in", builtin["extra_bytes"] / MIB)
-
-    command = ["--threads=1", PROGRAM, "shuffled", objects]
-    shuffled = numbers(julia.run_fork(*command, capture, timeout=600))
-    yield Figure("shuffled: processor time", "ms", 1000 * shuffled["seconds"],
-                 "GC.gc()", 1000 * shuffled["gc_seconds"])
-    yield Figure("shuffled: extra memory", "MiB", shuffled["extra_bytes"] / MIB,
-                 "the heap", shuffled["heap_bytes"] / MIB, 0.15)
+    for shape, count, target in HEAPS:
+        with (julia_heap(julia, shape, count * scale, folder / "heap.pgs") as fork,
+              julia_heap(julia, shape, count * scale, folder / "heap", is_stock=True) as stock):
+            extra, builtins_extra = extra_mib(fork, "holders"), extra_mib(stock, "heap snapshot")
+            ours, builtin = in_turns(*fork.tools("holders"), *stock.tools("heap snapshot"),
+                                     rounds=3)
+        assert report(fork.capture)["retained"][0]["path"] == "Main.KEPT"
+        yield from compare(shape, ours, "built-in", builtin, cpu=target)
+        yield Figure(f"{shape}: extra memory", "MiB", extra, "built-in", builtins_extra)

@@ -1,8 +1,9 @@
 """`report --snapshot` on the last of 1,000 snapshots of an idle Ruby, the smallest real heap."""
+import functools
 from pathlib import Path
 
 from bench.cost import cpu_ms
-from bench.figure import Figure
+from bench.figure import Figure, in_turns
 from support.process import isolated_environment
 from support.report import report
 from support.ruby import USUAL_RUBY, Ruby
@@ -19,8 +20,7 @@ def measure(folder, scale):
     for capture, count in captures:
         ruby.run_with_package("--disable-gems", PROGRAM, count, capture, timeout=600)
         assert report(capture)["snapshots"] == count
-    # In turns, so that a busy machine slows both alike.
-    turns = [[cpu_ms("report", capture, "--snapshot", count - 1) for capture, count in captures]
-             for _ in range(TURNS)]
-    among_many, alone = map(min, zip(*turns))
+    among_many, alone = in_turns(
+        *(functools.partial(cpu_ms, "report", capture, "--snapshot", count - 1)
+          for capture, count in captures), rounds=TURNS)
     yield Figure(f"CPU time, last of {most:,}", "ms", among_many, "one snapshot", alone, 2)

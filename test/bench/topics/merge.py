@@ -2,7 +2,7 @@
 import shutil
 
 from bench.cost import cpu_ms, peak_mib
-from bench.figure import Figure
+from bench.figure import Figure, in_turns
 from support.julia import Julia
 from support.process import PAGESCOPE, isolated_environment
 from support.report import report
@@ -15,8 +15,8 @@ def measure(folder, scale):
     few = max(2, round(50 * scale))
     files = [shutil.copy(capture, folder / f"{number}.pgs") for number in range(10 * few)]
     assert report(*files)["processes"] == len(files)
-    turns = [(cpu_ms("report", *files), cpu_ms("report", *files[:few])) for _ in range(5)]
-    time, time_of_few = map(min, zip(*turns))
-    yield Figure(f"time for {len(files)}", "ms", time, f"{few} captures", time_of_few, target=11)
+    time, time_of_few = in_turns(lambda: cpu_ms("report", *files),
+                                 lambda: cpu_ms("report", *files[:few]))
+    yield Figure(f"CPU time for {len(files)}", "ms", time, f"{few} captures", time_of_few, 11)
     yield Figure(f"memory for {len(files)}", "MiB", peak_mib("report", *files),
                  "one capture", peak_mib("report", capture), target=2)

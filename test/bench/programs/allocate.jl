@@ -1,8 +1,6 @@
 # Arguments: OBJECTS [floor]. For each line it reads, which names a workload, allocates that many
-# objects and prints the processor time of one, in nanoseconds.
+# objects.
 # `floor` turns on Julia's own allocation hook and makes it return at once.
-include("julia_support.jl")
-
 const OBJECTS = parse(Int, ARGS[1])
 
 mutable struct Record; fields::NTuple{3,Int}; end
@@ -38,7 +36,10 @@ function empty_the_hook()
 end
 
 "floor" in ARGS && empty_the_hook()
+println("done")
+flush(stdout)
 for workload in eachline()
-    println(1e9processor_seconds(workload == "records" ? records : strings) / OBJECTS)
+    workload == "structs" ? records() : strings()
+    println("done")
     flush(stdout)
 end
