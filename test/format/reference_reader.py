@@ -51,7 +51,7 @@ class Cursor:
 
 
 def record(message, data):
-    """Unlike a real reader, this fails on an unknown field: it would be missing from the page."""
+    """Unlike a real reader, this fails on a field that doc/format.md does not describe."""
     fields, cursor = MESSAGES[message], Cursor(data)
     values = {key: [] if label == "repeated" else None if label else "" if kind == "bytes" else 0
               for label, kind, key in fields.values()}

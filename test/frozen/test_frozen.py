@@ -24,7 +24,9 @@ def assert_contains(found, expected):
 
 
 @pytest.mark.parametrize("name", ["julia-v1", "ruby-v1", "hotspot-v1",
-                                  "julia-v2", "ruby-v2", "hotspot-v2", "native-v2"])
+                                  "julia-v2", "ruby-v2", "hotspot-v2", "native-v2",
+                                  "julia-finalizers-v2", "ruby-family-v2", "hotspot-zgc-v2",
+                                  "made-up-v2"])
 def test_a_frozen_capture_gives_its_frozen_figures(name):
     capture = HERE / f"{name}.pgs"
     run(PAGESCOPE, "verify", capture)
@@ -39,3 +41,8 @@ def test_frozen_samples_of_time_and_retained_sizes_give_their_frozen_figures(nam
     assert views["cpu"]["time"]["samples"] > 0
     for view, expected in views.items():
         assert_contains(report(capture, "--by", view), expected)
+
+
+def test_a_frozen_capture_with_no_snapshot_says_why():
+    result = run(PAGESCOPE, "report", HERE / "hotspot-failed-v2.pgs", status=None)
+    assert result.returncode and "the JVM is out of memory" in result.stderr
