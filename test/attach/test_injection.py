@@ -22,13 +22,13 @@ def check_attaches(runtime, folder, mode, rounds):
 
 @MODES
 @ROUNDS
-def test_julia(julia, tmp_path, mode, rounds):
+def test_each_attach_to_julia_finds_the_planted_objects(julia, tmp_path, mode, rounds):
     check_attaches(julia, tmp_path, mode, rounds)
 
 
 @MODES
 @ROUNDS
-def test_ruby(ruby, tmp_path, mode, rounds):
+def test_each_attach_to_ruby_finds_the_planted_objects(ruby, tmp_path, mode, rounds):
     check_attaches(ruby, tmp_path, mode, rounds)
 
 

@@ -13,7 +13,7 @@ from support.service import limited
 from support.stranger import public_folder
 
 AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
-# It has a /tmp of its own, in which our files and its first folder are missing.
+# Empty folders cover /tmp and the checkout, so no path leads to our files or to the test's folder.
 IN_CONTAINER = ["unshare", "--mount", "--pid", "--fork", "--mount-proc", "sh", "-c",
                 f'mount -t tmpfs none /tmp && mount -t tmpfs none "{ROOT}" && exec "$@"', "sh"]
 PLACES = pytest.mark.parametrize("launcher", [AS_NOBODY, IN_CONTAINER, IN_CONTAINER + AS_NOBODY],
@@ -34,7 +34,7 @@ def innermost(pid):
 
 
 @PLACES
-def test_ruby(environment, folder, tmp_path, launcher):
+def test_root_can_snap_another_users_or_a_containers_ruby(environment, folder, tmp_path, launcher):
     ruby = Ruby.find(DEBIAN_RUBY, environment)
     with unharmed([*launcher, ruby.stock, "-e", (folder / "target.rb").read_text(), "idle"], folder,
                   ruby.environment) as pid:
@@ -46,7 +46,7 @@ def test_ruby(environment, folder, tmp_path, launcher):
 
 
 @PLACES
-def test_java(jdk, folder, tmp_path, launcher):
+def test_root_can_snap_another_users_or_a_containers_java(jdk, folder, tmp_path, launcher):
     java = jdk(DEBIAN_JDK)
     shutil.copytree(java.environment["CLASSPATH"], folder, dirs_exist_ok=True)
     folder.chmod(0o755)

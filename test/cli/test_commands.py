@@ -31,6 +31,11 @@ def on_terminal(*command, **variables):
     return shown
 
 
+def test_help_shows_what_an_optional_value_is():
+    printed = run(PAGESCOPE, "run", "--help").stdout
+    assert "--sites[=N]" in printed and "--time[=MODE]" in printed
+
+
 def test_help_has_examples():
     overview = run(PAGESCOPE, "--help").stdout
     for verb in ["run", "report", "export", "verify", "doctor"]:

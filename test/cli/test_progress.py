@@ -2,6 +2,7 @@
 import contextlib
 import os
 import pty
+import re
 import shutil
 import signal
 import subprocess
@@ -30,5 +31,5 @@ def test_the_line_appears_after_a_second_and_is_erased_before_the_report(tmp_pat
                 shown += more
     os.close(screen)
     progress, _, report = shown.decode().rpartition("\r\033[K")
-    assert "working for 1 s" in progress and "of records read" in progress
+    assert re.search(r"working for \d+ s", progress) and "of records read" in progress
     assert process.returncode == 0 and "Where the memory is" in report and "working" not in report

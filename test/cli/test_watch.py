@@ -66,7 +66,7 @@ def test_it_ends_when_the_writer_dies(stages, tmp_path):
         assert "RSS" in watch.stdout.readline()
         fcntl.flock(file, fcntl.LOCK_UN)
         assert (watch.stdout.read(), watch.wait(TIMEOUT)) == ("", 0)
-        assert "writer has died" in watch.stderr.read()
+        assert "nothing is writing it" in watch.stderr.read()
 
 
 def test_ctrl_c_ends_it_cleanly(stages, tmp_path):

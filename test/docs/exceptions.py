@@ -8,7 +8,7 @@ NOT_RUN = {
     "make test": "it runs these tests",
     "make test-all": "it runs these tests",
     "make lint": "CI runs it before the tests",
-    "make bench": "it takes 25 minutes",
+    "make bench": "it takes over an hour",
     "make bench ONLY=topic": "it measures speed, which no test does",
     "make fuzz": "it takes half an hour",
     "make fuzz-capture": "it takes 10 minutes",

@@ -14,7 +14,7 @@ each_page = pytest.mark.parametrize("page", PAGES)
 
 @pytest.fixture(scope="module")
 def options():
-    """Those of each verb, by its own help."""
+    """The options that each verb's help lists."""
     verbs = re.findall(r"^  ([a-z]+)  ", run(PAGESCOPE, "--help").stdout, re.MULTILINE)
     assert "report" in verbs
     return {verb: set(OPTION.findall(run(PAGESCOPE, verb, "--help").stdout.split("Examples:")[0]))

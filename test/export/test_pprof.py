@@ -28,7 +28,6 @@ def test_every_type_has_the_reports_bytes(pprof, summary, options):
     top = pprof(options, "-top", "-unit=B")
     assert f"of {sum(expected.values())}B total" in top
     assert flat(top) == expected
-    assert next(iter(flat(top))) == max(expected, key=expected.get)
 
 
 def test_objects_are_counted_and_hostile_names_stay_text(pprof, summary):

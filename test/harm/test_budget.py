@@ -1,4 +1,6 @@
 """Whatever the heap's shape, the profiler keeps to its budget and names the holder and line."""
+import dataclasses
+
 import pytest
 
 from support.diagnosis import line_of
@@ -37,7 +39,11 @@ def check(runtime, folder, mode, program, name, root, line):
         ("many_types.rb 400000", "String", "KEPT", "KEPT ="),
         ("scattered_pages.rb", "String", "KEPT", "Array.new"),
         ("deep_stacks.rb", "String", "KEPT", "KEPT ="))
-def test_ruby(ruby, tmp_path, mode, program, name, root, line):
+def test_ruby_is_profiled_within_the_budget(ruby, tmp_path, mode, program, name, root, line):
+    if program.startswith("many_roots"):
+        # Else a thousand more objects at its start can move Ruby's own peak by 16 MiB.
+        steady = {**ruby.environment, "RUBY_GC_HEAP_GROWTH_MAX_SLOTS": "100000"}
+        ruby = dataclasses.replace(ruby, environment=steady)
     check(ruby, tmp_path, mode, program, name, root, line)
 
 
@@ -47,7 +53,7 @@ def test_ruby(ruby, tmp_path, mode, program, name, root, line):
         ("many_roots.jl 1000000", "String", "Main.KEPT", "KEPT ="),
         ("many_types.jl 400000", "Vector{Any}", "Main.TYPED", "push!"),
         ("deep_stacks.jl", "String", "Main.KEPT", "KEPT ="))
-def test_julia(julia, tmp_path, mode, program, name, root, line):
+def test_julia_is_profiled_within_the_budget(julia, tmp_path, mode, program, name, root, line):
     check(julia, tmp_path, mode, program, name, root, line)
 
 
@@ -57,5 +63,5 @@ def test_julia(julia, tmp_path, mode, program, name, root, line):
         ("Shapes array 10000000", "int[]", "Shapes.kept", "new int[4]"),
         ("Shapes map 3000000", "int[]", "Shapes.kept", "new int[16]"),
         ("Shapes types 400000", "int[]", "Shapes.kept", "new int[4]"))
-def test_java(java, tmp_path, mode, program, name, root, line):
+def test_java_is_profiled_within_the_budget(java, tmp_path, mode, program, name, root, line):
     check(java, tmp_path, mode, program, name, root, line)

@@ -37,13 +37,13 @@ def check(runtime, folder, program, output, mode):
 
 
 @in_each_mode(RUBY, has_compaction=True)
-def test_ruby(ruby, tmp_path, program, output, mode):
+def test_ruby_behaves_as_it_does_unprofiled(ruby, tmp_path, program, output, mode):
     summary = check(ruby, tmp_path, program, output, mode)
     assert ("compaction" in summary) == (mode == "compaction")
 
 
 @in_each_mode(JULIA)
-def test_julia(julia, tmp_path, program, output, mode):
+def test_julia_behaves_as_it_does_unprofiled(julia, tmp_path, program, output, mode):
     check(julia, tmp_path, program, output, mode)
 
 
@@ -53,7 +53,7 @@ def test_snapshots_that_force_no_collection_leave_julias_count_alone(julia, tmp_
 
 
 @in_each_mode(JAVA)
-def test_java(java, tmp_path, program, output, mode):
+def test_java_behaves_as_it_does_unprofiled(java, tmp_path, program, output, mode):
     check(java, tmp_path, program, output, mode)
 
 

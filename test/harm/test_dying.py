@@ -50,15 +50,15 @@ def check_killed(runtime, folder, program, limit, *culprit):
     assert (ending["kind"], ending["limit"]) == ("killed_at_limit", limit)
 
 
-def test_ruby_killed_at_its_limit(ruby, tmp_path):
+def test_ruby_killed_at_its_limit_gets_its_holder_and_line(ruby, tmp_path):
     check_killed(ruby, tmp_path, "leak.rb", 300 * MIB, "main thread", "leak.rb", "seen <<")
 
 
-def test_julia_killed_at_its_limit(julia, tmp_path):
+def test_julia_killed_at_its_limit_gets_its_holder_and_line(julia, tmp_path):
     check_killed(julia, tmp_path, "leak.jl", 800 * MIB, "main task", "leak.jl", "push!")
 
 
-def test_java_killed_at_its_limit(java, tmp_path):
+def test_java_killed_at_its_limit_gets_its_holder_and_line(java, tmp_path):
     check_killed(java, tmp_path, "Leak", 500 * MIB, 'thread "main", local ArrayList', "Leak.java",
                  "new byte")
 
@@ -76,7 +76,7 @@ def run_java(java, capture, *words, status=1):
 
 @pytest.mark.parametrize("options, status", [
     (["-Xmx256m"], 1), (["-Xmx48m"], 1), (["-Xmx256m", "-XX:+ExitOnOutOfMemoryError"], 3)])
-def test_java_out_of_heap(java, tmp_path, options, status):
+def test_java_out_of_heap_gets_its_holder_and_line(java, tmp_path, options, status):
     capture = tmp_path / "heap.pgs"
     text = run_java(java, capture, *options, "Leak", status=status)
     ending = check_verdict(text, capture, 'thread "main", local ArrayList', "Leak.java", "new byte")

@@ -43,15 +43,15 @@ def check(runtime, folder, shim, program, seeds):
 
 
 @SEEDS
-def test_ruby(ruby, tmp_path, shim, seeds):
+def test_ruby_is_unharmed_when_the_profilers_calls_fail(ruby, tmp_path, shim, seeds):
     check(ruby, tmp_path, shim, "mishaps.rb", seeds)
 
 
 @SEEDS
-def test_julia(julia, tmp_path, shim, seeds):
+def test_julia_is_unharmed_when_the_profilers_calls_fail(julia, tmp_path, shim, seeds):
     check(julia, tmp_path, shim, "mishaps.jl", seeds)
 
 
 @SEEDS
-def test_java(java, tmp_path, shim, seeds):
+def test_java_is_unharmed_when_the_profilers_calls_fail(java, tmp_path, shim, seeds):
     check(java, tmp_path, shim, "Mishaps", seeds)

@@ -36,13 +36,13 @@ def check(runtime, pagescope, folder, options, program, status=0, has_asan=True)
     assert summary["snapshot"]["trigger"] == "exit" and summary["holders"]
 
 
-def test_ruby(ruby, pagescope, tmp_path, options):
+def test_the_ruby_adapter_passes_the_sanitizers(ruby, pagescope, tmp_path, options):
     check(ruby, pagescope, tmp_path, options, "wide_hash.rb 300000")
 
 
-def test_java(java, pagescope, tmp_path, options):
+def test_the_java_adapter_passes_the_sanitizers(java, pagescope, tmp_path, options):
     check(java, pagescope, tmp_path, options, "Mishaps", status=3)
 
 
-def test_julia(julia, pagescope, tmp_path, options):
+def test_the_julia_adapter_passes_the_sanitizers(julia, pagescope, tmp_path, options):
     check(julia, pagescope, tmp_path, options, "mishaps.jl", has_asan=False)

@@ -6,6 +6,7 @@ import pytest
 from support.observation import build_shim, command_for, with_shim
 from support.process import PAGESCOPE, TIMEOUT, run, started
 from support.report import report
+from support.service import wait_until
 
 TRIGGERS = pytest.mark.parametrize("triggers", [["--at", "gc", "--budget", "100%"],
                                                 ["--at", "every=50ms"]], ids=["gc", "every"])
@@ -23,6 +24,7 @@ def check(runtime, folder, shim, program, triggers):
                  env={**runtime.environment, "STALL": stall}) as process:
         assert select.select([process.stdout], [], [], TIMEOUT)[0], "a pause waits for the disk"
         assert process.stdout.readline() == "collected\n"
+        wait_until(lambda: stall.exists() and stall.read_text())
         assert stall.read_text() == "x", "one write should be blocked, and no other begun"
         size = capture.stat().st_size
         stall.unlink()
@@ -36,15 +38,15 @@ def check(runtime, folder, shim, program, triggers):
 
 
 @TRIGGERS
-def test_ruby(ruby, tmp_path, shim, triggers):
+def test_ruby_keeps_collecting_while_the_disk_stalls(ruby, tmp_path, shim, triggers):
     check(ruby, tmp_path, shim, "stalled.rb", triggers)
 
 
 @TRIGGERS
-def test_julia(julia, tmp_path, shim, triggers):
+def test_julia_keeps_collecting_while_the_disk_stalls(julia, tmp_path, shim, triggers):
     check(julia, tmp_path, shim, "stalled.jl", triggers)
 
 
 @TRIGGERS
-def test_java(java, tmp_path, shim, triggers):
+def test_java_keeps_collecting_while_the_disk_stalls(java, tmp_path, shim, triggers):
     check(java, tmp_path, shim, "Stalled", triggers)

@@ -24,7 +24,7 @@ def at(file, mark):
     return file, line_of(SOURCES[file], mark)
 
 
-def test_redmine_with_a_cache_and_a_thread_local(environment, tmp_path):
+def test_a_cache_and_a_thread_local_lead_redmines_report(environment, tmp_path):
     with redmine(environment, tmp_path, "--sites", rackup=SOURCES["leaky.ru"]) as server:
         server.load(REDMINE_PAGES, 60)
         cache, trail = ranked(server.snap())[:2]
@@ -33,7 +33,7 @@ def test_redmine_with_a_cache_and_a_thread_local(environment, tmp_path):
     assert trail[1:] == ("thread-local", *at("leaky.ru", "# the thread-local"))
 
 
-def test_tomcat_with_a_cache_a_thread_local_and_a_redeployed_application(environment, tmp_path):
+def test_a_cache_a_thread_local_and_old_class_loaders_lead_tomcats_report(environment, tmp_path):
     java = Java.find(DEBIAN_JDK, environment)
     for name in ("Shop", "Reports"):
         java.run(java.tool("javac"), "-cp", "/usr/share/tomcat10/lib/servlet-api.jar", "-d",
@@ -55,7 +55,7 @@ def test_tomcat_with_a_cache_a_thread_local_and_a_redeployed_application(environ
 
 
 @pytest.mark.parametrize("start, pages", [(redmine, REDMINE_PAGES), (tomcat, TOMCAT_PAGES)])
-def test_without_them_nothing_is_called_a_leak(environment, tmp_path, start, pages):
+def test_with_no_planted_leak_nothing_is_called_one(environment, tmp_path, start, pages):
     with start(environment, tmp_path, "--sites") as server:
         server.load(pages, 60)
         check_no_leak(server.snap())

@@ -16,7 +16,7 @@ def sysroot():
 
 
 def on_old_glibc(sysroot, *command, **options):
-    """In a mount namespace, where its files cover the machine's."""
+    """Runs in a mount namespace, where the old glibc's files cover the machine's."""
     script = ("import ctypes, os, sys\n"
               f"for name in {LIBRARIES}:\n"
               "    assert not ctypes.CDLL(None).mount(f'{sys.argv[1]}/lib64/{name}'.encode(),\n"
@@ -36,7 +36,7 @@ def verdict_on(sysroot, unpacked, folder, environment, *command):
     return summary["verdict"]
 
 
-def test_that_is_the_glibc_that_runs(sysroot):
+def test_the_old_glibc_is_the_one_that_runs(sysroot):
     assert "version 2.28" in on_old_glibc(sysroot, "/lib/x86_64-linux-gnu/libc.so.6").stdout
 
 

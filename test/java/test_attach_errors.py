@@ -52,7 +52,7 @@ def was_attached_to(pid):
     (["@options", NO_COUNTERS], {}),
     (["-XX:+PerfDisableSharedMem"], {"JAVA_TOOL_OPTIONS": DISABLED}),
 ])
-def test_attach_disabled(java, tmp_path, flags, variables):
+def test_a_jvm_with_attaching_disabled_is_not_signalled(java, tmp_path, flags, variables):
     (tmp_path / "options").write_text(DISABLED)
     with unharmed(java, *flags, env=variables, cwd=tmp_path) as pid:
         line = refusal(pid, tmp_path)
@@ -78,7 +78,7 @@ def test_flags_are_read_even_after_an_upgrade(java, tmp_path):
         assert not was_attached_to(pid)
 
 
-def test_dynamic_agents_disabled(java, tmp_path):
+def test_a_jvm_that_forbids_dynamic_agents_is_refused_with_the_flag_to_set(java, tmp_path):
     with unharmed(java, "-XX:-EnableDynamicAgentLoading") as pid:
         assert "-XX:+EnableDynamicAgentLoading" in refusal(pid, tmp_path)
         assert was_attached_to(pid) != CAN_READ_FLAGS
@@ -91,7 +91,7 @@ def test_a_jvm_that_sigquit_would_kill_is_not_signalled(java, tmp_path):
         assert "-Xrs" in refusal(pid, tmp_path)
 
 
-def test_a_stopped_jvm(java, tmp_path):
+def test_a_stopped_jvm_is_refused_with_the_way_to_resume_it(java, tmp_path):
     with unharmed(java) as pid:
         os.kill(pid, signal.SIGSTOP)
         os.waitid(os.P_PID, pid, os.WSTOPPED)
@@ -119,7 +119,7 @@ def test_a_program_that_only_has_libjvm_loaded_is_not_signalled(java, tmp_path):
         assert process.communicate("alive\n", 60) == ("alive\n", "")
 
 
-def test_another_user():
+def test_another_users_process_is_refused():
     # Only root can change users, but /proc shows a process that cannot be dumped as root's.
     code = "import ctypes; ctypes.CDLL(None).prctl(4, 0); print(flush=True); print(input())"
     with public_folder() as folder, started(sys.executable, "-c", code) as process:
@@ -145,7 +145,7 @@ def test_a_bad_output_or_a_missing_agent_is_found_before_attaching(java, tmp_pat
     assert result.stdout == "exit\n" and "install a JDK" in complaints(result)[0]
 
 
-def test_the_agent_s_reason_is_passed_on(java, tmp_path):
+def test_the_agents_reason_is_passed_on(java, tmp_path):
     with unharmed(java, "-XX:-UseG1GC", "-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC",
                   "-Xlog:disable") as pid:
         assert "collector is not G1, Serial" in refusal(pid, tmp_path)

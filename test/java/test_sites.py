@@ -34,6 +34,15 @@ def test_samples_are_scaled_and_labelled(java, tmp_path):
     assert all(site["estimated"] for site in found)
 
 
+def test_a_flood_of_allocations_is_sampled_less_and_still_adds_up(java, tmp_path):
+    each = 80_000_000
+    summary = profile(java, tmp_path, *G1, "Flood", each, options=["--sites"]).summary
+    made = sum(line["count"] for line in summary["allocated"]["by_line"]
+               if line["type"] == "Flood$Drop")
+    assert made == pytest.approx(2 * each, rel=0.05)
+    assert summary["sites_rate"] > 1000
+
+
 def test_if_another_agent_is_sampling_only_the_sites_are_missing(java, tmp_path):
     other = shutil.copy(AGENT, tmp_path / "other.so")
     result = java.run(java.stock, *G1, f"-agentpath:{other}=out=first.pgs,sites=1",

@@ -96,10 +96,14 @@ def test_11_names_of_about_4096_bytes_are_whole(scenes):
     assert_live(scenes, "names", {"Main.".ljust(size, "N"): 3 for size in range(4091, 4098)})
 
 
-@pytest.mark.parametrize("output", ["json", "capture"])
+@pytest.mark.parametrize("output", ["json", "capture", "stream"])
 def test_12_a_disabled_collector_is_an_error(scenes, output):
     message = scenes.printed[f"disabled {output}"]
     assert message.startswith(("Error: ", "ErrorException: pagescope: ")) and "disabled" in message
+
+
+def test_12_that_error_leaves_the_stream_unlocked_and_finalizers_running(scenes):
+    assert (scenes.printed["locked"], scenes.printed["finalizers held back"]) == ("false", "0")
 
 
 def test_13_any_stream_or_string_is_taken_and_a_closed_stream_is_an_error(scenes):

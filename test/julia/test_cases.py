@@ -18,7 +18,7 @@ CAUSES = {"healthy": "healthy", "fixed": "healthy", "sparse_survivors": "fragmen
 PLANTED = {"sparse_survivors": {"Main.Order": {"Main.KEPT": 30_000}},
            "string_cache": {"String": {"Main.CACHE": 20_000, "Main.DENSE": 20_000}},
            "malloc_retention": {"Vector{Float64}": {"Main.KEPT": 2000}},
-           # The first and the last are the ends of the event's queue, which is just as near.
+           # NEVER points straight at the first and the last task, the ends of its queue.
            "blocked_tasks": {"Task": {"Main.TASKS": 1998, "Main.NEVER": 2}},
            "big_arrays": {"Matrix{Float64}": {"Main.RESULTS": 200}},
            "growing_leak": {"Main.Record": {"Main.HISTORY": 4_000_000},
@@ -161,7 +161,7 @@ def test_the_peak_shows_what_a_local_variable_held(case):
     peak = report(profiled.capture, "--snapshot", "peak")
     assert peak["verdict"]["cause"] == "live"
     rows = largest(peak, "Main.Row")
-    assert 2_000_000 <= rows["live"] <= 6_000_000
+    assert 1_500_000 <= rows["live"] <= 6_000_000  # the budget allows a third of the growth in RSS
     assert rows["holders"][0]["root"] == "main task"
     check_ledger(peak)
     check_planted_holders(peak, {"Main.Row": {"main task": pytest.approx(rows["live"], abs=1)}})

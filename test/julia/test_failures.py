@@ -17,14 +17,14 @@ def assert_unharmed(result, cause):
 
 @pytest.mark.parametrize("path, cause", [("missing/heap.pgs", "No such file"),
                                          ("/dev/full", "No space left")])
-def test_an_unwritable_capture(julia, tmp_path, path, cause):
+def test_an_unwritable_capture_is_named_and_harms_nothing(julia, tmp_path, path, cause):
     result = julia.run_fork(APP, "exit", env={"PAGESCOPE_OUT": path}, cwd=tmp_path, stdin="typed",
                             status=3)
     assert_unharmed(result, cause)
     assert path in complaints(result)[0]
 
 
-def test_an_unwritable_capture_under_run(julia, tmp_path):
+def test_run_says_that_an_unwritable_capture_was_not_written(julia, tmp_path):
     result = julia.run(PAGESCOPE, "run", "-o", "missing/heap.pgs", "--", julia.stock, APP, "exit",
                        cwd=tmp_path, stdin="typed", status=3)
     assert "no capture was written" in result.stderr
@@ -32,20 +32,20 @@ def test_an_unwritable_capture_under_run(julia, tmp_path):
     assert_unharmed(result, "No such file")
 
 
-def test_a_disk_that_fills_during_the_snapshot(julia, tmp_path):
+def test_a_disk_that_fills_during_the_snapshot_harms_nothing(julia, tmp_path):
     result = julia.run_fork(APP, "limit", env={"PAGESCOPE_OUT": "heap.pgs"}, cwd=tmp_path,
                             stdin="typed")
     assert_unharmed(result, "too large")
 
 
-def test_a_file_size_limit_from_the_start(julia, tmp_path):
+def test_a_file_size_limit_from_the_start_harms_nothing(julia, tmp_path):
     options = dict(env={"PAGESCOPE_OUT": "heap.pgs"}, cwd=tmp_path, stdin="typed", status=3)
     julia.run_fork(APP, "exit", **options)  # the probe's cache must not be what hits the limit
     result = julia.run("prlimit", "--fsize=200", julia.fork, APP, "exit", **options)
     assert_unharmed(result, "too large")
 
 
-def test_a_disabled_collector(julia, tmp_path):
+def test_a_disabled_collector_is_named_and_harms_nothing(julia, tmp_path):
     result = julia.run_fork(APP, "disable", env={"PAGESCOPE_OUT": "heap.pgs"}, cwd=tmp_path,
                             stdin="typed")
     assert_unharmed(result, "disabled")

@@ -55,7 +55,7 @@ def test_a_deleted_folder_leaves_the_program_running(julia, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_enabling_and_disabling_from_four_threads(julia, tmp_path):
+def test_four_threads_may_enable_and_disable_at_once(julia, tmp_path):
     capture = tmp_path / "heap.pgs"
     result = julia.run_fork("--threads=4", PROGRAMS / "toggling.jl", capture, 10_000)
     assert result.stderr == ""

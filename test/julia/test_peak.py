@@ -27,6 +27,6 @@ def test_the_peak_is_reported_after_a_signal(julia, number, tmp_path):
         process.send_signal(number)
         _, text = process.communicate(timeout=60)
     rows = types(report(capture, "--snapshot", "peak"))["Main.Row"]
-    assert 1_000_000 <= rows["live"] <= 3_000_000
+    assert 750_000 <= rows["live"] <= 3_000_000  # the budget allows a third of the growth in RSS
     assert rows["holders"][0]["root"] == "main task"
     assert "Main.Row" in text

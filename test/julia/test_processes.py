@@ -39,7 +39,7 @@ def test_snapshots_of_workers_come_back_to_the_caller(julia, tmp_path):
     assert set(map(str, tmp_path.iterdir())) == set(paths)
 
 
-def test_ranks_under_mpirun(julia, tmp_path):
+def test_each_rank_under_mpirun_has_a_capture(julia, tmp_path):
     as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
     julia.run("mpirun", *as_root, "--host", "localhost:2", "--bind-to", "none",
               "--mca", "oob_tcp_if_include", "lo", "-np", 2, julia.fork, PROGRAMS / "rank.jl",
@@ -70,3 +70,11 @@ def test_short_children_and_precompilation_leave_no_file(julia, tmp_path):
                        "-e", program, cwd=tmp_path)
     assert facts(result) == {"child": "true", "precompiled": "true"}
     assert {path.name for path in tmp_path.iterdir()} == {"Fresh.jl", "heap.pgs"}
+
+
+@pytest.mark.parametrize("argument", ["--output-order=asc", "--output-o"])
+def test_a_scripts_own_argument_is_no_option_of_julias(julia, tmp_path, argument):
+    (tmp_path / "job.jl").write_text("print(only(ARGS))")
+    result = julia.run(PAGESCOPE, "run", "-o", "heap.pgs", "--", julia.stock, "job.jl", argument,
+                       cwd=tmp_path)
+    assert result.stdout == argument and report(tmp_path / "heap.pgs")["types"]

@@ -2,6 +2,7 @@
 import os
 import shutil
 import stat
+import time
 
 import pytest
 
@@ -23,7 +24,10 @@ def test_a_cpp_container_is_seen_before_its_destructor_runs(native, tmp_path, pr
 
 
 def test_python_has_its_memory_at_the_peak(native, tmp_path):
-    program = "import time; kept = [bytes([1]) * 100_000 for _ in range(2000)]; time.sleep(0.5)"
+    # The rest at the end is longer than the growth, so that a slow machine also sees a plateau.
+    program = ("import time; began = time.monotonic();"
+               "kept = [bytes([1]) * 100_000 for _ in range(2000)];"
+               "time.sleep(2 + time.monotonic() - began)")
     profiled = profile_command(native, tmp_path, "/usr/bin/python3", "-c", program)
     peak = report(profiled.capture, "--snapshot", "peak")
     assert peak["verdict"]["cause"] == "native" and peak["verdict"]["bytes"] > 150 * MIB
@@ -56,10 +60,26 @@ def test_a_launcher_does_not_stand_in_for_a_runtime_that_wrote_no_capture(ruby, 
     assert "no capture was written" in result.stderr and not os.listdir(tmp_path)
 
 
+def test_a_percent_sign_in_the_folder_is_no_process_id(native, tmp_path):
+    folder = tmp_path / "100%pure"
+    folder.mkdir()
+    native.run(PAGESCOPE, "run", "-o", "heap.pgs", "--", native.build("blocks.c"), "list", 1, 64,
+               cwd=folder)
+    assert os.listdir(folder) == ["heap.pgs"]
+
+
 def test_a_static_program_runs_and_is_told_why_it_has_no_capture(native, tmp_path):
     program = native.build("planted.c", "-static")
     result = native.run(PAGESCOPE, "run", "--", program, 1, 0, cwd=tmp_path)
     assert "used=" in result.stdout and not os.listdir(tmp_path)
+    assert "is linked statically" in complaints(result)[0]
+
+
+def test_a_folder_on_the_path_is_not_taken_for_the_program(native, tmp_path):
+    program = native.build("planted.c", "-static")
+    (tmp_path / program.name).mkdir()
+    result = native.run(PAGESCOPE, "run", "--", program.name, 1, 0, cwd=tmp_path,
+                        env={"PATH": f"{tmp_path}:{program.parent}"})
     assert "is linked statically" in complaints(result)[0]
 
 
@@ -80,7 +100,7 @@ def test_a_program_with_a_home_made_malloc_is_left_alone(native, tmp_path):
 
 
 def test_timers_and_levels_need_no_collector(native, tmp_path):
-    profiled = profile_command(native, tmp_path, native.build("blocks.c"), "list", 1_000_000, 64, 1,
+    profiled = profile_command(native, tmp_path, native.build("blocks.c"), "list", 1_000_000, 64, 3,
                                options=["--at", "every=300ms", "--at", "rss=50MiB", "--at", "gc"])
     assert {each["trigger"] for each in snapshots(profiled.capture)} == {"every", "rss"}
 
@@ -90,5 +110,6 @@ def test_snap_finds_the_program_behind_its_script(native, tmp_path):
     with limited(PAGESCOPE, "run", "--at", "signal", "--at", "rss=60MiB", "--", "sh", "-c", script,
                  cwd=tmp_path, env=native.environment) as process:
         wait_until(lambda: any(map(has_snapshots, tmp_path.iterdir())))
+        time.sleep(1)  # that level is passed just before the last block is made
         native.run(PAGESCOPE, "snap", process.pid, "-o", tmp_path / "now.pgs")
     assert owners(report(tmp_path / "now.pgs"))["kept in blocks"]["blocks"] == 100_000

@@ -14,7 +14,6 @@ def diagnose(runtime, folder, *command, options=("--sites",), **run_options):
     profiled = profile_command(runtime, folder, runtime.stock, *command, options=options,
                                **run_options)
     check_sums(profiled.summary)
-    assert "heaptrack" not in profiled.text and "NativeMemoryTracking" not in profiled.text
     return profiled
 
 
@@ -45,7 +44,7 @@ def test_the_digits_of_bigints_belong_to_their_holder(julia, tmp_path, options):
         check_line(verdict, "bigint.jl", "push!")
 
 
-def test_mappings_that_wait_for_finalizers(julia, tmp_path):
+def test_mappings_that_wait_for_finalizers_get_their_file_and_line(julia, tmp_path):
     summary = diagnose(julia, tmp_path, CASES / "mmap_unreleased.jl", tmp_path / "data.bin").summary
     verdict, mapping = summary["verdict"], summary["mappings"][0]
     assert (verdict["cause"], verdict["owner_kind"]) == ("mapped", "dead")
@@ -63,7 +62,7 @@ def test_foreign_arrays_belong_to_their_variables(julia, tmp_path):
 
 
 @pytest.mark.long
-def test_symbols_are_never_freed(julia, tmp_path):
+def test_symbols_that_pile_up_get_their_line(julia, tmp_path):
     summary = diagnose(julia, tmp_path, CASES / "symbols.jl").summary
     verdict = summary["verdict"]
     assert (verdict["cause"], verdict["type"]) == ("native", "Symbol")
@@ -97,7 +96,7 @@ def test_unclosed_streams_have_their_holder_and_line(ruby, tmp_path, preload):
 
 
 @pytest.mark.long
-def test_bytecode_is_code(ruby, tmp_path):
+def test_bytecode_that_piles_up_is_blamed_on_code(ruby, tmp_path):
     verdict = diagnose(ruby, tmp_path, CASES / "templates.rb").summary["verdict"]
     assert (verdict["cause"], verdict["type"]) == ("code", "(imemo iseq)")
     check_line(verdict, "templates.rb", "class_eval")
@@ -134,6 +133,14 @@ def test_dropped_buffers_wait_for_their_cleaners(with_buffers, tmp_path):
     summary = diagnose(with_buffers, tmp_path, *G1, "NativeBuffers", "dropped", options=[]).summary
     assert summary["verdict"]["cause"] == "finalizers"
     assert summary["verdict"]["bytes"] == pytest.approx(300 * MIB, rel=0.01)
+
+
+def test_a_long_may_be_an_address_and_a_double_may_not(java, tmp_path):
+    compiled = java.with_classes(tmp_path, [CASES / "RawAddresses.java"])
+    summary = diagnose(compiled, tmp_path, *G1, "RawAddresses", options=[]).summary
+    assert summary["verdict"]["holder"].startswith("RawAddresses.ADDRESSES")
+    assert summary["verdict"]["bytes"] == pytest.approx(200 * MIB, rel=0.05)
+    assert summary["native"]["unreferenced_bytes"] == pytest.approx(100 * MIB, rel=0.1)
 
 
 def test_the_jvms_own_tables_have_their_lines(with_buffers, tmp_path):

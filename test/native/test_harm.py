@@ -16,7 +16,7 @@ HAZARDS = {"threads_that_exit": "every", "forks": "sites", "libraries": "all_sit
 @pytest.mark.parametrize("hazard, mode", [
     pytest.param(hazard, mode, marks=[] if mode == quick else LONG)
     for hazard, quick in HAZARDS.items() for mode in MODES if mode not in ("gc", "compaction")])
-def test_hazard(native, tmp_path, hazard, mode):
+def test_a_hazardous_program_behaves_as_it_does_unprofiled(native, tmp_path, hazard, mode):
     profiled = compare(native, [native.build("hazards.c"), hazard], tmp_path, mode)
     assert profiled.behaviour.status == (5 if hazard == "exit_in_handler" else 0)
     if hazard in ("exit_in_handler", "namespaces", "main_ends_first"):

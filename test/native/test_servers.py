@@ -9,13 +9,13 @@ pytestmark = pytest.mark.long
 
 # The blocks in jemalloc's own caches count as in use, and have no owner.
 @pytest.mark.parametrize("preload, most_vague", [("", 0.1), ("libjemalloc.so.2", 0.15)])
-def test_redmine(environment, tmp_path, preload, most_vague):
+def test_redmines_memory_is_explained(environment, tmp_path, preload, most_vague):
     with redmine(environment, tmp_path, preload=preload) as server:
         server.load(REDMINE_PAGES)
         check_explained(server.snap(), most_vague)
 
 
-def test_tomcat(environment, tmp_path):
+def test_tomcats_memory_is_explained(environment, tmp_path):
     with tomcat(environment, tmp_path) as server:
         server.load(TOMCAT_PAGES)
         check_explained(server.snap())

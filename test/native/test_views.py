@@ -29,7 +29,7 @@ def row_of(text, start):
     return row
 
 
-def test_the_native_and_mapping_views(leaky):
+def test_the_native_and_mapping_views_name_the_owners(leaky):
     text = run(PAGESCOPE, "report", leaky.capture, "--by", "native").stdout
     assert row_of(text, "kept_table")[3:6] == ["4,001", "12", "MiB"]
     assert "planted.c:" in text and "Blocks in use, by size" in text
@@ -47,7 +47,7 @@ def test_diff_names_the_owner_that_grew(clean, leaky):
 
 
 @pytest.mark.parametrize("budget", [["--max-unreferenced", "1MiB"], ["--max-native", "100MiB"]])
-def test_check_has_budgets_for_them(clean, leaky, budget):
+def test_check_has_budgets_for_native_and_unreferenced_bytes(clean, leaky, budget):
     run(PAGESCOPE, "check", clean.capture, *budget)
     text = run(PAGESCOPE, "check", leaky.capture, *budget, status=1).stdout
     assert ("top owner: (unreferenced)" in text) == (budget[0] == "--max-native")

@@ -49,7 +49,8 @@ def test_each_kind_of_root_is_named(ruby, tmp_path):
     summary = report(tmp_path / "heap.pgs")
     roots = {"InConstant": "KEPT", "InCache": "Shop::CACHE", "InGlobal": "$global",
              "InClassVariable": "Shop.@@all", "InMemo": "Shop.@memo",
-             "InMain": "main thread", "InThread": "other threads"}
+             "InMain": "main thread", "InThread": "other threads", "InWorker": "other threads",
+             "InOddGlobal": "$_odd"}
     holders = {name: types(summary)[name]["holders"] for name in roots}
     assert {name: {holder["root"] for holder in holders[name]} for name in roots} == {
         name: {root} for name, root in roots.items()}

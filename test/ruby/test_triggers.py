@@ -41,7 +41,7 @@ def test_rss_fires_once_above_its_level(ruby, tmp_path):
     assert snapshot["trigger"] == "rss" and snapshot["rss"] >= 150 * MIB
 
 
-def test_gc_rides_minor_collections_and_calls_them_inexact(ruby, tmp_path):
+def test_gc_takes_inexact_snapshots_at_minor_collections(ruby, tmp_path):
     with service(ruby, tmp_path, "--at", "gc") as program:
         program.tell("allocate")
         program.await_snapshots(8)

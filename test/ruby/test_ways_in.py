@@ -20,7 +20,7 @@ def api(ruby, tmp_path_factory):
     return folder, facts(ruby.run_with_package(PROGRAMS / "api.rb", cwd=folder))
 
 
-def test_the_toggle_and_its_block_form(api):
+def test_profiling_is_on_only_until_disable_or_the_end_of_the_block(api):
     _, printed = api
     assert {key for key, value in printed.items() if value == "false"} == {
         "at_first", "disabled", "after_block", "after_raise"}

@@ -26,10 +26,18 @@ def in_each_mode(quick):
         pytest.param(mode, marks=quick_in(quick, mode)) for mode in TIME_MODES])
 
 
+def test_a_launcher_that_mostly_waits_does_not_take_the_captures_name(native, tmp_path):
+    [program] = command_for(native, "hazards", tmp_path)
+    script = f'for ((i = 150000; i--;)); do :; done; "{program}" system_calls; true'
+    native.run(PAGESCOPE, "run", "-o", "heap.pgs", "--time=wall", "--", "bash", "-c", script,
+               cwd=tmp_path)
+    assert by_name(time_in(tmp_path / "heap.pgs"), "total")["busy"] > 0
+
+
 @pytest.mark.parametrize("hazard, mode", [
     pytest.param(hazard, mode, marks=quick_in(quick, mode))
     for hazard, (_, quick) in HAZARDS.items() for mode in TIME_MODES])
-def test_hazard(native, tmp_path, hazard, mode):
+def test_a_hazardous_program_behaves_as_it_does_unsampled(native, tmp_path, hazard, mode):
     profiled = compare(native, [*command_for(native, "hazards", tmp_path), hazard], tmp_path, mode)
     assert (profiled.behaviour.status, profiled.behaviour.stdout) == (0, HAZARDS[hazard][0])
     assert by_name(time_in(profiled.capture), "total")["busy"] > 0
@@ -44,17 +52,17 @@ def check_turmoil(runtime, folder, mode):
 
 
 @in_each_mode("fast_cpu")
-def test_julia_beside_its_own_profiler(julia, tmp_path, mode):
+def test_sampling_leaves_julia_unharmed_beside_its_own_profiler(julia, tmp_path, mode):
     check_turmoil(julia, tmp_path, mode)
 
 
 @in_each_mode("fast_wall")
-def test_ruby(ruby, tmp_path, mode):
+def test_sampling_leaves_ruby_unharmed(ruby, tmp_path, mode):
     check_turmoil(ruby, tmp_path, mode)
 
 
 @in_each_mode("fast_wall")
-def test_java(java, tmp_path, mode):
+def test_sampling_leaves_java_unharmed(java, tmp_path, mode):
     check_turmoil(java, tmp_path, mode)
 
 

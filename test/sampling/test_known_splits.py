@@ -40,18 +40,18 @@ def check(runtime, folder, mode, threads):
 
 
 @each_way
-def test_native(native, tmp_path, mode, threads):
+def test_a_c_program_is_measured_in_its_known_shares(native, tmp_path, mode, threads):
     check(native, tmp_path, mode, threads)
 
 
 @each_way
-def test_julia(julia, tmp_path, mode, threads):
+def test_julia_is_measured_in_its_known_shares(julia, tmp_path, mode, threads):
     time = check(julia, tmp_path, mode, threads)
     assert time["activities"]["compiler"] > 0
 
 
 @each_way
-def test_ruby(ruby, tmp_path, mode, threads):
+def test_ruby_is_measured_in_its_known_shares(ruby, tmp_path, mode, threads):
     time = check(ruby, tmp_path, mode, threads)
     if (mode, threads) == ("wall", 4):
         assert time["activities"]["global_lock"] > time["samples"] / 5
@@ -63,5 +63,5 @@ def test_debians_ruby_has_the_stacks_of_threads_that_wait(environment, tmp_path)
 
 
 @each_way
-def test_java(java, tmp_path, mode, threads):
+def test_java_is_measured_in_its_known_shares(java, tmp_path, mode, threads):
     check(java, tmp_path, mode, threads)

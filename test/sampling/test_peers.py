@@ -24,7 +24,9 @@ def check_agreement(ours, theirs, our_samples, their_samples, rows=5, points=5):
 
 
 def innermost_outside_c(capture, time, folder):
-    """Self within `document`. As in stackprof, that of C and of the compiler goes to the caller."""
+    """Own samples of each function under `document`. As in stackprof, time in C or in the
+    compiler counts for the caller.
+    """
     in_c = {"(compiler)", *(row["name"] for row in time["functions"] if "library" in row)}
     counts = Counter()
     for line in export(capture, folder / "stacks", "collapsed").read_text().splitlines():
@@ -34,7 +36,7 @@ def innermost_outside_c(capture, time, folder):
     return counts
 
 
-def test_stackprof_on_rdoc(environment, tmp_path):
+def test_stackprof_agrees_on_rdoc(environment, tmp_path):
     ruby = Ruby.find(DEBIAN_RUBY, environment)
     capture, _ = sample(ruby, tmp_path, [ruby.stock, PROGRAMS / "peer.rb", "peer.json", 3000],
                         "--time", "--interval", "3ms", "--at", "exit")
@@ -48,7 +50,7 @@ def test_stackprof_on_rdoc(environment, tmp_path):
 
 
 @pytest.mark.long
-def test_julias_profile_on_toml(julia, tmp_path):
+def test_julias_profile_agrees_on_toml(julia, tmp_path):
     capture, result = sample(julia, tmp_path, [julia.stock, "--threads=1", PROGRAMS / "peer.jl"],
                              "--time", "--interval", "4ms", "--at", "exit")
     theirs = Counter({name: int(count) for name, count in
@@ -66,7 +68,7 @@ def test_julias_profile_on_toml(julia, tmp_path):
 
 
 @pytest.mark.long
-def test_flight_recorder_on_javac(jdk, tmp_path):
+def test_flight_recorder_agrees_on_javac(jdk, tmp_path):
     java = jdk(21)
     with zipfile.ZipFile(java.home / "lib/src.zip") as sources:
         sources.extractall(tmp_path, [name for name in sources.namelist()

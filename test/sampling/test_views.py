@@ -42,7 +42,7 @@ def test_the_usual_report_names_the_line_behind_the_jump_and_the_collectors_shar
     assert 0 < time["activities"]["collector"] == by_name(time, "self")["(collector)"]
     text = " ".join(result.stderr.split())
     assert re.search(r"Of that: \d+% collecting garbage", text)
-    assert re.search(r"RSS rose most between .* were at stages\.rb:\d+ in slurp", text)
+    assert re.search(r"RSS rose most between .* then was stages\.rb:\d+ in slurp", text)
 
 
 def test_faults_inside_a_system_call_go_to_its_line(record):
@@ -130,6 +130,16 @@ def test_pprof_has_the_reports_total_and_functions(capture, environment, tmp_pat
     top = run(GO, "tool", "pprof", "-nodefraction=0", "-top", profile, env=environment).stdout
     assert f"of {time['samples']} total" in top
     assert flat(top) == self_of(time)
+
+
+def test_pprof_has_the_duration_that_was_chosen(capture, environment, tmp_path):
+    profile = export(capture, tmp_path / "part.pb.gz", "pprof", "--from", "0.5s", "--to", "0.8s")
+    assert "Duration: 300ms" in run(GO, "tool", "pprof", "-top", profile, env=environment).stdout
+
+
+def test_a_diff_of_time_refuses_a_snapshot(capture):
+    refused = run(PAGESCOPE, "diff", f"{capture}@0", capture, "--by", "cpu", status=2)
+    assert "leave out the @0" in refused.stderr
 
 
 def test_the_flame_graph_has_the_reports_total_and_functions(capture, tmp_path):

@@ -50,11 +50,11 @@ def check_blocks(result, folder):
     assert report(folder / "failed.pgs")["time"]["activities"]["waiting"] >= 15
 
 
-def test_a_ruby_block(ruby, tmp_path):
+def test_rubys_sample_time_samples_only_its_block(ruby, tmp_path):
     check_blocks(ruby.run_with_package("-e", RUBY, cwd=tmp_path), tmp_path)
 
 
-def test_a_julia_block(julia, tmp_path):
+def test_julias_sample_time_samples_only_its_block(julia, tmp_path):
     check_blocks(julia.run_stock_with_package("-e", JULIA, cwd=tmp_path), tmp_path)
 
 

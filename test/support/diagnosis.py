@@ -19,10 +19,10 @@ class Profiled:
     summary: dict
 
 
-def profile(julia, folder, *arguments, options=(), env=None, status=0):
+def profile(runtime, folder, *arguments, options=(), env=None, status=0):
     capture = folder / "heap.pgs"
-    result = julia.run(PAGESCOPE, "run", "-o", capture, *options, "--", julia.stock, *arguments,
-                       env=env, status=status)
+    result = runtime.run(PAGESCOPE, "run", "-o", capture, *options, "--", runtime.stock, *arguments,
+                         env=env, status=status)
     return Profiled(capture, result.stderr, result.stdout, report(capture))
 
 

@@ -12,7 +12,7 @@ CASES = ROOT / "test/native/cases"
 
 @dataclass(frozen=True)
 class Native:
-    """Stands where a test takes a runtime."""
+    """Builds and runs C programs. Helpers accept it in place of a Julia, Ruby or Java."""
 
     folder: Path
     environment: dict

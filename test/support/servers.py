@@ -50,25 +50,26 @@ def unused_port():
 
 
 @contextlib.contextmanager
-def serving(command, folder, port, first_page, options, **how):
+def serving(command, folder, port, first_page, options, at, **how):
+    """With no trigger in `at`, it is not profiled."""
     quietly = ["sh", "-c", f'exec "$@" > "{folder}/log" 2>&1', "sh", *command]
-    with started(PAGESCOPE, "run", "-o", folder / "heap.pgs", "--at", "signal", *options, "--",
-                 *quietly, **how) as process:
+    launcher = [PAGESCOPE, "run", "-o", folder / "heap.pgs", "--at", at, *options, "--"]
+    with started(*launcher * bool(at), *quietly, **how) as process:
         server = Server(process.pid, port, folder)
         wait_until(lambda: server.answers(first_page))
         yield server
 
 
-def redmine(environment, folder, *options, preload="", rackup="config.ru"):
+def redmine(environment, folder, *options, at="signal", preload="", rackup="config.ru"):
     ruby, port = Ruby.find(DEBIAN_RUBY, environment), unused_port()
     database = shutil.copy(DATABASE, folder)
     variables = {**ruby.environment, "LD_PRELOAD": preload, "RAILS_ENV": "production",
                  "REDMINE_INSTANCE": "default", "DATABASE_URL": f"sqlite3:{database}"}
     return serving(["puma", "--bind", f"tcp://127.0.0.1:{port}", "--threads", "4:4", rackup],
-                   folder, port, REDMINE_PAGES[0], options, cwd=REDMINE, env=variables)
+                   folder, port, REDMINE_PAGES[0], options, at, cwd=REDMINE, env=variables)
 
 
-def tomcat(environment, folder, *options, applications=()):
+def tomcat(environment, folder, *options, at="signal", flags="", applications=()):
     """It serves its examples and `applications`, and looks for changed ones every second."""
     java, port, base = Java.find(DEBIAN_JDK, environment), unused_port(), folder / "tomcat"
     java.run("tomcat10-instance-create", "-p", port, base, stdin="\n")
@@ -79,6 +80,6 @@ def tomcat(environment, folder, *options, applications=()):
     for application in [Path("/usr/share/tomcat10-examples/examples"), *applications]:
         shutil.copytree(application, base / "webapps" / application.name)
     variables = {**java.environment, "JAVA_HOME": java.home, "CATALINA_BASE": base,
-                 "CATALINA_OPTS": "-XX:+UseG1GC -Xmx1g"}
+                 "CATALINA_OPTS": f"-XX:+UseG1GC -Xmx1g {flags}"}
     return serving(["/usr/share/tomcat10/bin/catalina.sh", "run"], folder, port, TOMCAT_PAGES[0],
-                   options, env=variables)
+                   options, at, env=variables)

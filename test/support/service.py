@@ -34,7 +34,7 @@ def limited(*command, **options):
 
 
 def snapshots(capture):
-    """The JSON `snapshot` of each."""
+    """The `snapshot` object of the JSON report, for each snapshot in the capture."""
     count = report(capture)["snapshots"]
     return [report(capture, "--snapshot", index)["snapshot"] for index in range(count)]
 

@@ -93,7 +93,11 @@ wait(CHURN)
 GC.enable(false)
 outcome(() -> take_page_profile("disabled.json"), "disabled json")
 outcome(() -> PageScope.snapshot("disabled.pgs"), "disabled capture")
+const REFUSED = open("refused.json", "w")
+outcome(() -> take_page_profile(REFUSED), "disabled stream")
 GC.enable(true)
+println("locked=", islocked(REFUSED.lock))
+println("finalizers held back=", ccall(:jl_gc_get_finalizers_inhibited, Cint, (Ptr{Cvoid},), C_NULL))
 
 outcome("buffer") do
     buffer = IOBuffer()

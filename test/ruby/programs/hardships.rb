@@ -20,6 +20,16 @@ end
 
 def threads = Array.new(4) { Thread.new { churn.tap { GC.start } } }.sum(&:value)
 
+def own_hook
+  require "objspace"
+  Array.new(3) do
+    churn
+    ObjectSpace.trace_object_allocations do
+      Array.new(200_000) { Object.new }.count { |made| ObjectSpace.allocation_sourceline(made) }
+    end
+  end.sum
+end
+
 def fibers
   paused = Array.new(50) { Fiber.new { loop { Fiber.yield churn(2_000) } } }
   Array.new(2) { paused.sum(&:resume).tap { GC.start } }.sum

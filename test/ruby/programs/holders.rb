@@ -1,7 +1,7 @@
 # One class for each kind of root, with 100 objects each.
 require "pagescope"
 
-%i[InConstant InCache InGlobal InClassVariable InMemo InMain InThread].each do |name|
+%i[InConstant InCache InGlobal InOddGlobal InClassVariable InMemo InMain InThread InWorker].each do |name|
   Object.const_set(name, Class.new)
 end
 
@@ -11,6 +11,8 @@ class Cache
   def initialize(items) = @items = items
 end
 
+class Worker < Thread; end
+
 class Shop
   def self.open
     const_set(:CACHE, Cache.new(hundred(InCache)))
@@ -19,8 +21,8 @@ class Shop
   end
 end
 
-def hold_and_wait(ready)
-  items = hundred(InThread)
+def hold_and_wait(ready, type)
+  items = hundred(type)
   ready << true
   sleep
   items
@@ -35,10 +37,12 @@ end
 Thread.new do
   KEPT = hundred(InConstant) # rubocop:disable Lint/ConstantDefinitionInBlock
   $global = hundred(InGlobal)
+  $_odd = hundred(InOddGlobal)
   Shop.open
   nil
 end.join
 ready = Queue.new
-Thread.new { hold_and_wait(ready) }
-ready.pop
+Thread.new { hold_and_wait(ready, InThread) }
+Worker.new { hold_and_wait(ready, InWorker) }
+2.times { ready.pop }
 hold_and_snapshot

@@ -18,7 +18,8 @@ function main()
         println(typeof(error))
     end
     before = Base.gc_num().pause
-    foreach(_ -> sink[] = zeros(UInt8, 100_000), 1:20_000)
+    # Untouched, or the peak of RSS would depend on when these collections happen to fall.
+    foreach(_ -> sink[] = Vector{UInt8}(undef, 100_000), 1:20_000)
     println("still collects: ", Base.gc_num().pause > before + 3)
 end
 main()
