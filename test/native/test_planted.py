@@ -84,6 +84,15 @@ def test_sites_have_the_line_of_each_call(native, tmp_path, flags):
     assert mapping["site"]["line"] == line_of(source, "= mmap(")
 
 
+def test_a_block_and_a_mapping_that_could_not_grow_keep_their_sites(native, tmp_path):
+    summary = profile_command(native, tmp_path, native.build("cannot_grow.c"),
+                              options=["--sites"]).summary
+    [mapping] = [each for each in summary["mappings"] if each.get("holder") == "mapping"]
+    for site, call in [(summary["native"]["sites"][0], "= malloc("), (mapping["site"], "= mmap(")]:
+        assert site["line"] == line_of(PROGRAMS / "cannot_grow.c", call)
+        assert site["bytes"] == 40 * MIB
+
+
 def test_sites_forget_what_was_freed(native, tmp_path):
     summary = profile_command(native, tmp_path, native.build("blocks.c"), "churn", 100_000, 10_000,
                               options=["--sites=1"]).summary

@@ -96,8 +96,12 @@ void* on_calloc(size_t count, size_t size) {
 }
 
 void* on_realloc(void* block, size_t size) {
-  forget(block);
-  return sampled(size, [&] { return real<on_realloc>(block, size); });
+  const auto address = reinterpret_cast<uint64_t>(block);
+  const auto before = is_on() ? blocks->find(address) : std::nullopt;
+  if (before) blocks->forget(address);  // first, since another thread may be given that address
+  void* moved = sampled(size, [&] { return real<on_realloc>(block, size); });
+  if (before && !moved && size) blocks->add(address, *before);  // it stays as it was
+  return moved;
 }
 
 int on_posix_memalign(void** block, size_t alignment, size_t size) {
@@ -146,9 +150,18 @@ void* on_mmap(void* start, size_t size, int protection, int flags, int file, off
 }
 
 void* on_mremap(void* start, size_t size, size_t new_size, int flags, void* new_start) {
+  const auto address = reinterpret_cast<uint64_t>(start);
+  const auto before = is_on() ? mappings->find(address) : std::nullopt;
   forget_mapping(start, size);
-  return sampled_mapping(__builtin_return_address(0), new_size,
-                         [&] { return real<on_mremap>(start, size, new_size, flags, new_start); });
+  void* moved = sampled_mapping(__builtin_return_address(0), new_size, [&] {
+    return real<on_mremap>(start, size, new_size, flags, new_start);
+  });
+  if (before && moved == MAP_FAILED) {
+    if (before->bytes > static_cast<float>(whole_pages(size)))
+      mappings->forget(address + whole_pages(size));
+    mappings->add(address, *before);
+  }
+  return moved;
 }
 
 int on_munmap(void* start, size_t size) {
