@@ -1,25 +1,22 @@
 #include "cli/progress.h"
 
-#include <unistd.h>
+#include <fmt/core.h>
 
 #include <chrono>
-#include <cstdio>
 
 #include "capture/chunk_file.h"
-#include "process/environment.h"
 #include "text/units.h"
 
 namespace pagescope::cli {
 namespace {
-
-constexpr const char* kEraseLine = "\r\033[K";
 
 Progress* shown = nullptr;
 
 }  // namespace
 
 Progress::Progress() {
-  if (!isatty(STDERR_FILENO) || variable("TERM") == "dumb") return;
+  if (!StatusLine::is_possible()) return;
+  line_.emplace();
   drawer_ = std::thread([this] { draw_until_ended(); });
   shown = this;
 }
@@ -34,6 +31,7 @@ void Progress::end() {
   }
   shown->wake_.notify_one();
   shown->drawer_.join();
+  shown->line_.reset();
   shown = nullptr;
 }
 
@@ -41,9 +39,8 @@ void Progress::draw_until_ended() {
   std::unique_lock lock(mutex_);
   int seconds = 0;
   while (!wake_.wait_for(lock, std::chrono::seconds(1), [this] { return has_ended_; }))
-    std::fprintf(stderr, "%spagescope: working for %d s, %s of records read", kEraseLine, ++seconds,
-                 format_bytes(ChunkFile::bytes_decoded()).c_str());
-  if (seconds) std::fputs(kEraseLine, stderr);
+    line_->show(fmt::format("working for {} s, {} of records read", ++seconds,
+                            format_bytes(ChunkFile::bytes_decoded())));
 }
 
 }  // namespace pagescope::cli

@@ -3,7 +3,10 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <optional>
 #include <thread>
+
+#include "text/status_line.h"
 
 namespace pagescope::cli {
 
@@ -21,6 +24,7 @@ class Progress {
  private:
   void draw_until_ended();
 
+  std::optional<StatusLine> line_;
   std::mutex mutex_;
   std::condition_variable wake_;
   bool has_ended_ = false;

@@ -1,15 +1,14 @@
 """Files from Julia's own Profile.take_page_profile are read like captures."""
 import json
 import os
-import pty
 import random
-import subprocess
 from collections import Counter
 
 import pytest
 
-from support.process import PAGESCOPE, ROOT, TIMEOUT, complaints, run, runtime_prefix
+from support.process import PAGESCOPE, ROOT, complaints, run, runtime_prefix
 from support.report import report, types
+from support.terminal import on_terminal, read_rest, stall
 
 PAGE = 16384
 AWKWARD = ['Main.var"#f##0"', 'Tuple{Main.var"#a", Main.var"#b"{Int64}}', '""""""', "Val{'\\n'}",
@@ -76,13 +75,14 @@ def test_our_export_reads_back_the_same(stock, tmp_path):
         assert after["pages"][figure] == before["pages"][figure]
 
 
-def test_progress_shows_only_on_a_terminal(stock):
+def test_progress_shows_only_on_a_terminal_and_has_the_line_to_itself(stock):
     assert run(PAGESCOPE, "verify", stock).stderr == ""
-    ours, theirs = pty.openpty()
-    with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
-        subprocess.run([PAGESCOPE, "verify", stock], stderr=terminal, timeout=TIMEOUT, check=True)
-        os.set_blocking(ours, False)
-        assert b"reading the page profile: " in screen.read(4096)
+    with on_terminal(PAGESCOPE, "verify", stock) as (process, screen):
+        shown = os.read(screen, 4096)
+        stall(process)
+        shown += read_rest(screen)
+    while_reading, _, _ = shown.rpartition(b"reading the page profile: 100%")
+    assert b"reading the page profile: " in while_reading and b"working" not in while_reading
 
 
 @pytest.mark.parametrize("spell", [

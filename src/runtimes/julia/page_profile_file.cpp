@@ -2,44 +2,21 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <memory>
+#include <optional>
 
 #include "base/error.h"
 #include "runtimes/julia/page_profile_import.h"
+#include "text/status_line.h"
 
 namespace pagescope::page_profile {
 namespace {
 
 constexpr uint64_t kLeastBytesForProgress = uint64_t{16} << 20;
-
-// One line on a terminal, wiped when the work ends.
-class Progress {
- public:
-  explicit Progress(uint64_t total)
-      : total_(total), shown_(total >= kLeastBytesForProgress && isatty(STDERR_FILENO)) {}
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() {
-    if (shown_) std::fputs("\r\x1b[K", stderr);
-  }
-
-  void advance(uint64_t bytes) {
-    done_ = std::min(total_, done_ + bytes);
-    if (shown_)
-      std::fprintf(stderr, "\rpagescope: reading the page profile: %d%%",
-                   static_cast<int>(done_ * 100 / total_));
-  }
-
- private:
-  uint64_t total_;
-  bool shown_;
-  uint64_t done_ = 0;
-};
 
 }  // namespace
 
@@ -52,11 +29,14 @@ FILE* open_as_capture(const std::string& path, FILE* profile, uint64_t size) {
   std::unique_ptr<FILE, int (*)(FILE*)> capture(fdopen(descriptor, "w+b"), std::fclose);
   check(capture != nullptr);
 
-  Progress progress(size);
+  std::optional<StatusLine> progress;
+  if (size >= kLeastBytesForProgress && StatusLine::is_possible()) progress.emplace();
+  uint64_t done = 0;
   const auto read = [&](char* buffer, size_t capacity) {
     const size_t count = std::fread(buffer, 1, capacity, profile);
     check(!std::ferror(profile));
-    progress.advance(count);
+    done = std::min(size, done + count);
+    if (progress) progress->show(fmt::format("reading the page profile: {}%", done * 100 / size));
     return count;
   };
   const auto write = [&](std::string_view bytes) {
