@@ -324,35 +324,38 @@ class Visitor {
     const uint64_t object = item.object();
     const bool is_leaf = graph_.is_leaf(object);
     if (is_leaf && item.note() == kOwn) return;
-    if (!is_leaf || must_wait_for_place(object, {}))
-      return reached_.insert(object), stack.defer(object);
+    Place* place = is_leaf ? place_if_room(object, {}) : nullptr;
+    if (!place) return reached_.insert(object), stack.defer(object);
     const bool was_shared = is_shared_;
-    visit_in_survey(item, place_of(object, {}));
+    visit_in_survey(item, *place);
     is_shared_ = was_shared;
   }
 
   [[gnu::noinline]] void set_aside(MarkStack::Item item) {
     const auto path = static_cast<PathId>(item.note());
-    if (must_wait_for_place(item.object(), path)) {
+    Place* const place = place_if_room(item.object(), path);
+    if (!place) {
       stack.defer(item.object());
       return note_deferred(graph_.type_of(item.object()), path);
     }
-    Place& place = place_of(item.object(), path);
     if (graph_.is_leaf(item.object())) {
       const bool was_shared = is_shared_;
-      visit(item, place);
+      visit(item, *place);
       is_shared_ = was_shared;
       return;
     }
     stack.defer(item.object());
     const uint32_t age = trace_.deferred_paths.age();
-    if (std::exchange(place.deferred_at, age) != age) note_deferred(place.type, place.path);
+    if (std::exchange(place->deferred_at, age) != age) note_deferred(place->type, place->path);
   }
 
   // Places are forgotten only between visits, and a single visit may reach any number of types.
-  bool must_wait_for_place(uint64_t object, PathId path) {
-    return !places.find(graph_.type_of(object), path) && table_.has_many_places() &&
-           graph_.can_be_deferred(object);
+  // So this is null if the object would need a new place, and can wait for one.
+  Place* place_if_room(uint64_t object, PathId path) {
+    const uint64_t type = graph_.type_of(object);
+    if (Place* known = places.find(type, path)) return known;
+    if (table_.has_many_places() && graph_.can_be_deferred(object)) return nullptr;
+    return &add_place(object, type, path);
   }
 
   void note_deferred(uint64_t type, PathId path) {
