@@ -39,6 +39,19 @@ Descriptor make_folder(int parent, const std::string& name, mode_t mode) {
   return folder;
 }
 
+Error cannot_use_tmp(pid_t pid) {
+  return Error{
+      fmt::format("cannot write in the /tmp of process {}: {}; attaching needs that, so make it "
+                  "writable or start the program with `pagescope run --at signal`",
+                  pid, std::strerror(errno))};
+}
+
+Descriptor open_tmp_of(pid_t pid) {
+  Descriptor tmp = open_folder(AT_FDCWD, through_root_of(pid, "/tmp"));
+  if (!tmp) throw cannot_use_tmp(pid);
+  return tmp;
+}
+
 }  // namespace
 
 uid_t user_of(pid_t pid) {
@@ -59,15 +72,10 @@ Descriptor open_file_of(pid_t pid, const std::string& path) {
 
 TargetFolder::TargetFolder(pid_t pid)
     : pid_(pid),
-      tmp_(open_folder(AT_FDCWD, through_root_of(pid, "/tmp"))),
+      tmp_(open_tmp_of(pid)),
       folder_(TemporaryFile::folder_in(path_of_descriptor(tmp_.get()))) {
-  if (!tmp_) open_folder(AT_FDCWD, through_root_of(pid, "/tmp"));  // again, for its errno
   if (folder_) top_ = open_folder(AT_FDCWD, folder_.path());
-  if (!top_)
-    throw Error(
-        fmt::format("cannot write in the /tmp of process {}: {}; attaching needs that, so make it "
-                    "writable or start the program with `pagescope run --at signal`",
-                    pid, std::strerror(errno)));
+  if (!top_) throw cannot_use_tmp(pid);
   results_ = make_folder(top_.get(), kResults, S_IRWXU);
   const uid_t user = user_of(pid);
   if (user != geteuid() &&
