@@ -8,6 +8,7 @@
 
 #include <climits>
 
+#include "base/path_pattern.h"
 #include "format/manifest.h"
 #include "recorder/host/own_thread.h"
 #include "recorder/session/attach.h"
@@ -86,7 +87,7 @@ class NativeAdapter final : public Adapter {
 // `pagescope run` chooses which capture gets the name that the user asked for.
 void begin_session() {
   Settings settings = *monitor.settings;
-  if (!monitor.keeps_name) settings.out = pattern_with_own_id(settings.out);
+  if (!monitor.keeps_name) settings.out = with_process_id(settings.out, getpid());
   settings.at.gc = false;
   format::tell_run_of_capture(expand_path(settings.out));
   switch_sampling(Session::start(settings, adapter, {})->sites());

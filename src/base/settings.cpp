@@ -140,12 +140,6 @@ TimeSettings parse_time_settings(std::string_view mode, std::string_view interva
   return *settings.time_settings();
 }
 
-bool has_process_id(const std::string& pattern) {
-  for (size_t at = pattern.find('%'); at != std::string::npos; at = pattern.find('%', at + 2))
-    if (pattern[at + 1] == 'p') return true;
-  return false;
-}
-
 std::optional<Settings> settings_from_environment() {
   Settings settings;
   for (const std::string_view name : kSettingNames) {

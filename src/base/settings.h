@@ -68,9 +68,6 @@ struct Settings {
 // Parses the values of `time` and `interval`. Throws an Error if either is bad, or `time` is off.
 TimeSettings parse_time_settings(std::string_view mode, std::string_view interval);
 
-// Whether a value of `out` has %p in it. "%%p" is a percent sign and a letter.
-bool has_process_id(const std::string& pattern);
-
 // Nothing unless PAGESCOPE_OUT is set.
 std::optional<Settings> settings_from_environment();
 

@@ -1,4 +1,5 @@
 """`snap` of a process that does not listen reads its ledger from outside."""
+import os
 import signal
 
 import pytest
@@ -63,3 +64,9 @@ def test_all_takes_a_master_and_its_workers_and_counts_shared_pages_once(ruby, t
     assert merged["processes"] == 4 and "4 processes" in text
     assert merged["ledger"]["pss"] < merged["ledger"]["rss"] * 0.75
     assert ("KEPT" in text) == bool(options)
+
+
+def test_all_reads_a_pattern_as_run_does(ruby, tmp_path):
+    with target(ruby, tmp_path, "idle", 1000, 0) as pid:
+        run(PAGESCOPE, "snap", "--all", pid, "-o", "100%%pure-%h-%p.pgs", cwd=tmp_path)
+    assert report(tmp_path / f"100%pure-{os.uname().nodename}-{pid}.pgs")["pid"] == pid

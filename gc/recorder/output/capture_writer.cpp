@@ -1,11 +1,11 @@
 #include "recorder/output/capture_writer.h"
 
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <set>
 
+#include "base/path_pattern.h"
 #include "format/message.h"
 #include "format/records.h"
 #include "recorder/guard.h"
@@ -32,12 +32,6 @@ std::string start_of_file(const RuntimeName& runtime) {
 }
 
 }  // namespace
-
-std::string host_name() {
-  utsname system{};
-  uname(&system);
-  return system.nodename;
-}
 
 struct CaptureWriter::Output {
   Output(const std::string& path, const RuntimeName& runtime, Publish publish)

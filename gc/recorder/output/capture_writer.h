@@ -100,6 +100,4 @@ class CaptureWriter {
   std::atomic<bool> has_requested_snapshot_ = false, is_closing_ = false;
 };
 
-std::string host_name();
-
 }  // namespace pagescope::gc

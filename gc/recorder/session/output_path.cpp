@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/settings.h"
+#include "base/path_pattern.h"
 #include "format/manifest.h"
 
 namespace pagescope::gc {
@@ -14,30 +14,15 @@ namespace {
 
 std::string own_id() { return std::to_string(getpid()); }
 
-std::string with_own_id(std::filesystem::path path) {
-  return path.replace_extension(own_id() + path.extension().string());
+std::string with_own_id(const std::string& path) {
+  return with_id_before_extension(path, getpid());
 }
 
 }  // namespace
 
 std::string expand_path(const std::string& pattern) {
   if (pattern.empty()) throw Error("the capture's path is empty; name a file such as heap.pgs");
-  std::string path;
-  for (size_t i = 0; i < pattern.size(); ++i) {
-    const char code = pattern[i] == '%' ? pattern[i + 1] : '\0';
-    if (code == 'p')
-      path += own_id();
-    else if (code == 'h')
-      path += host_name();
-    else
-      path += pattern[i];
-    i += code == 'p' || code == 'h' || code == '%';
-  }
-  return std::filesystem::absolute(path);
-}
-
-std::string pattern_with_own_id(const std::string& pattern) {
-  return has_process_id(pattern) ? pattern : with_own_id(pattern);
+  return std::filesystem::absolute(expand_pattern(pattern, getpid()));
 }
 
 bool has_profiled_ancestor() {

@@ -11,9 +11,6 @@ namespace pagescope::gc {
 // Absolute, with %p, %h and %% replaced.
 std::string expand_path(const std::string& pattern);
 
-// Returns a pattern that has %p as it is. Any other gets this process's id before its extension.
-std::string pattern_with_own_id(const std::string& pattern);
-
 // Opens the capture for `pattern`. If `shared`, other processes may have the same pattern, and all
 // but the first add their id to the name.
 std::shared_ptr<CaptureWriter> open_capture(const std::string& pattern, const RuntimeName& runtime,

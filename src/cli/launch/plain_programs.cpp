@@ -11,7 +11,7 @@
 
 #include "analysis/pages/ledger.h"
 #include "base/descriptor.h"
-#include "base/settings.h"
+#include "base/path_pattern.h"
 #include "capture/capture.h"
 #include "cli/capture_lock.h"
 #include "process/environment.h"
@@ -32,7 +32,7 @@ struct PlainCapture {
   std::string path;
   uint64_t pid;
   Bytes highest_rss;
-  uint64_t running_samples = 0;  // of time; counted only if it is small
+  uint64_t running_samples = 0;  // of time; counted only if they could decide its rank
 
   // Small processes differ in size by chance, so among those the one that worked most comes first.
   auto rank() const {
@@ -41,14 +41,14 @@ struct PlainCapture {
   }
 };
 
-std::optional<PlainCapture> open_if_plain(const std::string& path) try {
+std::optional<PlainCapture> open_if_plain(const std::string& path, bool has_rivals) try {
   const Capture capture(path);
   const RuntimeProfile* profile = profile_of(capture.process());
   if (!profile || !profile->is_fallback) return std::nullopt;
   PlainCapture plain{path, capture.process().pid, 0};
   for (const SnapshotEntry& snapshot : capture.snapshots())
     plain.highest_rss = std::max(plain.highest_rss, rss_of(snapshot.commit).value_or(0));
-  if (plain.highest_rss < kLeastBesideOthers && has_time_samples(capture))
+  if (has_rivals && plain.highest_rss < kLeastBesideOthers && has_time_samples(capture))
     for (const TimeSample& sample : load_time_profile(capture).samples)
       if (sample.activity == Activity::running) plain.running_samples += sample.count;
   return plain;
@@ -95,8 +95,9 @@ bool can_profile_plain_programs(const std::string& pattern) {
 
 void settle_plain_captures(format::Manifest& manifest, const std::string& pattern) {
   std::vector<PlainCapture> plain;
+  const bool are_several = manifest.captures.size() > 1;
   for (const std::string& path : std::exchange(manifest.captures, {})) {
-    if (auto capture = open_if_plain(path))
+    if (auto capture = open_if_plain(path, are_several))
       plain.push_back(*std::move(capture));
     else
       manifest.captures.push_back(path);

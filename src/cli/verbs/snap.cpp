@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "base/error.h"
+#include "base/path_pattern.h"
 #include "base/proc.h"
 #include "base/quantities.h"
 #include "base/settings.h"
@@ -137,13 +138,8 @@ void snap_alone(pid_t pid, const Options& options) {
                       target.pid));
 }
 
-// As in heap.4711.pgs for heap.pgs.
-std::string path_for_member(std::string pattern, pid_t pid) {
-  if (pattern.empty()) return unused_name(pid);
-  if (const size_t at = pattern.find("%p"); at != std::string::npos)
-    return pattern.replace(at, 2, std::to_string(pid));
-  std::filesystem::path path = pattern;
-  return path.replace_extension(std::to_string(pid) + path.extension().string());
+std::string path_for_member(const std::string& pattern, pid_t pid) {
+  return pattern.empty() ? unused_name(pid) : expand_pattern(with_process_id(pattern, pid), pid);
 }
 
 void snap_all(pid_t pid, const Options& options) {
