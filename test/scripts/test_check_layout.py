@@ -28,3 +28,9 @@ def test_only_a_profile_names_its_runtime(tmp_path, name, line, word):
 def test_a_crowded_folder_is_named(tmp_path):
     assert not check(tmp_path, {f"gc/a/{number}.h": "" for number in range(24)}, status=0)
     assert "gc/a has 25 files" in check(tmp_path, {"gc/a/one_more.h": ""}, status=1)
+
+
+def test_a_prefetch_that_the_compiler_may_drop_is_named(tmp_path):
+    bare = "__builtin_prefetch(address);"
+    assert not check(tmp_path, {"gc/recorder/memory/prefetch.h": bare}, status=0)
+    assert "gc/a.cpp: the compiler may drop" in check(tmp_path, {"gc/a.cpp": bare}, status=1)

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "recorder/host/crew.h"
+#include "recorder/memory/prefetch.h"
 #include "recorder/output/serializer.h"
 
 namespace pagescope::gc::hotspot {
@@ -25,9 +26,8 @@ std::vector<Range> unused_buffers(const Heap& heap) {
 void prefetch_ahead(Address object, uint64_t size) {
   constexpr uint64_t kAhead = 2048, kLine = 64;
   const auto* line = reinterpret_cast<const char*>(object + kAhead);
-  __builtin_prefetch(line);
-  for (uint64_t done = kLine; done < std::min(size, kAhead); done += kLine)
-    __builtin_prefetch(line + done);
+  prefetch(line);
+  for (uint64_t done = kLine; done < std::min(size, kAhead); done += kLine) prefetch(line + done);
 }
 
 // One thread's part of the walk.

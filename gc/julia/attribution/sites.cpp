@@ -11,6 +11,7 @@
 #include "julia/patch/detour.h"
 #include "malloc/sites/native_stack.h"
 #include "recorder/guard.h"
+#include "recorder/memory/prefetch.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -70,8 +71,8 @@ void find_samples(const Runtime& julia, SampleLog& log, ForEachLarge for_each_la
     };
     if (i + kPrefetchDistance < log.size()) {
       const Address ahead = samples[i + kPrefetchDistance].address;
-      __builtin_prefetch(reinterpret_cast<void*>(ahead - kHeaderSize));
-      __builtin_prefetch(reinterpret_cast<void*>(page_of(ahead)));
+      prefetch(ahead - kHeaderSize);
+      prefetch(page_of(ahead));
     }
     const Address object = samples[i].address;
     if (!object) continue;

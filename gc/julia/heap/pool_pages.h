@@ -5,6 +5,7 @@
 
 #include "julia/heap/slot_reader.h"
 #include "julia/layout/runtime.h"
+#include "recorder/memory/prefetch.h"
 
 namespace pagescope::gc::julia {
 
@@ -23,8 +24,8 @@ void for_each_pool_page(const Runtime& julia, Words starts, Visit visit) {
   constexpr size_t kAhead = 4;
   for (size_t i = 0; i < starts.count; ++i) {
     if (i + 2 * kAhead < starts.count) {
-      __builtin_prefetch(reinterpret_cast<void*>(starts[i + 2 * kAhead]));
-      __builtin_prefetch(load<void*>(starts[i + kAhead]));  // its record
+      prefetch(starts[i + 2 * kAhead]);
+      prefetch(load<void*>(starts[i + kAhead]));  // its record
     }
     visit(read_pool_page(julia, starts[i]));
   }

@@ -7,6 +7,7 @@
 
 #include "format/page_rules.h"
 #include "recorder/memory/hash.h"
+#include "recorder/memory/prefetch.h"
 
 namespace pagescope::gc::julia {
 namespace {
@@ -25,7 +26,7 @@ uint64_t header_at(uint64_t slot) { return *reinterpret_cast<const uint64_t*>(sl
 uint8_t hash_of(uint64_t key) { return gc::hash_of(key, 8); }
 
 // The processor's own prefetcher stops at every 4 KiB boundary, and pages are mostly neighbours.
-void prefetch_ahead(uint64_t slot) { __builtin_prefetch(reinterpret_cast<void*>(slot + 2048)); }
+void prefetch_ahead(uint64_t slot) { prefetch(slot + 2048); }
 
 // Hides the equality from the compiler. Otherwise it would take each slot's address from the free
 // chain, and each load would wait for the one before.

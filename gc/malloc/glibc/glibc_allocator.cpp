@@ -9,6 +9,7 @@
 #include "base/glibc_chunks.h"
 #include "base/load.h"
 #include "recorder/ledger/own_address_space.h"
+#include "recorder/memory/prefetch.h"
 
 namespace pagescope::gc {
 namespace {
@@ -118,7 +119,7 @@ bool GlibcAllocator::walk_heap(Range heap, const Arena& arena, AddressSet* in_fa
     }
     if (facts.size % kAlignment || facts.size > heap.end - chunk - kHeaderBytes) return false;
     if (facts.size < kLeastChunk) return !heap.contains(top) && heap.end - chunk <= kLeastChunk;
-    __builtin_prefetch(reinterpret_cast<void*>(chunk + 1024));
+    prefetch(chunk + 1024);
     const auto next = load<ChunkHeader>(range.end);
     if (next.follows_hole()) {
       if (next.previous_size != facts.size) return false;

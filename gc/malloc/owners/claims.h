@@ -13,6 +13,7 @@
 #include "malloc/owners/mapped_pieces.h"
 #include "malloc/owners/offers.h"
 #include "recorder/ledger/own_address_space.h"
+#include "recorder/memory/prefetch.h"
 
 namespace pagescope::gc {
 
@@ -74,8 +75,7 @@ class Claims {
     const size_t count = start < range.end ? memory_.read(start, &words, range.end - start) / 8 : 0;
     for (size_t index = 0; index < count; ++index) {
       if (!filter_.may_contain(words[index])) continue;
-      if (index + kAhead < count)
-        __builtin_prefetch(reinterpret_cast<void*>(words[index + kAhead] - 8));
+      if (index + kAhead < count) prefetch(words[index + kAhead] - 8);
       visit(start + index * 8, words[index]);
     }
   }

@@ -6,13 +6,14 @@
 #include <cstdint>
 #include <optional>
 
+#include "recorder/memory/prefetch.h"
+
 namespace pagescope::gc {
 
 // From a header that lies just before it, to the first few fields.
 inline void prefetch_object(uint64_t object) {
-  const char* start = reinterpret_cast<const char*>(object);  // NOLINT(performance-no-int-to-ptr)
-  __builtin_prefetch(start - 8);
-  __builtin_prefetch(start + 32);
+  prefetch(object - 8);
+  prefetch(object + 32);
 }
 
 class Lookahead {
@@ -30,7 +31,7 @@ class Lookahead {
     std::optional<Reference> oldest;
     if (end_ - first_ == kSize) oldest = take();
     prefetch_object(reference.object);
-    __builtin_prefetch(reference.marks);
+    prefetch(reference.marks);
     const uint32_t index = end_++ % kSize;
     objects_[index] = reference.object;
     marks_[index] = reference.marks;

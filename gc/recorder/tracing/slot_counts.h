@@ -11,6 +11,7 @@
 #include "recorder/memory/bucket_sort.h"
 #include "recorder/memory/budget.h"
 #include "recorder/memory/hash.h"
+#include "recorder/memory/prefetch.h"
 
 namespace pagescope::gc {
 
@@ -22,7 +23,7 @@ class SlotCounts {
 
   template <class Write>
   void add(uint64_t key, uint64_t count, Write write) {
-    __builtin_prefetch(&words_[home_of(key)]);
+    prefetch(&words_[home_of(key)]);
     if (const uint64_t oldest = std::exchange(waiting_[next_++ % waiting_.size()], key + count))
       insert(oldest, write);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "malloc/sites/malloc_hooks.h"
+#include "recorder/memory/prefetch.h"
 #include "ruby/heap/native_offers.h"
 
 namespace pagescope::gc::ruby {
@@ -110,7 +111,7 @@ void walk_heap(const HeapOutput& out, TypeNames& names, Marked* marked) {
                          {page, vm.page_size, PAGESCOPE_PAGE_POOL, static_cast<uint32_t>(slot_size),
                           static_cast<uint32_t>(first - page)});
     for (Value object = first; object < end; object += slot_size) {
-      __builtin_prefetch(reinterpret_cast<void*>(object + kPrefetchBytes));
+      prefetch(object + kPrefetchBytes);
       const Kind kind = kind_of(object);
       if (kind == kNone || kind == kMoved) {
         pagescope_write_empty(&serializer, 1, 0);
