@@ -134,6 +134,7 @@ class BlockIndex {
   AddressMap<Marks*> spans_;  // by its number plus 1
   std::vector<std::unique_ptr<Reservation>> memory_;
   std::deque<Large> large_;
+  std::array<Large*, 256> recent_large_{};  // by address; it spares most searches
   uint64_t recent_span_ = UINT64_MAX;
   Marks* recent_marks_ = nullptr;
   bool is_whole_ = true;
