@@ -29,8 +29,10 @@ class LiveGraph {
 
  private:
   [[gnu::always_inline]] void scan_fields(Address object, const Class& type, Lane& lane) {
-    type.each_reference(heap_.layout.object.reference_size,
-                        [&](Offset field) { lane.mark(heap_.reference_at(object + field)); });
+    type.each_reference(
+        heap_.layout.object.reference_size, [&](Offset field) __attribute__((always_inline)) {
+          lane.mark(heap_.reference_at(object + field));
+        });
   }
 
   [[gnu::always_inline]] void scan_slots(Address object, Range all, uint32_t piece,

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 
 #include "recorder/memory/prefetch.h"
 
@@ -25,18 +24,16 @@ class Lookahead {
   };
 
   bool is_empty() const { return first_ == end_; }
+  bool is_full() const { return end_ - first_ == kSize; }
 
-  // If it is full, the oldest makes room. Then that one is returned, to be followed.
-  [[gnu::always_inline]] std::optional<Reference> add(const Reference& reference) {
-    std::optional<Reference> oldest;
-    if (end_ - first_ == kSize) oldest = take();
+  // If it is full, take() one first.
+  [[gnu::always_inline]] void add(const Reference& reference) {
     prefetch_object(reference.object);
-    prefetch(reference.marks);
+    prefetch_for_writing(reference.marks);
     const uint32_t index = end_++ % kSize;
     objects_[index] = reference.object;
     marks_[index] = reference.marks;
     notes_[index] = reference.note;
-    return oldest;
   }
   // The oldest.
   Reference take() {

@@ -34,7 +34,15 @@ class MarkStack {
     uint32_t later_pieces() const { return pieces_ >> 32; }
     Item rest() const { return {object(), note(), piece() + 1, later_pieces()}; }
 
+    // A word at a time. The compiler would use one vector load, which stalls on an item that has
+    // just been pushed.
+    Item read() const volatile { return {Words{}, object_and_note_, pieces_}; }
+
    private:
+    struct Words {};
+    Item(Words /*tag*/, uint64_t first, uint64_t second)
+        : object_and_note_(first), pieces_(second) {}
+
     uint64_t object_and_note_, pieces_;
   };
 
@@ -50,13 +58,13 @@ class MarkStack {
 
   Item top() const { return items()[size_ - 1]; }
   // If it is full, only in place of an item that was just popped.
-  void push(Item item) {
+  [[gnu::always_inline]] void push(Item item) {
     if (size_ == charged_) charge_more();
     items()[size_++] = item;
   }
   // Both leave the item's later pieces behind.
-  Item pop() {
-    const Item item = items()[size_ - 1];
+  [[gnu::always_inline]] Item pop() {
+    const Item item = items()[size_ - 1].read();
     if (size() > kAhead) prefetch_object(items()[size_ - 1 - kAhead].object());
     if (item.later_pieces())
       items()[size_ - 1] = item.rest();
@@ -66,9 +74,9 @@ class MarkStack {
   }
   // The oldest, so that objects are found by their shortest paths; but the newest while so many
   // wait that the stack would soon be full.
-  Item pop_nearest() {
+  [[gnu::always_inline]] Item pop_nearest() {
     if (size() > most_in_order_ || size() == 1) return pop();
-    const Item item = items()[first_++];
+    const Item item = items()[first_++].read();
     if (size() > kAhead) prefetch_object(items()[first_ + kAhead].object());
     close_gap();
     if (item.later_pieces()) push(item.rest());
@@ -127,7 +135,7 @@ class MarkStack {
   void list_span(uint64_t span) {
     if (!std::exchange(is_listed_[span + 1], true)) spans_.push_back(span);
   }
-  void charge_more() {
+  [[gnu::noinline]] void charge_more() {
     charged_ += kSlack;
     memory_.charge(kSlack * sizeof(Item));
   }

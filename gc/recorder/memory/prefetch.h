@@ -15,4 +15,9 @@ namespace pagescope::gc {
   prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
 }
 
+// For a word that another core may have written last.
+[[gnu::always_inline]] inline void prefetch_for_writing(const uint64_t* word) {
+  asm volatile("prefetchw %a0" : : "p"(word));
+}
+
 }  // namespace pagescope::gc

@@ -45,7 +45,7 @@ class Sharing {
   AddressSet::Cursor cursor() { return AddressSet::Cursor(states_); }
   uint64_t key_of(uint64_t object) const { return (object >> granule_bits_) * 16; }
   // Returns the state that it had. One that was unreached or another's must now be scanned.
-  State reach(Lane& lane, uint64_t object, uint64_t& its_word) {
+  [[gnu::always_inline]] State reach(Lane& lane, uint64_t object, uint64_t& its_word) {
     const uint64_t before = states_.set_bit(its_word, uint64_t{1} << shift_of(object));
     const auto state = static_cast<State>(before >> shift_of(object) & 3);
     if (state == State::unreached && !of_this_holder_in(before) && !lane.has_touched_many)
