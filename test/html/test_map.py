@@ -12,7 +12,7 @@ from support.report import report, types
 
 HERE = Path(__file__).parent
 USAGE = ["live", "live_bytes", "pinned_bytes"]
-IN_FIREFOX = ["survivors", "link", "back", "sorting", "searching", "steady", "keys"]
+IN_FIREFOX = ["survivors", "edges", "link", "back", "sorting", "searching", "steady", "keys"]
 
 
 @pytest.fixture(scope="module")
@@ -142,6 +142,8 @@ def test_the_pointer_on_a_drawn_survivor_names_it(in_each):
 def test_zooming_keeps_the_page_under_the_pointer(in_each):
     first, *later = in_each("survivors")["pages"]
     assert first and later == [first] * 3
+    before, after = zip(*in_each("edges"))
+    assert before == after and len(set(before)) > 1
 
 
 def test_a_link_restores_the_zoom(in_each):

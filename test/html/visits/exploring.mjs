@@ -17,10 +17,10 @@ const drawnIn = (user, ink) => user.page.$eval(".map canvas", (canvas, name) => 
   return points;
 }, ink);
 
-/** Zooms at the middle of the map, where the pages are those of the orders. */
-async function zoomIn(user, times) {
+/** Zooms near the middle of the map, where the pages are those of the orders. */
+async function zoomIn(user, times, shift = 0) {
   const box = await user.boxOf(".map canvas");
-  const point = [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 3)];
+  const point = [Math.round(box.x + box.width / 2) + shift, Math.round(box.y + box.height / 3) + shift];
   await user.page.mouse.move(...point);
   const pages = [pageIn(await status(user))];
   for (let time = 0; time < times; time++) {
@@ -43,6 +43,16 @@ export async function survivors(user) {
   }
   await user.picture("slots");
   return { pages, statuses };
+}
+
+/** Starts from points along a diagonal, so from the edges of a page and between pixels too. */
+export async function edges(user) {
+  const seen = [];
+  for (let shift = 0.45; shift < 6; shift++) {
+    await user.open("before.html", { type: "Main.Order" });
+    seen.push((await zoomIn(user, 1, shift)).pages);
+  }
+  return seen;
 }
 
 export async function link(user) {

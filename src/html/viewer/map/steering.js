@@ -38,9 +38,10 @@ function followPointers(map) {
   /** @type {Map<number, {x: number, y: number}>} */
   const pressed = new Map();
   let [dragged, choosing] = [0, 0];
+  // The middle of the canvas's pixel. A pointer's events have fractions and the wheel's do not, yet both must name one page.
   const placeOf = (/** @type {MouseEvent} */ { clientX, clientY }) => {
     const { left, top } = canvas.getBoundingClientRect();
-    return { x: clientX - left, y: clientY - top };
+    return { x: Math.floor(clientX) - Math.round(left) + 0.5, y: Math.floor(clientY) - Math.round(top) + 0.5 };
   };
   const grip = () => {
     const [first, second = first] = pressed.values();
