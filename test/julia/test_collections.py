@@ -27,7 +27,9 @@ def test_a_small_budget_skips_snapshots_but_no_collection(julia, tmp_path):
 
 
 def test_a_leak_is_named_as_growing(julia, tmp_path):
-    profiled = profile(julia, tmp_path, CASES / "growing_leak.jl", options=["--at", "gc"])
+    # In a run this short, how many snapshots the default budget allows depends on the machine.
+    profiled = profile(julia, tmp_path, CASES / "growing_leak.jl",
+                       options=["--at", "gc", "--budget", "100%"])
     assert profiled.summary["timeline"]["growing"][0]["name"] == "Main.Record"
     assert "Main.Record" in profiled.text
 
