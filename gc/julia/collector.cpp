@@ -8,7 +8,7 @@
 #include "julia/deferred_interrupt.h"
 #include "julia/heap/julia_heap.h"
 #include "julia/heap/memory_ledger.h"
-#include "julia/own_time.h"
+#include "julia/pacing.h"
 #include "julia/patch/detour.h"
 #include "malloc/survey.h"
 #include "recorder/host/own_stack.h"
@@ -29,6 +29,7 @@ struct Taking {
   Spelling spelling = Spelling::usual;
   JuliaHeap* heap = nullptr;
   bool is_exact = false, is_last_pass = false, gave_up_waiting = false;
+  uint64_t interval = 0;  // as this pass began
   CountsByType finalized{};
 };
 // The hooks run on the thread that started the collection, so what that thread asked for needs no
@@ -55,6 +56,7 @@ void sweep() {
             guarded([] { sample_into(*attached, nullptr); }, say);
           });
   if (!is_recording()) return;
+  if (!watched.session) limit_interval(*attached, taking.interval);  // we forced it
   Recording& recording = *taking.recording;
   if (!taking.is_last_pass)
     return recording.attempt([] { taking.heap->walk_first_of_two_passes(); });
@@ -152,6 +154,7 @@ void on_scan_roots(int kind) {
   // passes.
   taking.is_exact = load<int>(attached->symbol.prev_sweep_full);
   taking.is_last_pass = taking.is_exact || kind != kFullCollection;
+  taking.interval = interval_of(*attached);
   if (is_recording() || is_sampling())
     attached->call.schedule_sweep(attached->current_thread(), sentinel.object());
 }

@@ -15,6 +15,7 @@ RUBY = [("buffered_rows.rb", "5\n", ["compaction"]),
 JULIA = [("overflow_caught.jl", "caught 40\n", ["sites"]),
          ("overflow_uncaught.jl", "", ["all_sites"]),
          ("interrupt.jl", "InterruptException\nstill collects: true\n", ["every"]),
+         ("idle_then_busy.jl", "30\n", ["every"]),
          ("mishaps.jl", "5\n2\n238894 true\n", [])]
 JAVA = [("Mishaps", "overflow\n" * 5 + "hook\n", ["default", "sites"]),
         ("DeepStacks 500 150", "", ["default", "snap"])]

@@ -113,6 +113,7 @@ void read_pacing(const Library& library, Layout& layout) {
     symbol.heap_size = library.field({"gc_heapstatus_t.heap_size"}).in(status);
     symbol.collection_end = library.find_symbol({"gc_end_time"});
   } else {
+    symbol.interval = library.field({"jl_gc_num_t.interval"}).in(symbol.counters);
     layout.thread.allocated = library.field({"_jl_tls_states_t.gc_num.allocd"});
   }
 }

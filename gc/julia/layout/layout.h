@@ -28,6 +28,7 @@ struct Layout {
     Address add_finalizer;  // may be 0
     Address counters, signal_pending, enable_sigint;
     Address heap_target, heap_size, collection_end;  // since 1.11
+    Address interval;                                // before 1.11
     Range internals;                                 // all of libjulia-internal
     Range interpreter, top_level;                    // the code of two functions
     // Where functions start that show what a thread is doing. Those that are missing are 0.

@@ -1,4 +1,4 @@
-#include "julia/own_time.h"
+#include "julia/pacing.h"
 
 #include <algorithm>
 
@@ -17,6 +17,14 @@ void hide_from_pacing(const Runtime& julia, std::chrono::microseconds ours) {
   auto* last_end = reinterpret_cast<uint64_t*>(julia.symbol.collection_end);
   if (last_end && *last_end)
     *last_end = std::min(*last_end + nanoseconds_of(ours), julia.call.now());
+}
+
+uint64_t interval_of(const Runtime& julia) {
+  return julia.symbol.interval ? load(julia.symbol.interval) : 0;
+}
+
+void limit_interval(const Runtime& julia, uint64_t bytes) {
+  if (interval_of(julia) > bytes) *reinterpret_cast<uint64_t*>(julia.symbol.interval) = bytes;
 }
 
 CollectorClock::CollectorClock(const Runtime& julia)
