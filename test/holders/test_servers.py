@@ -39,13 +39,17 @@ def test_a_cache_a_thread_local_and_old_class_loaders_lead_tomcats_report(enviro
         java.run(java.tool("javac"), "-cp", "/usr/share/tomcat10/lib/servlet-api.jar", "-d",
                  tmp_path / name / "WEB-INF/classes", SOURCES[f"{name}.java"])
         (tmp_path / name / "WEB-INF/web.xml").write_text("<web-app/>")
+    # After a redeploy, Tomcat would replace one thread a second, and its thread-locals with it.
+    (tmp_path / "Reports/META-INF").mkdir()
+    (tmp_path / "Reports/META-INF/context.xml").write_text(
+        '<Context renewThreadsWhenStoppingContext="false"/>')
     with tomcat(environment, tmp_path, "--sites",
                 applications=[tmp_path / "Shop", tmp_path / "Reports"]) as server:
         for _ in range(5):
             old = server.fetch("/Reports/version")
             (tmp_path / "tomcat/webapps/Reports/WEB-INF/web.xml").touch()
             wait_until(lambda: server.answers("/Reports/version") not in (None, old))
-        server.load([*TOMCAT_PAGES, "/Shop/buy"], 800)  # last, as a redeploy renews the threads
+        server.load([*TOMCAT_PAGES, "/Shop/buy"], 800)
         cache, trail, loaders = ranked(server.snap())[:3]
     assert cache == ("Shop.PAGES", None, *at("Shop.java", "// the cache"))
     assert trail[0].endswith("Shop.TRAIL")

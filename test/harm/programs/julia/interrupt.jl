@@ -1,6 +1,7 @@
 Base.exit_on_sigint(false)
 const sink = Ref{Any}()
-const KEPT = [string(i) for i in 1:500_000]
+# With 500,000, Julia 1.12 itself picks one of two heap sizes by chance, 16 MiB apart.
+const KEPT = [string(i) for i in 1:300_000]
 
 function work(seconds)
     start = time()
