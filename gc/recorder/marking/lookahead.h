@@ -24,16 +24,14 @@ class Lookahead {
   };
 
   bool is_empty() const { return first_ == end_; }
-  bool is_full() const { return end_ - first_ == kSize; }
 
-  // If it is full, take() one first.
-  [[gnu::always_inline]] void add(const Reference& reference) {
-    prefetch_object(reference.object);
-    prefetch_for_writing(reference.marks);
-    const uint32_t index = end_++ % kSize;
-    objects_[index] = reference.object;
-    marks_[index] = reference.marks;
-    notes_[index] = reference.note;
+  // If it is full, the oldest makes room, and follow(oldest) is called.
+  template <class Follow>
+  [[gnu::always_inline]] void add(const Reference& reference, Follow follow) {
+    if (end_ - first_ < kSize) return push(reference);
+    const Reference oldest = take();
+    push(reference);
+    follow(oldest);
   }
   // The oldest.
   Reference take() {
@@ -44,6 +42,15 @@ class Lookahead {
 
  private:
   static constexpr uint32_t kSize = 16;
+
+  [[gnu::always_inline]] void push(const Reference& reference) {
+    prefetch_object(reference.object);
+    prefetch_for_writing(reference.marks);
+    const uint32_t index = end_++ % kSize;
+    objects_[index] = reference.object;
+    marks_[index] = reference.marks;
+    notes_[index] = reference.note;
+  }
 
   // Three arrays, not one of References: the compiler would copy a Reference with a vector load,
   // which stalls until the stores to its fields have finished.

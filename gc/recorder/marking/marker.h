@@ -26,11 +26,10 @@ class MarkingLane {
   // For Graph::scan.
   [[gnu::always_inline]] void mark(uint64_t object) {
     if (!object || batch.takes(object, 0)) return;
-    const Lookahead::Reference reference{object, &cursor_.word_of(object), 0};
-    if (!ahead_.is_full()) return ahead_.add(reference);
-    const Lookahead::Reference oldest = ahead_.take();
-    ahead_.add(reference);
-    follow(oldest);
+    const auto follow_oldest = [this](const auto& oldest) __attribute__((always_inline)) {
+      follow(oldest);
+    };
+    ahead_.add({object, &cursor_.word_of(object), 0}, follow_oldest);
   }
   // In the first piece's scan, and before any mark().
   void continue_with(uint64_t object, uint32_t pieces) { stack.push({object, 0, 1, pieces - 1}); }

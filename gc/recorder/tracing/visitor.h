@@ -223,10 +223,10 @@ class Visitor {
 
   template <bool kIsSurvey>
   [[gnu::always_inline]] void look_ahead(Lookahead& ahead, const Reference& reference) {
-    if (!ahead.is_full()) return ahead.add(reference);
-    const Reference oldest = ahead.take();
-    ahead.add(reference);
-    kIsSurvey ? follow_in_survey(oldest) : follow(oldest);
+    ahead.add(
+        reference, [this](const Reference& oldest) __attribute__((always_inline)) {
+          kIsSurvey ? follow_in_survey(oldest) : follow(oldest);
+        });
   }
 
   // Its note is the one that the object gets if it was another holder's.
