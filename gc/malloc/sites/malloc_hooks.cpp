@@ -13,13 +13,13 @@
 #include "recorder/host/import_patch.h"
 #include "recorder/host/loaded_files.h"
 #include "recorder/memory/hash.h"
+#include "recorder/memory/whole_pages.h"
 #include "recorder/sampling/sampler.h"
 
 namespace pagescope::gc {
 namespace {
 
 constexpr uint64_t kUsualRate = 1000;
-constexpr uint64_t kPage = 4096;
 
 // Any thread may be in a hook at any time, so these two are never destroyed.
 BlockSamples *blocks = nullptr, *mappings = nullptr;
@@ -112,8 +112,6 @@ int on_posix_memalign(void** block, size_t alignment, size_t size) {
   });
   return error;
 }
-
-uint64_t whole_pages(uint64_t size) { return size + -size % kPage; }
 
 // malloc and our own heap map memory with their locks held, and to take a stack may need either.
 std::array<Range, 2> allocators_code;

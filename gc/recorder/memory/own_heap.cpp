@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "recorder/memory/budget.h"
+#include "recorder/memory/whole_pages.h"
 
 namespace pagescope::gc {
 namespace {
@@ -100,8 +101,6 @@ class Lock {
   };
   pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, in_child);
 }
-
-size_t whole_pages(size_t size) { return (size + kPage - 1) / kPage * kPage; }
 
 // MAP_NORESERVE also keeps the kernel from joining it to one of malloc's mapped chunks.
 Slab* map_slab(size_t size, size_t size_class, Lock& lock) {
