@@ -25,7 +25,7 @@ std::vector<Range> unused_buffers(const Heap& heap) {
 // This fetches as many bytes as the object has, further on.
 void prefetch_ahead(Address object, uint64_t size) {
   constexpr uint64_t kAhead = 2048, kLine = 64;
-  const auto* line = reinterpret_cast<const char*>(object + kAhead);
+  const Address line = object + kAhead;
   prefetch(line);
   for (uint64_t done = kLine; done < std::min(size, kAhead); done += kLine) prefetch(line + done);
 }

@@ -51,12 +51,13 @@ BlockIndex::Block BlockIndex::large_block(Large& large) {
 
 BlockIndex::Block BlockIndex::find_large(uint64_t address) {
   Large*& recent = recent_large_[address / kLargeBytes % recent_large_.size()];
-  if (const Block block = recent ? large_block(*recent) : Block(); block && holds(block, address))
-    return block;
-  const auto after = std::partition_point(large_.begin(), large_.end(),
-                                          [&](const Large& one) { return one.start <= address; });
-  if (after == large_.begin()) return {};
-  const Block block = large_block(*(recent = &after[-1]));
+  if (!recent || !holds(large_block(*recent), address)) {
+    const auto after = std::partition_point(large_.begin(), large_.end(),
+                                            [&](const Large& one) { return one.start <= address; });
+    if (after == large_.begin()) return {};
+    recent = &after[-1];
+  }
+  const Block block = large_block(*recent);
   return holds(block, address) ? block : Block();
 }
 
